@@ -1,0 +1,1 @@
+"""Rollbook: the referee and the record for tabletop role-playing campaigns."""

@@ -1,0 +1,171 @@
+"""What a system says about characters: their sheets, and the stats that follow from them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, Generic, Protocol, TypeVar
+
+from rollbook.errors import Forbidden
+from rollbook.rules.language import Language
+from rollbook.shapes import Input, Int, Name, Notation, Ref, Shape
+
+SheetT = TypeVar("SheetT")
+OptionsT = TypeVar("OptionsT")
+
+
+class RuleOrigin(StrEnum):
+    """Where a rule or value comes from: the rulebook, our reading of it, a house rule, or the sheet."""
+
+    RULEBOOK = "RULEBOOK"
+    RULING = "RULING"
+    HOUSE = "HOUSE"
+    GIVEN = "GIVEN"
+
+
+class StatDefinition(Shape):
+    """A stat that a game system knows."""
+
+    key: str
+    """Its name in requests."""
+    name: str
+    """Its name for people."""
+    group: str
+    """Its part of the sheet, such as `attribute` or `skill`."""
+    aliases: tuple[str, ...]
+    """Other names that it answers to."""
+    origin: RuleOrigin
+    """Where its rule comes from."""
+
+
+class Stat(Shape):
+    """One line of a sheet in any system, so that one client can show them all."""
+
+    key: str
+    """Its name in requests."""
+    name: str
+    """Its name for people."""
+    group: str
+    """Its part of the sheet, such as `attribute` or `skill`."""
+    value: int | None = None
+    """Its number, if it is one."""
+    dice: str | None = None
+    """Its dice, if it is a source of them, as in Sparks."""
+    origin: RuleOrigin
+    """Where the value comes from."""
+
+
+class GivenValue(Input):
+    """A value written on a sheet. It replaces the derived one, and is final."""
+
+    input_name = "GivenInput"
+
+    name: Name
+    """The stat."""
+    value: Int
+    """Its value."""
+
+
+class Formula(Input):
+    """A house formula: a rule that the rulebook leaves open, in the dice notation."""
+
+    name: Name
+    """Which formula it is, such as `maxLife`."""
+    expression: Notation
+    """For example `5 + 2 * @constitution`."""
+
+
+class Problem(Shape):
+    """Something on a sheet that is not allowed, or that the GM should look at."""
+
+    field: str | None = None
+    """The part of the input that it is about."""
+    message: str
+    """What is the matter."""
+
+
+class Named(Shape):
+    """A character, by the name that it had at the time."""
+
+    id: Ref
+    """The character's id."""
+    name: str
+    """Its name."""
+
+
+@dataclass(frozen=True, slots=True)
+class House(Generic[OptionsT]):
+    """How one campaign plays its system."""
+
+    options: OptionsT
+    formulas: Mapping[str, str]
+    """Only those that the campaign replaces, under the system's own spelling of their names."""
+
+
+class SecretSheet(Forbidden):
+    """A rule read a sheet that the one asking may not see."""
+
+
+@dataclass(frozen=True, slots=True)
+class Actor(Generic[SheetT]):
+    """A character as the rules see it. A rule reads `sheet` only if it needs a value from it."""
+
+    id: str
+    name: str
+    owned: bool
+    known_sheet: SheetT | None
+
+    @property
+    def sheet(self) -> SheetT:
+        if self.known_sheet is None:
+            raise SecretSheet(f"That needs a value from the sheet of {self.name}, which you may not see.")
+        return self.known_sheet
+
+    @property
+    def named(self) -> Named:
+        return Named(id=self.id, name=self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Draft(Generic[SheetT]):
+    """A new sheet, and how it stands against the creation limits."""
+
+    sheet: SheetT
+    problems: tuple[Problem, ...] = ()
+    """Breaches of the limits, which bind a player but not the GM."""
+    warnings: tuple[Problem, ...] = ()
+    dice: tuple[int, ...] = ()
+    """The sides of the dice that `with_rolled` needs to complete the sheet."""
+
+
+class SheetRules(Protocol):
+    """A system's `sheets` module. A refusal's `field` is relative to the system's own input."""
+
+    def definitions(self, language: Language, /) -> Sequence[StatDefinition]:
+        """The built-in stats."""
+
+    def default_formulas(self) -> Mapping[str, str]:
+        """Every house formula, by name."""
+
+    def check_options(self, options: Any, /) -> None:
+        """Refuses options that cannot be played."""
+
+    def check_formula(self, name: str, expression: str, /) -> None:
+        """Refuses a replacement for a house formula that could fail for any legal attributes."""
+
+    def draft(self, request: Any, house: House[Any], /) -> Draft[Any]:
+        """A new sheet. Refuses what is wrong for anybody, such as a bad weapon or two matching names."""
+
+    def with_rolled(self, sheet: Any, faces: Sequence[int], /) -> Any:
+        """Completes a draft with the faces of its dice. Never refuses."""
+
+    def revise(self, sheet: Any, request: Any, house: House[Any], /) -> Any:
+        """The sheet after a change, which the creation limits do not bind."""
+
+    def stats(self, sheet: Any, house: House[Any], language: Language, /) -> Sequence[Stat]:
+        """Every line that the sheet has a value for. Never refuses."""
+
+    def value(self, actor: Actor[Any], name: str, house: House[Any], /) -> int:
+        """One stat by any of its names, for `@stat`. Refuses an unknown or missing one."""
+
+    def max_life(self, sheet: Any, house: House[Any], /) -> int:
+        """Never refuses."""

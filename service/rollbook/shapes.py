@@ -1,0 +1,139 @@
+"""The base of every shape, and the scalars that inputs are made of.
+
+Both APIs are derived from shapes: a class's docstring and each field's docstring become its public
+description. A shape `X` is the GraphQL type `X`, and the input type `XInput`.
+"""
+
+import difflib
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar, Self, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, ValidationError
+from pydantic.alias_generators import to_camel
+from pydantic_core import ErrorDetails
+
+from rollbook.errors import InvalidInput
+
+INT_MAX = 2**31 - 1
+
+
+def saturate(number: int) -> int:
+    """Holds a sum within what a GraphQL `Int` can carry."""
+    return max(-INT_MAX, min(INT_MAX, number))
+
+
+class Shape(BaseModel):
+    """A frozen value: snake_case in Python, camelCase outside."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        alias_generator=to_camel,
+        validate_by_name=True,
+        serialize_by_alias=True,
+        use_attribute_docstrings=True,
+        hide_input_in_errors=True,
+    )
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields replaced."""
+        return self.model_copy(update=changes)
+
+
+class Input(Shape):
+    """A shape that callers send. Build it from the scalars below, which refuse `true` for 1."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    input_name: ClassVar[str | None] = None
+    """The GraphQL input type's name, where it is not the class's with `Input` added."""
+
+
+class Patch(Input):
+    """An input in which leaving a field out (keep it) differs from null (clear it)."""
+
+    def given_fields(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.model_fields_set}
+
+
+ShapeT = TypeVar("ShapeT", bound=Shape)
+
+
+def overlay(base: ShapeT, patch: Patch) -> ShapeT:
+    """What the patch leaves out stays, null restores the default, and a nested patch merges in turn."""
+    fields = type(base).model_fields
+    changes = {}
+    for name, value in patch.given_fields().items():
+        if name not in fields:
+            continue
+        if value is None:
+            changes[name] = fields[name].get_default(call_default_factory=True)
+        else:
+            changes[name] = overlay(getattr(base, name), value) if isinstance(value, Patch) else value
+    return base.but(**changes)
+
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def _storable(text: str) -> str:
+    if _UNSTORABLE.search(text):
+        raise ValueError("must hold no NUL character or lone surrogate")
+    return text
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("must not be blank")
+    return text
+
+
+class IsId:
+    """Marks a string as a GraphQL `ID`."""
+
+
+Int = Annotated[int, Field(strict=True, ge=-INT_MAX - 1, le=INT_MAX)]
+Count = Annotated[int, Field(strict=True, ge=0, le=INT_MAX)]
+Bool = StrictBool
+Id = Annotated[str, Field(max_length=200), AfterValidator(_storable), IsId]
+Name = Annotated[
+    str, Field(min_length=1, max_length=200), AfterValidator(_storable), AfterValidator(_not_blank)
+]
+Label = Annotated[str, Field(max_length=500), AfterValidator(_storable)]
+Reason = Annotated[Label, AfterValidator(_not_blank)]
+Prose = Annotated[
+    str, Field(min_length=1, max_length=10_000), AfterValidator(_storable), AfterValidator(_not_blank)
+]
+Notation = Annotated[str, AfterValidator(_storable)]
+"""A dice expression. Its length is the parser's to refuse, with the position."""
+
+Ref = Annotated[str, IsId]
+"""An id in an answer or an entry."""
+
+
+def parse_input(shape: type[ShapeT], sent: Mapping[str, Any]) -> ShapeT:
+    """Validates what a caller sent, in either API, and refuses with the first field at fault."""
+    try:
+        return shape.model_validate(sent, by_alias=True, by_name=False)
+    except ValidationError as error:
+        faults = error.errors(include_url=False, include_input=False)
+        raise _explain(faults) from None
+
+
+def _explain(faults: list[ErrorDetails]) -> InvalidInput:
+    # A misspelt field also makes the right one missing; the misspelling is the cause.
+    fault = next((fault for fault in faults if fault["type"] == "extra_forbidden"), faults[0])
+    path = _UNSTORABLE.sub("?", ".".join(str(step)[:200] for step in fault["loc"]))
+    if fault["type"] == "extra_forbidden":
+        missing = [str(other["loc"][-1]) for other in faults if other["type"] == "missing"]
+        nearest = difflib.get_close_matches(str(fault["loc"][-1])[:200], missing, n=1)
+        hint = f' Did you mean "{nearest[0]}"?' if nearest else ""
+        return InvalidInput(f'There is no field "{path}".{hint}', path)
+    if fault["type"] == "missing":
+        return InvalidInput(f'The field "{path}" is required.', path)
+    reason = fault["msg"].removeprefix("Value error, ")
+    for python, json in ("valid tuple", "list"), ("Tuple", "List"), (" after validation", ""):
+        reason = reason.replace(python, json)
+    if fault["type"] == "model_type":
+        reason = "Input should be an object"
+    return InvalidInput(f"{path or 'The input'}: {reason}.", path or None)
