@@ -1,0 +1,15 @@
+"""How large an expression may be, and how large for it to have odds."""
+
+MAX_LENGTH = 1_000
+MAX_DICE = 1_000
+MAX_SIDES = 1_000_000
+MAX_BRACKETS = 20
+MAX_EXTRA_DICE = 1_000
+MAX_LABEL = 500
+MAX_NAME = 200
+
+ODDS_MAX_DICE = 50
+ODDS_MAX_SIDES = 100
+ODDS_MAX_FACES = 1_000
+ODDS_MAX_TOTALS = 2_000
+ODDS_MAX_DIGITS = 1_000

@@ -1,0 +1,1 @@
+"""Exact odds, as whole numbers of ways to reach each total."""

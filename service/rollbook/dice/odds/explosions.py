@@ -1,0 +1,52 @@
+"""The dice that an explosion adds, followed until the chance of one more is negligible."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rollbook.dice.limits import MAX_EXTRA_DICE
+from rollbook.dice.odds.packing import Packing
+from rollbook.dice.syntax import Condition
+
+NEGLIGIBLE = 1e-9
+
+
+@dataclass(frozen=True)
+class Explosion:
+    trigger: Condition
+    values: range
+    extra: int
+    """How many extra dice are followed. Then exploding stops, as it does in play after 1,000."""
+
+    @classmethod
+    def of(cls, owed: Sequence[int], trigger: Condition, values: range) -> "Explosion":
+        """`owed[n]` is the number of ways in which n of the term's own dice explode."""
+        again = sum(map(trigger.holds, values)) / len(values)
+        throws = sum(owed)
+        chances = [ways / throws for ways in owed[1:]]
+        extra = 0
+        while extra < MAX_EXTRA_DICE and sum(chances) > NEGLIGIBLE:
+            chances = [same * again + more * (1 - again) for same, more in pairwise([*chances, 0])]
+            extra += 1
+        return cls(trigger, values, extra)
+
+    @property
+    def ways(self) -> int:
+        return int(len(self.values) ** self.extra)
+
+    @property
+    def lowest(self) -> int:
+        """What the extra dice can take away, which only Fate dice do."""
+        return self.extra * min(self.values[0], 0)
+
+    def follow(self, owed: Sequence[int], packing: Packing) -> int:
+        """`owed[n]` is the packed sum of the throws in which n dice explode."""
+        floor = min(self.values[0], 0)
+        again = {value - floor: 1 for value in self.values if self.trigger.holds(value)}
+        stop = {value - floor: 1 for value in self.values if not self.trigger.holds(value)}
+        for _ in range(self.extra):
+            unpaid = [packing.add_die(each, again) for each in owed[1:]]
+            paid = [packing.add_die(each, stop) for each in owed[1:]]
+            finished = packing.add_die(owed[0], {-floor: len(self.values)})
+            owed = [one + other for one, other in zip([finished, *unpaid], [*paid, 0], strict=True)]
+        return sum(owed)

@@ -1,0 +1,57 @@
+"""The dice and the arithmetic of a roll, as one line that needs no translation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from rollbook.dice.parser import parse
+from rollbook.dice.rolls import Roll, Rolled, Term, TermDie, stat_values
+from rollbook.dice.spelling import Spelling
+from rollbook.dice.syntax import DiceTerm, Operand, Operation, Reference, read
+
+_DICE_SHOWN = 20
+
+
+def arithmetic(roll: Roll, rolled: Rolled) -> str:
+    """Such as `4d6kh3 [5, 3, 3, (1)] + 2 = 13`."""
+    workings = _Workings(stats=stat_values(roll), terms=iter(rolled.terms))
+    line = f"{read(parse(roll.expression).steps, workings)} = {_number(rolled.total)}"
+    # A label or a name may hold a line break.
+    return " ".join(line.split())
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Workings(Spelling):
+    stats: dict[str, int]
+    terms: Iterator[Term] = field(compare=False)
+
+    def operand(self, operand: Operand) -> str:
+        text = super().operand(operand)
+        if isinstance(operand, Reference):
+            return f"{text} [{_number(self.stats[operand.name])}]"
+        if isinstance(operand, DiceTerm):
+            return f"{text} [{_dice(next(self.terms))}]"
+        return text
+
+    def operation(self, operation: Operation, left: str, right: str) -> str:
+        # A chat would take two asterisks for emphasis.
+        symbol = operation.symbol.replace("-", "−").replace("*", "×")
+        return f"{left} {symbol} {right}"
+
+    def negation(self, inner: str) -> str:
+        return f"−{inner}"
+
+
+def _dice(term: Term) -> str:
+    shown = ", ".join(_die(die, fate="dF" in term.notation) for die in term.dice[:_DICE_SHOWN])
+    return shown if len(term.dice) <= _DICE_SHOWN else f"{shown}, … ⇒ {_number(term.value)}"
+
+
+def _die(die: TermDie, fate: bool) -> str:
+    natural = die.face - 2 if fate else die.face
+    text = _number(natural) if die.value == natural else f"{_number(natural)}→{_number(die.value)}"
+    text += "!" * die.exploded + "✓" * die.counted + "↻" * die.rerolled
+    return text if die.kept else f"({text})"
+
+
+def _number(value: int) -> str:
+    return str(value).replace("-", "−")
