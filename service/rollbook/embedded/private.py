@@ -1,0 +1,70 @@
+"""Who starts and stops the private Postgres: the one process that holds the data folder."""
+
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from rollbook.embedded.address import Address, address_of
+from rollbook.embedded.cluster import PATIENCE_SECONDS, POLL_SECONDS, Cluster
+from rollbook.embedded.folder import explained, make_data_dir
+from rollbook.embedded.locks import lock, opened, try_lock
+from rollbook.embedded.supervisor import supervised
+from rollbook.settings import StartupError
+
+
+@contextmanager
+def private_postgres(data_dir: Path, say: Callable[[str], None], *, share: bool = False) -> Iterator[str]:
+    """Runs Postgres in the data folder, and yields the URL of Rollbook's database.
+
+    A folder that another process holds is refused, unless `share` asks to use that one's Postgres.
+    """
+    data_dir = make_data_dir(data_dir)
+    folder = data_dir / "postgres"
+    with ExitStack() as stack:
+        with explained(f"Cannot run Postgres in {data_dir}"):
+            stack.enter_context(_unwinding_on_signals())
+            address = stack.enter_context(address_of(folder))
+            guests = stack.enter_context(opened(data_dir / "guests.lock"))
+            holder = stack.enter_context(opened(data_dir / "holder.lock"))
+            if share:
+                lock(guests, shared=True)
+                holding = _hold_or_join(holder, address, data_dir)
+            elif not (holding := try_lock(holder)):
+                raise StartupError(
+                    f"Another Rollbook is already using {data_dir}. Stop it, or choose another --data-dir."
+                )
+            if holding:
+                stack.enter_context(supervised(Cluster.prepared(folder, address, say)))
+            if holding and share:
+                # Another command may have joined this one, and should not have Postgres taken from under it.
+                stack.callback(lock, guests)
+        yield address.url()
+
+
+def _hold_or_join(holder: int, address: Address, data_dir: Path) -> bool:
+    """True once the folder is ours, or False once its holder's Postgres answers."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not try_lock(holder):
+        if connection := address.connect():
+            connection.close()
+            return False
+        if time.monotonic() > deadline:
+            raise StartupError(f"Another Rollbook is using {data_dir}, but its Postgres does not answer.")
+        time.sleep(POLL_SECONDS)
+    return True
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Left to themselves, these signals end Python on the spot, with Postgres still running."""
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            for number in (signal.SIGTERM, signal.SIGHUP):
+                if signal.getsignal(number) is signal.SIG_DFL:
+                    signal.signal(number, lambda received, _frame: sys.exit(128 + received))
+                    stack.callback(signal.signal, number, signal.SIG_DFL)
+        yield

@@ -1,0 +1,46 @@
+"""A pytest plugin that gives tests a real Postgres: a private one, or ROLLBOOK_TEST_DATABASE_URL's."""
+
+import os
+import secrets
+from urllib.parse import quote, urlencode
+
+import psycopg
+import pytest
+from psycopg.conninfo import conninfo_to_dict
+
+from rollbook.embedded import private_postgres
+
+
+def with_database(url, name):
+    options = {key: value for key, value in conninfo_to_dict(url).items() if key != "dbname"}
+    return f"postgresql:///{name}?{urlencode(options, quote_via=quote)}"
+
+
+@pytest.fixture(scope="session")
+def postgres_url(tmp_path_factory):
+    """Under pytest-xdist, each worker has a private Postgres of its own."""
+    if url := os.environ.get("ROLLBOOK_TEST_DATABASE_URL"):
+        yield url
+    else:
+        with private_postgres(tmp_path_factory.mktemp("postgres"), print) as url:
+            yield url
+
+
+@pytest.fixture(scope="session")
+def new_database(postgres_url):
+    """Call it for the URL of a fresh, empty database."""
+    names = []
+
+    def administer(statement):
+        with psycopg.connect(postgres_url, autocommit=True) as connection:
+            connection.execute(statement)
+
+    def create():
+        name = f"rollbook_test_{secrets.token_hex(6)}"
+        administer(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8'")
+        names.append(name)
+        return with_database(postgres_url, name)
+
+    yield create
+    for name in names:
+        administer(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
