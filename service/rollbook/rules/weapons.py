@@ -1,0 +1,108 @@
+"""Which weapon is in hand, for the systems whose sheets list weapons. No weapon (None) is bare hands."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, Self, TypeVar
+
+from rollbook.errors import InvalidInput, RuleViolation, at
+from rollbook.rules.formulas import check_expression
+from rollbook.rules.glossary import Glossary
+from rollbook.rules.language import Language, Phrase
+from rollbook.rules.names import did_you_mean, fold_name, refuse_twins
+from rollbook.rules.sheets import Actor
+
+UNARMED = Phrase("unarmed", "без оружия")
+_UNARMED_NAMES = {fold_name(name): f'"{UNARMED.en}"' for name in UNARMED}
+
+
+class Weapon(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def damage(self) -> str: ...
+
+
+WeaponT = TypeVar("WeaponT", bound=Weapon, covariant=True)
+
+
+class Armed(Protocol[WeaponT]):
+    """A sheet with weapons."""
+
+    @property
+    def weapons(self) -> Sequence[WeaponT]: ...
+    @property
+    def wielding(self) -> str | None: ...
+    def but(self, **changes: Any) -> Self: ...
+
+
+ArmedT = TypeVar("ArmedT", bound=Armed[Weapon])
+
+
+def _identity(name: str) -> str:
+    return UNARMED.en if fold_name(name) in _UNARMED_NAMES else fold_name(name)
+
+
+def _listed(sheet: Armed[WeaponT], name: str) -> WeaponT | None:
+    return next((weapon for weapon in sheet.weapons if _identity(weapon.name) == _identity(name)), None)
+
+
+def knows(sheet: Armed[Weapon], name: str) -> bool:
+    return fold_name(name) in _UNARMED_NAMES or _listed(sheet, name) is not None
+
+
+def in_hand(sheet: Armed[WeaponT]) -> WeaponT | None:
+    """The first weapon, unless `wielding` says otherwise."""
+    if sheet.wielding is None:
+        return next(iter(sheet.weapons), None)
+    return _listed(sheet, sheet.wielding)
+
+
+def choose(sheet: Armed[WeaponT], name: str | None, owner: str, field: str | None) -> WeaponT | None:
+    """The weapon of that name or, with no name, the one in hand."""
+    if name is None:
+        return in_hand(sheet)
+    if not knows(sheet, name):
+        known = {fold_name(weapon.name): f'"{weapon.name}"' for weapon in sheet.weapons} | _UNARMED_NAMES
+        raise InvalidInput(f'{owner} has no weapon "{name}". {did_you_mean(name, known)}', field)
+    return _listed(sheet, name)
+
+
+def name_of(weapon: Weapon | None) -> str:
+    return weapon.name if weapon else UNARMED.en
+
+
+def weapon_words(name: str, language: Language) -> str:
+    return UNARMED(language) if name == UNARMED.en else name
+
+
+def weapon_to_draw(actor: Actor[Any], name: str) -> str | None:
+    weapon = choose(actor.sheet, name, actor.name, None)
+    return None if weapon is in_hand(actor.sheet) else name_of(weapon)
+
+
+def wielded(sheet: Armed[Weapon]) -> str | None:
+    return sheet.wielding
+
+
+def wield(sheet: ArmedT, name: str | None) -> ArmedT:
+    return sheet.but(wielding=name) if name is None or knows(sheet, name) else sheet
+
+
+def without_lost_weapon(sheet: ArmedT) -> ArmedT:
+    """When a new list of weapons lacks the one in hand, the first is taken up."""
+    return sheet if sheet.wielding is None or knows(sheet, sheet.wielding) else sheet.but(wielding=None)
+
+
+def check_weapons(weapons: Sequence[Weapon], glossary: Glossary, given: Mapping[str, int]) -> None:
+    refuse_twins((weapon.name for weapon in weapons), "weapons", _identity)
+    for place, weapon in enumerate(weapons):
+        with at(f"weapons.{place}.damage"):
+            check_expression(weapon.damage, glossary, given)
+
+
+def check_wielding(sheet: Armed[Weapon]) -> None:
+    choose(sheet, sheet.wielding, "The sheet", "wielding")
+
+
+def check_one_target(targets: int) -> None:
+    if targets != 1:
+        raise RuleViolation(f"An attack in this game has one target, not {targets}. Attack each in turn.")

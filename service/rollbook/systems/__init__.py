@@ -1,0 +1,23 @@
+"""The registry of game systems, and the only module that imports one."""
+
+from rollbook.errors import InvalidInput
+from rollbook.rules.system import GameSystem
+from rollbook.systems.dsa5_lite import DSA5_LITE
+
+SYSTEMS: dict[str, GameSystem] = {}
+
+
+def register(system: GameSystem) -> None:
+    """Both APIs offer whatever is registered when they are built."""
+    if system.id in SYSTEMS:
+        raise ValueError(f'A game system "{system.id}" is registered already.')
+    SYSTEMS[system.id] = system
+
+
+def find_system(id: str) -> GameSystem:
+    if id not in SYSTEMS:
+        raise InvalidInput(f'There is no game system "{id}". Choose from {", ".join(SYSTEMS)}.')
+    return SYSTEMS[id]
+
+
+register(DSA5_LITE)

@@ -1,0 +1,30 @@
+"""DSA5 Light: roll low, on 3d6 for an attribute and on a d6 for everything else."""
+
+from rollbook.rules.language import Phrase
+from rollbook.rules.system import GameSystem, Shapes
+from rollbook.systems.dsa5_lite import checks, combat, decisions, roll_shapes, sheet_shapes, sheets
+
+DSA5_LITE = GameSystem(
+    id="dsa5Lite",
+    name=Phrase("DSA5 Light", "DSA5 Light"),
+    version=1,
+    shapes=Shapes(
+        options_input=sheet_shapes.Dsa5LiteOptionsInput,
+        options=sheet_shapes.Dsa5LiteOptions,
+        sheet_input=sheet_shapes.Dsa5LiteSheetInput,
+        sheet=sheet_shapes.Dsa5LiteSheet,
+        check=roll_shapes.Dsa5LiteCheck,
+        check_given=roll_shapes.Dsa5LiteCheckGiven,
+        check_result=roll_shapes.Dsa5LiteCheckResult,
+        attack=roll_shapes.Dsa5LiteAttack,
+        strike=roll_shapes.Dsa5LiteStrike,
+        guard=roll_shapes.Dsa5LiteGuard,
+        attack_result=roll_shapes.Dsa5LiteAttackResult,
+        choice=roll_shapes.Dsa5LiteChoice,
+        resolution_given=roll_shapes.Dsa5LiteResolutionGiven,
+    ),
+    sheets=sheets,
+    checks=checks,
+    combat=combat,
+    decisions=decisions,
+)

@@ -1,0 +1,139 @@
+"""Actions, initiative and the attack, up to the hit. What follows one is in `decisions`."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rollbook.dice import Roll, prepare_roll
+from rollbook.dice.source import Dice
+from rollbook.rules import weapons
+from rollbook.rules.checks import OpposedSide
+from rollbook.rules.combat import AttackChances, Budget, Exchange, Fells
+from rollbook.rules.damage import HIT, MISS
+from rollbook.rules.language import Language, Phrase
+from rollbook.rules.sheets import Actor, House
+from rollbook.systems.dsa5_lite import checks, decisions
+from rollbook.systems.dsa5_lite.roll_shapes import (
+    Dsa5LiteAttack,
+    Dsa5LiteAttackResult,
+    Dsa5LiteCheckGiven,
+    Dsa5LiteGuard,
+    Dsa5LiteStrike,
+)
+from rollbook.systems.dsa5_lite.roll_shapes import Dsa5LiteDefence as Defence
+from rollbook.systems.dsa5_lite.sheet_shapes import Dsa5LiteOptions, Dsa5LiteSheet, Dsa5LiteWeaponClass
+from rollbook.systems.dsa5_lite.tables import INITIATIVE_ROLL, UNARMED_DAMAGE
+from rollbook.systems.dsa5_lite.values import Values
+
+weapon_to_draw = weapons.weapon_to_draw
+wielded = weapons.wielded
+wield = weapons.wield
+
+
+def budget(house: House[Dsa5LiteOptions]) -> Budget:
+    return Budget(actions=2 if house.options.defence else 1, free_actions=1)
+
+
+def initiative(actor: Actor[Dsa5LiteSheet], house: House[Dsa5LiteOptions]) -> Roll:
+    return INITIATIVE_ROLL.roll_or("d6", house, Values(actor.sheet, house).find)
+
+
+def prepare_strike(
+    attacker: Actor[Dsa5LiteSheet], request: Dsa5LiteAttack, exchange: Exchange[Dsa5LiteOptions]
+) -> Dsa5LiteStrike:
+    sheet, house = attacker.sheet, exchange.house
+    weapons.check_one_target(exchange.targets)
+    decisions.check_option(request.defence, house.options)
+    weapon = weapons.choose(sheet, request.weapon, attacker.name, "weapon")
+    values = Values(sheet.but(wielding=weapons.name_of(weapon)), house)
+    lookup = partial(values.named, owner=attacker.name)
+    return Dsa5LiteStrike(
+        weapon=weapons.name_of(weapon),
+        drawn=weapon is not weapons.in_hand(sheet),
+        value=values.need("attack", attacker.name),
+        modifiers=request.modifiers,
+        damage=prepare_roll(weapon.damage, lookup) if weapon else UNARMED_DAMAGE.roll(house, lookup),
+        damage_modifiers=request.damage_modifiers,
+        can_be_parried=not sheet.huge and values.weapon_class is not Dsa5LiteWeaponClass.RANGED,
+        criticals=house.options.criticals,
+    )
+
+
+def prepare_guard(
+    target: Actor[Dsa5LiteSheet],
+    ready: bool,
+    strike: Dsa5LiteStrike,
+    request: Dsa5LiteAttack,
+    exchange: Exchange[Dsa5LiteOptions],
+) -> Dsa5LiteGuard:
+    sheet, house = target.sheet, exchange.house
+    guard = Dsa5LiteGuard(
+        target=target.named, ready=ready, protection=sheet.armour.protection if sheet.armour else 0
+    )
+    if not ready or not house.options.defence:
+        return guard.but(choice=Defence.NONE)
+    defends_unasked = not target.owned if sheet.auto_defence is None else sheet.auto_defence
+    if request.defence or defends_unasked or exchange.automatic:
+        choice, rating = decisions.settle(request.defence or Defence.BEST, strike, target, house)
+        return guard.but(choice=choice, rating=rating)
+    return guard.but(defences=(*decisions.legal_defences(strike, Values(sheet, house)), Defence.NONE))
+
+
+def _attack_check(strike: Dsa5LiteStrike) -> Dsa5LiteCheckGiven:
+    return Dsa5LiteCheckGiven(
+        stat="attack",
+        dice_count=1,
+        value=strike.value,
+        modifiers=strike.modifiers,
+        criticals=strike.criticals,
+    )
+
+
+def play(
+    strike: Dsa5LiteStrike, guards: Sequence[Dsa5LiteGuard], dice: Dice, fells: Fells
+) -> Dsa5LiteAttackResult:
+    (guard,) = guards
+    attack_roll = checks.play(_attack_check(strike), dice)
+    if not attack_roll.success:
+        return Dsa5LiteAttackResult(success=False, total=0, attack_roll=attack_roll)
+    if guard.choice is None:
+        return Dsa5LiteAttackResult(
+            success=None,
+            total=None,
+            awaiting=OpposedSide.PASSIVE,
+            attack_roll=attack_roll,
+            defences=guard.defences,
+        )
+    return decisions.play(decisions.after_hit(strike, guard), dice).but(attack_roll=attack_roll)
+
+
+def odds(strike: Dsa5LiteStrike, guards: Sequence[Dsa5LiteGuard]) -> AttackChances:
+    (guard,) = guards
+    return decisions.odds(decisions.after_hit(strike, guard), checks.chance(_attack_check(strike)))
+
+
+_ATTACK = Phrase("Attack ({weapon}) {rolled}.", "Атака ({weapon}) {rolled}.")
+_WAITS = Phrase("{name} must choose: {defences}.", "{name} выбирает: {defences}.")
+_OR = Phrase(" or ", " или ")
+_DEFENCES = {
+    Defence.PARRY: Phrase("parry", "парировать"),
+    Defence.DODGE: Phrase("dodge", "уклониться"),
+    Defence.NONE: Phrase("take the hit", "принять удар"),
+}
+
+
+def words(
+    strike: Dsa5LiteStrike, guards: Sequence[Dsa5LiteGuard], result: Dsa5LiteAttackResult, language: Language
+) -> str:
+    (guard,) = guards
+    assert result.attack_roll is not None, "only a resolution has no attack roll"
+    rolled = checks.roll_words(_attack_check(strike), result.attack_roll, language)
+    attack = _ATTACK(language, weapon=weapons.weapon_words(strike.weapon, language), rolled=rolled)
+    if not result.attack_roll.success:
+        return f"{attack} {MISS(language)}"
+    if result.awaiting:
+        *others, last = (_DEFENCES[each](language) for each in result.defences)
+        defences = ", ".join(others) + _OR(language) + last if others else last
+        sequel = _WAITS(language, name=guard.target.name, defences=defences)
+    else:
+        sequel = decisions.words(decisions.after_hit(strike, guard), result, language)
+    return f"{attack} {HIT(language)} {sequel}"

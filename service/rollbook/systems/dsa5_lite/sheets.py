@@ -1,0 +1,121 @@
+"""Making and changing a character, and a campaign's options."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from rollbook.errors import InvalidInput
+from rollbook.rules import weapons
+from rollbook.rules.language import Language
+from rollbook.rules.names import fold_name, refuse_twins
+from rollbook.rules.sheets import Actor, Draft, House, Problem, Stat, StatDefinition
+from rollbook.shapes import overlay
+from rollbook.systems.dsa5_lite.sheet_shapes import (
+    Dsa5LiteAttributes,
+    Dsa5LiteOptions,
+    Dsa5LiteSheet,
+    Dsa5LiteSheetInput,
+)
+from rollbook.systems.dsa5_lite.tables import ATTRIBUTES, FORMULAS, SKILLS, STATS, campaign_stats
+from rollbook.systems.dsa5_lite.values import Values
+
+_ADDED_TO_THE_DIE = 7
+_AT_CREATION = range(8, 14)
+
+
+def definitions(language: Language) -> Sequence[StatDefinition]:
+    return STATS.definitions(language)
+
+
+def default_formulas() -> Mapping[str, str]:
+    return {name: formula.default for name, formula in FORMULAS.items()}
+
+
+def check_formula(name: str, expression: str) -> None:
+    FORMULAS[name].check(expression)
+
+
+def check_options(options: Dsa5LiteOptions) -> None:
+    for place, skill in enumerate(options.skills):
+        taken = STATS.find(skill.name)
+        if taken and taken.key not in SKILLS:
+            raise InvalidInput(
+                f'"{skill.name}" names {taken.quoted}, which is not a skill. Choose another name.',
+                f"skills.{place}.name",
+            )
+        for part, attribute in enumerate(skill.attributes):
+            ATTRIBUTES.term(attribute, f"skills.{place}.attributes.{part}")
+    refuse_twins((skill.name for skill in options.skills), "skills", _skill_identity)
+
+
+def _skill_identity(name: str) -> str:
+    built_in = SKILLS.find(name)
+    return fold_name(built_in.key if built_in else name)
+
+
+def draft(request: Dsa5LiteSheetInput, house: House[Dsa5LiteOptions]) -> Draft[Dsa5LiteSheet]:
+    sheet = _checked(overlay(Dsa5LiteSheet(), request), request, house)
+    if sheet.roll_attributes and sheet.attributes != Dsa5LiteAttributes():
+        raise InvalidInput("Give `attributes` or `rollAttributes`, not both.", "rollAttributes")
+    dice = tuple(6 for _ in ATTRIBUTES) if sheet.roll_attributes else ()
+    return Draft(sheet, problems=tuple(_creation_problems(sheet)), dice=dice)
+
+
+def _creation_problems(sheet: Dsa5LiteSheet) -> Iterator[Problem]:
+    for key in ATTRIBUTES.read_given(sheet.given):
+        yield Problem(field="given", message=f"A new character's {key} belongs in `attributes`, not `given`.")
+    if sheet.roll_attributes:
+        return
+    for key, score in sheet.attributes:
+        if score not in _AT_CREATION:
+            fault = "is missing" if score is None else f"is {score}"
+            yield Problem(
+                field=f"attributes.{key}",
+                message=f"{ATTRIBUTES[key].quoted} {fault}. A new character has all eight attributes, "
+                "each from 8 to 13, or rolls them with `rollAttributes`.",
+            )
+
+
+def with_rolled(sheet: Dsa5LiteSheet, faces: Sequence[int]) -> Dsa5LiteSheet:
+    rolled = {term.key: face + _ADDED_TO_THE_DIE for term, face in zip(ATTRIBUTES, faces, strict=False)}
+    return sheet.but(attributes=sheet.attributes.but(**rolled))
+
+
+def revise(sheet: Dsa5LiteSheet, request: Dsa5LiteSheetInput, house: House[Dsa5LiteOptions]) -> Dsa5LiteSheet:
+    # A client that sends back the whole sheet that it read is not asking for a second roll.
+    sent_back = sheet.roll_attributes and request.attributes is not None
+    if request.roll_attributes and not sent_back:
+        raise InvalidInput("Attributes are rolled only at creation. Set `attributes`.", "rollAttributes")
+    revised = overlay(sheet, request).but(roll_attributes=sheet.roll_attributes)
+    if request.wielding is None:
+        revised = weapons.without_lost_weapon(revised)
+    return _checked(revised, request, house)
+
+
+def _checked(
+    sheet: Dsa5LiteSheet, request: Dsa5LiteSheetInput, house: House[Dsa5LiteOptions]
+) -> Dsa5LiteSheet:
+    """Looks only at the lists that were sent: an old one may name a skill that the campaign has dropped."""
+    glossary = campaign_stats(house.options.skills).on_a_sheet
+    for key, score in sheet.attributes:
+        if score is not None:
+            ATTRIBUTES[key].check(score, f"attributes.{key}")
+    glossary.check_given(request.given or ())
+    weapons.check_weapons(request.weapons or (), glossary, glossary.read_given(sheet.given))
+    weapons.check_wielding(sheet)
+    return sheet
+
+
+def stats(sheet: Dsa5LiteSheet, house: House[Dsa5LiteOptions], language: Language) -> Sequence[Stat]:
+    values = Values(sheet, house)
+    return [
+        term.line(found, values.origin(term.key), language)
+        for term in values.glossary
+        if (found := values.find(term.key)) is not None
+    ]
+
+
+def value(actor: Actor[Dsa5LiteSheet], name: str, house: House[Dsa5LiteOptions]) -> int:
+    return Values(actor.sheet, house).named(name, actor.name)
+
+
+def max_life(sheet: Dsa5LiteSheet, house: House[Dsa5LiteOptions]) -> int:
+    return Values(sheet, house).max_life
