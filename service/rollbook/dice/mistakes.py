@@ -79,8 +79,8 @@ def explain(text: str, index: int, before: Sequence[Token]) -> InvalidInput:
     index = _start_of_word(text, index, before)
     before = [token for token in before if (token.start_pos or 0) < index]
     last = before[-1] if before else None
-    if last is not None and last.type in _UNFINISHED:
-        return refusal(last.start_pos or 0, f'"{last}" is unfinished', _UNFINISHED[last.type])
+    if word := _unfinished(before):
+        return refusal(word.start_pos or 0, f'"{word}" is unfinished', _UNFINISHED[word.type])
     needs_term = last is None or last.type in _BEFORE_TERM
     if index == len(text) or text[index] == "#":
         return _ends_early(index, before, needs_term)
@@ -105,10 +105,17 @@ def _start_of_word(text: str, index: int, before: Sequence[Token]) -> int:
     return index
 
 
+def _unfinished(before: Sequence[Token]) -> Token | None:
+    """The modifier at the end that still needs its number, which may have a minus."""
+    last = before[-2:-1] if before and before[-1].type == "MINUS" else before[-1:]
+    return last[0] if last and last[0].type in _UNFINISHED else None
+
+
 def _within_dice(before: Sequence[Token]) -> bool:
-    for token in reversed(before):
-        if token.type in {"DICE", "LABEL", "CLOSE", *_BEFORE_TERM}:
-            return token.type == "DICE"
+    for count in range(len(before), 0, -1):
+        kind = before[count - 1].type
+        if kind in {"DICE", "LABEL", "CLOSE", *_BEFORE_TERM} and not _unfinished(before[:count]):
+            return kind == "DICE"
     return False
 
 

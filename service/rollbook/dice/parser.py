@@ -53,7 +53,7 @@ def parse(text: str) -> Expression:
             depth += (token.type == "OPEN") - (token.type == "CLOSE")
             if depth > MAX_BRACKETS:
                 raise refusal(_at(token), f"brackets go at most {MAX_BRACKETS} levels deep", "Remove some")
-        expression: Expression = parser.feed_eof()
+        expression: Expression = parser.feed_token(Token("$END", ""))
     except UnexpectedCharacters as fault:
         raise explain(text, fault.pos_in_stream or 0, tokens) from None
     except UnexpectedToken as fault:

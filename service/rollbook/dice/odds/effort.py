@@ -3,8 +3,11 @@
 from rollbook.dice.limits import ODDS_MAX_DIGITS, ODDS_MAX_TOTALS
 from rollbook.errors import InvalidInput
 
-_MAX_STEPS = 20_000_000
+_MAX_STEPS = 30_000_000
+"""A step takes about a tenth of a microsecond."""
 _BITS_IN_A_STEP = 2_000
+STEPS_FOR_AN_OUTCOME = 30
+"""What icepool spends on each outcome of a die that it builds."""
 _MAX_DENOMINATOR = 10**ODDS_MAX_DIGITS
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from icepool import Die
+from icepool import Die  # type: ignore[import-untyped]
 
 from rollbook.dice.limits import ODDS_MAX_DICE, ODDS_MAX_FACES, ODDS_MAX_SIDES
-from rollbook.dice.odds.effort import Effort, check_denominator, check_totals, no_odds
+from rollbook.dice.odds.effort import STEPS_FOR_AN_OUTCOME, Effort, check_denominator, check_totals, no_odds
+from rollbook.dice.odds.extra_dice import rerolls_may_run_out
 from rollbook.dice.odds.terms import term_ways
 from rollbook.dice.parser import parse
 from rollbook.dice.rolls import Roll, stat_values
@@ -28,7 +29,7 @@ def ways_to_roll(roll: Roll) -> tuple[dict[int, int], bool]:
     _check_limits(expression.dice)
     odds = _Odds(stat_values(roll))
     die = read(expression.steps, odds)
-    return dict(die.items()), odds.exact
+    return dict(die.items()), odds.exact and not rerolls_may_run_out(expression.dice)
 
 
 def _check_limits(terms: tuple[DiceTerm, ...]) -> None:
@@ -78,10 +79,10 @@ class _Odds(Reading[Die[int]]):
         for one in left:
             totals.update(apply(one, other) for other in right)
             check_totals(len(totals))
-        self.effort.spend(len(totals) * 15)
+        self.effort.spend(len(totals) * STEPS_FOR_AN_OUTCOME)
         result: Die[int] = apply(left, right)
         return result
 
     def negation(self, inner: Die[int]) -> Die[int]:
-        self.effort.spend(len(inner) * 15)
+        self.effort.spend(len(inner) * STEPS_FOR_AN_OUTCOME)
         return -inner

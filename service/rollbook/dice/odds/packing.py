@@ -4,7 +4,7 @@ The ways to reach each total are the coefficients of a polynomial. Evaluated at 
 them all, it is an integer from which they can be read back (Kronecker substitution).
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from rollbook.dice.odds.effort import Effort
@@ -22,12 +22,24 @@ class Packing:
 
     def add_die(self, packed: int, die: Mapping[int, int]) -> int:
         """The ways to reach each total with one more die. None of its totals is negative."""
+        self.effort.spend(10 + 2 * len(die))
         total = 0
-        for place, ways in die.items():
-            shift = place * self.width * 8
-            self.effort.spend(2, packed.bit_length() * (1 + ways.bit_length() // 60) + shift)
-            total += (packed if ways == 1 else packed * ways) << shift
+        for start, length, ways in _runs(die):
+            total += self._moved(self._spread(packed, length), start, ways)
         return total
+
+    def _spread(self, packed: int, length: int) -> int:
+        """The sum of its copies at so many places in a row, by doubling."""
+        if length == 1:
+            return packed
+        half = self._spread(packed, length // 2)
+        even = half + self._moved(half, length // 2)
+        return even + self._moved(packed, length - 1) if length % 2 else even
+
+    def _moved(self, packed: int, places: int, ways: int = 1) -> int:
+        shift = places * self.width * 8
+        self.effort.spend(2, packed.bit_length() * (1 + ways.bit_length() // 60) + shift)
+        return (packed if ways == 1 else packed * ways) << shift
 
     def split(self, packed: int, places: int) -> list[int]:
         """Cuts it into runs of so many places, from the lowest."""
@@ -37,3 +49,13 @@ class Packing:
 
     def unpack(self, packed: int, lowest: int) -> dict[int, int]:
         return {lowest + place: ways for place, ways in enumerate(self.split(packed, 1)) if ways}
+
+
+def _runs(die: Mapping[int, int]) -> Iterator[tuple[int, int, int]]:
+    """The start, the length and the ways of each row of equally likely totals."""
+    for start, ways in die.items():
+        if die.get(start - 1) != ways:
+            length = 1
+            while die.get(start + length) == ways:
+                length += 1
+            yield start, length, ways

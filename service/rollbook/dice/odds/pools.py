@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 from math import comb
 
-from icepool import Die
+from icepool import Die  # type: ignore[import-untyped]
 
 from rollbook.dice.odds.effort import Effort, check_denominator
 from rollbook.dice.odds.packing import Packing

@@ -2,13 +2,10 @@
 
 from collections.abc import Sequence
 
-from icepool import Die
+from icepool import Die  # type: ignore[import-untyped]
 
-from rollbook.dice.odds.effort import Effort, check_denominator
+from rollbook.dice.odds.effort import STEPS_FOR_AN_OUTCOME, Effort, check_denominator
 from rollbook.dice.syntax import Clamp, Modifier, Reroll
-
-_STEPS_FOR_AN_OUTCOME = 60
-"""What icepool spends on each outcome of a die that it builds."""
 
 
 def replacement(reroll: Reroll, values: range) -> Die[int]:
@@ -20,10 +17,10 @@ def modified(die: Die[int], modifiers: Sequence[Modifier], values: range, effort
     """The die after the rerolls and bounds among these modifiers."""
     for modifier in modifiers:
         if isinstance(modifier, Clamp):
-            effort.spend(len(die) * _STEPS_FOR_AN_OUTCOME)
+            effort.spend(len(die) * 3 * STEPS_FOR_AN_OUTCOME)
             die = _mixture([(modifier.hold(value), ways) for value, ways in die.items()])
         elif isinstance(modifier, Reroll) and any(map(modifier.condition.holds, die)):
-            effort.spend(len(values) * _STEPS_FOR_AN_OUTCOME)
+            effort.spend(len(values) * 3 * STEPS_FOR_AN_OUTCOME)
             standing = {value: ways for value, ways in die.items() if not modifier.condition.holds(value)}
             rerolled = die.denominator() - sum(standing.values())
             die = _mixture([*standing.items(), (replacement(modifier, values), rerolled)])

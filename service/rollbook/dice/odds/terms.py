@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from functools import cache, partial
 from math import lcm
 
-from icepool import Die
+from icepool import Die  # type: ignore[import-untyped]
 
 from rollbook.dice.odds.effort import Effort, check_denominator
-from rollbook.dice.odds.explosions import Explosion
+from rollbook.dice.odds.extra_dice import Explosion
 from rollbook.dice.odds.packing import Packing
 from rollbook.dice.odds.pools import Worth, every_pool, sum_by_rank, sum_of_pools
 from rollbook.dice.odds.single import modified, replacement

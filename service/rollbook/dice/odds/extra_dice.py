@@ -1,12 +1,12 @@
-"""The dice that an explosion adds, followed until the chance of one more is negligible."""
+"""Extra dice, which could go on for ever: they are followed until the chance of more is negligible."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from rollbook.dice.limits import MAX_EXTRA_DICE
 from rollbook.dice.odds.packing import Packing
-from rollbook.dice.syntax import Condition
+from rollbook.dice.syntax import Condition, DiceTerm, Reroll
 
 NEGLIGIBLE = 1e-9
 
@@ -50,3 +50,25 @@ class Explosion:
             finished = packing.add_die(owed[0], {-floor: len(self.values)})
             owed = [one + other for one, other in zip([finished, *unpaid], [*paid, 0], strict=True)]
         return sum(owed)
+
+
+def rerolls_may_run_out(terms: Sequence[DiceTerm]) -> bool:
+    """Odds take `rr` to go on until it succeeds, which is wrong where play may well reach its last extra die.
+
+    Errs on the side of caution, by supposing that each `rr` starts on every die of its term.
+    """
+    needed = [1.0] + [0.0] * MAX_EXTRA_DICE
+    for term in terms:
+        for modifier in dict.fromkeys(term.modifiers):
+            if isinstance(modifier, Reroll) and not modifier.once:
+                again = sum(map(modifier.condition.holds, term.values)) / term.sides
+                for _ in range(term.count if again else 0):
+                    needed = _until_it_stops(needed, again)
+                    if 1 - sum(needed) > NEGLIGIBLE:
+                        return True
+    return False
+
+
+def _until_it_stops(needed: list[float], again: float) -> list[float]:
+    """The chance of needing each number of extra dice, with one more run of rerolls."""
+    return list(accumulate(needed[:-1], lambda fewer, old: fewer * again + old * (1 - again), initial=0.0))

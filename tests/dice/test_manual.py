@@ -1,0 +1,36 @@
+"""Runs the tables of docs/notation.md."""
+
+import re
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from rollbook.dice import arithmetic, distribution, prepare_roll
+from rollbook.errors import InvalidInput
+from tests.dice.test_rolls import play
+
+PAGE = (Path(__file__).parents[2] / "docs" / "notation.md").read_text(encoding="utf-8")
+
+
+def table(header):
+    rows = re.search(rf"^{re.escape(header)}\n.*\n((?:\|.*\n)+)", PAGE, re.MULTILINE)[1]
+    return [[cell.strip(" `") for cell in row.split("|")[1:-1]] for row in rows.splitlines()]
+
+
+@pytest.mark.parametrize(("text", "faces", "line"), table("| Typed | Faces | Arithmetic |"))
+def test_the_examples_roll_as_the_manual_says(text, faces, line):
+    assert arithmetic(*play(text, [int(face) for face in faces.split()])) == line
+
+
+@pytest.mark.parametrize(("text", "message"), table("| Typed | Refusal |"))
+def test_the_refusals_read_as_the_manual_says(text, message):
+    with pytest.raises(InvalidInput) as caught:
+        prepare_roll(text, len)
+    assert caught.value.message == message
+
+
+@pytest.mark.parametrize(("text", "total", "chance", "exact"), table("| Typed | Total | Chance | `exact` |"))
+def test_the_odds_are_as_the_manual_says(text, total, chance, exact):
+    odds = distribution(prepare_roll(text, len))
+    assert (odds.chances[int(total)], odds.exact) == (Fraction(chance), exact == "true")
