@@ -76,7 +76,9 @@ class Cluster:
                 "-D",
                 self._path(self.folder, descriptor),
             ]
-            return self.account.spawn([*command, *(f"--{option}" for option in _OPTIONS)], log, [descriptor])
+            # The name tells whoever reads `ps` which folder these processes belong to.
+            command += [f"--{option}" for option in (*_OPTIONS, f"cluster_name={self.folder}")]
+            return self.account.spawn(command, log, [descriptor])
 
     def wait_until_ready(self, postgres: subprocess.Popen[bytes]) -> None:
         """Waits for as long as Postgres lives, because recovery after a crash has no fixed length."""
