@@ -1,0 +1,39 @@
+# Needs only make and Python 3.11 or later. PYTHON= chooses the Python, and ARGS="..." passes options on.
+
+VENV := .venv
+BIN = "$(VENV)"/bin
+PYTHON ?= $(shell for python in python3 python3.13 python3.12 python3.11 python; do \
+	$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$python && break; done)
+INSTALL = "$(or $(PYTHON),$(error Rollbook needs Python 3.11 or later. Install it, or name it with PYTHON=))" \
+	requirements/install.py "$(VENV)"
+COMPILE = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+
+.PHONY: run test check openapi bench lock run-environment dev-environment
+
+run: run-environment
+	@exec $(BIN)/rollbook serve $(ARGS)
+
+test: dev-environment
+	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
+
+check: dev-environment
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m tests.checks.migrations
+	$(BIN)/python -m tests.checks.openapi --check
+
+openapi: dev-environment
+	$(BIN)/python -m tests.checks.openapi
+
+bench: dev-environment
+	$(BIN)/python -m tests.bench $(ARGS)
+
+# Keeps the present pins where it can; ARGS=--upgrade moves them on.
+lock: dev-environment
+	$(COMPILE) --output-file requirements/run.txt $(ARGS)
+	$(COMPILE) --output-file requirements/dev.txt --extra dev --constraint requirements/run.txt $(ARGS)
+
+run-environment dev-environment: %-environment:
+	@$(INSTALL) requirements/$*.txt
