@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from rollbook.dice.limits import MAX_EXTRA_DICE
+from rollbook.dice.odds.effort import check_totals
 from rollbook.dice.odds.packing import Packing
 from rollbook.dice.syntax import Condition, DiceTerm, Reroll
 
@@ -28,6 +29,8 @@ class Explosion:
         while extra < MAX_EXTRA_DICE and sum(chances) > NEGLIGIBLE:
             chances = [same * again + more * (1 - again) for same, more in pairwise([*chances, 0])]
             extra += 1
+        fewest = next(dice for dice, ways in enumerate(owed) if dice and ways)
+        _check_totals_of_a_chain(trigger, values, extra - fewest)
         return cls(trigger, values, extra)
 
     @property
@@ -50,6 +53,17 @@ class Explosion:
             finished = packing.add_die(owed[0], {-floor: len(self.values)})
             owed = [one + other for one, other in zip([finished, *unpaid], [*paid, 0], strict=True)]
         return sum(owed)
+
+
+def _check_totals_of_a_chain(trigger: Condition, values: range, explosions: int) -> None:
+    """The term has at least the totals of one die's explosions, and those are quick to count."""
+    exploding = set(filter(trigger.holds, values))
+    newest = set(values) - exploding
+    totals = set(newest)
+    for _ in range(explosions):
+        newest = {total + value for total in newest for value in exploding} - totals
+        totals |= newest
+        check_totals(len(totals))
 
 
 def rerolls_may_run_out(terms: Sequence[DiceTerm]) -> bool:
