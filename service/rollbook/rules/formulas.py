@@ -53,10 +53,11 @@ class StatFormula(HouseFormula):
 
     def value(self, house: House[Any], attributes: Mapping[str, int]) -> int | None:
         """None where an attribute that it needs is missing."""
-        needs = self.needs(house)
-        if any(key not in attributes for key in needs):
-            return None
-        return _value(self.text(house), self.reads, tuple(attributes[key] for key in needs))
+        return self.of(house, attributes) if all(key in attributes for key in self.needs(house)) else None
+
+    def of(self, house: House[Any], attributes: Mapping[str, int]) -> int:
+        """From all the attributes that it needs."""
+        return _value(self.text(house), self.reads, tuple(attributes[key] for key in self.needs(house)))
 
 
 class RollFormula(HouseFormula):

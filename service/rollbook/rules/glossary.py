@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rollbook.errors import InvalidInput, RuleViolation
 from rollbook.rules.language import Language, Phrase
 from rollbook.rules.names import did_you_mean, fold_name, refuse_twins
-from rollbook.rules.sheets import GivenValue, RuleOrigin, Stat, StatDefinition
+from rollbook.rules.sheets import GivenValue, Problem, RuleOrigin, Stat, StatDefinition
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -92,6 +92,16 @@ class Glossary:
     def read_given(self, given: Sequence[GivenValue]) -> dict[str, int]:
         """By key. Passes over a value for a skill that the campaign has since dropped."""
         return {term.key: each.value for each in given if (term := self.find(each.name))}
+
+    def check_scores(self, attributes: Iterable[tuple[str, int | None]]) -> None:
+        for key, score in attributes:
+            if score is not None:
+                self[key].check(score, f"attributes.{key}")
+
+    def given_at_creation(self, given: Sequence[GivenValue]) -> Iterator[Problem]:
+        """For a glossary of attributes: giving one would be a way round the creation limits."""
+        for key in self.read_given(given):
+            yield Problem(field="given", message=f"A new character's {key} belongs in `attributes`.")
 
     def check_given(self, given: Sequence[GivenValue]) -> None:
         for place, each in enumerate(given):

@@ -87,11 +87,6 @@ def wield(sheet: ArmedT, name: str | None) -> ArmedT:
     return sheet.but(wielding=name) if name is None or knows(sheet, name) else sheet
 
 
-def without_lost_weapon(sheet: ArmedT) -> ArmedT:
-    """When a new list of weapons lacks the one in hand, the first is taken up."""
-    return sheet if sheet.wielding is None or knows(sheet, sheet.wielding) else sheet.but(wielding=None)
-
-
 def check_weapons(weapons: Sequence[Weapon], glossary: Glossary, given: Mapping[str, int]) -> None:
     refuse_twins((weapon.name for weapon in weapons), "weapons", _identity)
     for place, weapon in enumerate(weapons):
@@ -99,8 +94,10 @@ def check_weapons(weapons: Sequence[Weapon], glossary: Glossary, given: Mapping[
             check_expression(weapon.damage, glossary, given)
 
 
-def check_wielding(sheet: Armed[Weapon]) -> None:
-    choose(sheet, sheet.wielding, "The sheet", "wielding")
+def settle_wielding(sheet: ArmedT, asked_for: str | None) -> ArmedT:
+    """Refuses an unknown weapon that a change asks for. One that it merely drops gives way to the first."""
+    choose(sheet, asked_for, "The sheet", "wielding")
+    return sheet if sheet.wielding is None or knows(sheet, sheet.wielding) else sheet.but(wielding=None)
 
 
 def check_one_target(targets: int) -> None:

@@ -3,6 +3,8 @@
 from rollbook.errors import InvalidInput
 from rollbook.rules.system import GameSystem
 from rollbook.systems.dsa5_lite import DSA5_LITE
+from rollbook.systems.sparks import SPARKS
+from rollbook.systems.two_d6 import TWO_D6
 
 SYSTEMS: dict[str, GameSystem] = {}
 
@@ -21,3 +23,5 @@ def find_system(id: str) -> GameSystem:
 
 
 register(DSA5_LITE)
+register(TWO_D6)
+register(SPARKS)

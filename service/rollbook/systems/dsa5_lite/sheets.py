@@ -60,8 +60,7 @@ def draft(request: Dsa5LiteSheetInput, house: House[Dsa5LiteOptions]) -> Draft[D
 
 
 def _creation_problems(sheet: Dsa5LiteSheet) -> Iterator[Problem]:
-    for key in ATTRIBUTES.read_given(sheet.given):
-        yield Problem(field="given", message=f"A new character's {key} belongs in `attributes`, not `given`.")
+    yield from ATTRIBUTES.given_at_creation(sheet.given)
     if sheet.roll_attributes:
         return
     for key, score in sheet.attributes:
@@ -84,10 +83,7 @@ def revise(sheet: Dsa5LiteSheet, request: Dsa5LiteSheetInput, house: House[Dsa5L
     sent_back = sheet.roll_attributes and request.attributes is not None
     if request.roll_attributes and not sent_back:
         raise InvalidInput("Attributes are rolled only at creation. Set `attributes`.", "rollAttributes")
-    revised = overlay(sheet, request).but(roll_attributes=sheet.roll_attributes)
-    if request.wielding is None:
-        revised = weapons.without_lost_weapon(revised)
-    return _checked(revised, request, house)
+    return _checked(overlay(sheet, request).but(roll_attributes=sheet.roll_attributes), request, house)
 
 
 def _checked(
@@ -95,13 +91,10 @@ def _checked(
 ) -> Dsa5LiteSheet:
     """Looks only at the lists that were sent: an old one may name a skill that the campaign has dropped."""
     glossary = campaign_stats(house.options.skills).on_a_sheet
-    for key, score in sheet.attributes:
-        if score is not None:
-            ATTRIBUTES[key].check(score, f"attributes.{key}")
+    ATTRIBUTES.check_scores(sheet.attributes)
     glossary.check_given(request.given or ())
     weapons.check_weapons(request.weapons or (), glossary, glossary.read_given(sheet.given))
-    weapons.check_wielding(sheet)
-    return sheet
+    return weapons.settle_wielding(sheet, request.wielding)
 
 
 def stats(sheet: Dsa5LiteSheet, house: House[Dsa5LiteOptions], language: Language) -> Sequence[Stat]:

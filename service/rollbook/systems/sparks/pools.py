@@ -1,0 +1,58 @@
+"""Gathering a pool."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from rollbook.errors import InvalidInput
+from rollbook.rules.language import Language, Phrase
+from rollbook.rules.sheets import Actor
+from rollbook.systems.sparks.roll_shapes import SparksPool, SparksPoolRequest
+from rollbook.systems.sparks.sheet_shapes import LARGEST_POOL, SparksOptions, SparksSheet, SparksSource
+from rollbook.systems.sparks.sheets import source_named
+
+_WITH_NOTHING = [4, 4]
+
+
+def gather(
+    actor: Actor[SparksSheet] | None, request: SparksPoolRequest, options: SparksOptions
+) -> SparksPool:
+    sources = _sources(actor, request.sources)
+    own = [source.sides for source in sources for _ in range(source.rank)]
+    sides = sorted([*own, *request.extra_dice]) or _WITH_NOTHING
+    net = request.advantage - request.disadvantage
+    if len(sides) + net > LARGEST_POOL:
+        raise InvalidInput(
+            f"That pool has {len(sides) + net} dice, and the most is {LARGEST_POOL}.",
+            "advantage" if len(sides) <= LARGEST_POOL else "sources",
+        )
+    if net >= 0:
+        sides = sorted(sides + [options.advantage_die] * net)
+    else:
+        sides = sides[-net:] or (sides[-1:] if options.keep_last_die else _WITH_NOTHING)
+    return SparksPool(sides=tuple(sides), sources=tuple(each.name for each in sources), net_advantage=net)
+
+
+def _sources(actor: Actor[SparksSheet] | None, names: Sequence[str]) -> list[SparksSource]:
+    if not names:
+        return []
+    if actor is None:
+        raise InvalidInput("Sources are on a sheet. Name a character, or use `extraDice`.", "sources")
+    return list(
+        dict.fromkeys(source_named(actor, name, f"sources.{place}") for place, name in enumerate(names))
+    )
+
+
+_ADVANTAGE = Phrase("advantage {count}", "преимущество {count}")
+_DISADVANTAGE = Phrase("disadvantage {count}", "помеха {count}")
+_ROLLED = Phrase("{pool}: rolled {faces}", "{pool}: выпало {faces}")
+
+
+def throw_words(pool: SparksPool, faces: Sequence[int], language: Language) -> str:
+    """`3d4 + 1d6 (Strength, Sword, advantage 1): rolled [4, 4, 2, 5]`"""
+    text = " + ".join(f"{count}d{sides}" for sides, count in Counter(pool.sides).items())
+    reasons = list(pool.sources)
+    if net := pool.net_advantage:
+        reasons.append((_ADVANTAGE if net > 0 else _DISADVANTAGE)(language, count=abs(net)))
+    if reasons:
+        text += f" ({', '.join(reasons)})"
+    return _ROLLED(language, pool=text, faces=list(faces))
