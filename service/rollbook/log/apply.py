@@ -1,0 +1,133 @@
+"""The one function that applies an entry to the state: in live play, for the past, in verifying and importing.
+
+It only goes forward and never refuses. What the state does not hold, it passes over.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
+from rollbook.log.details.base import Facts
+from rollbook.log.details.campaign import CampaignUpdatedDetail, MemberDetail
+from rollbook.log.details.characters import CharacterCreatedDetail, CharacterUpdatedDetail
+from rollbook.log.details.combat import ActionDetail, AttackDetail, Deed
+from rollbook.log.details.encounters import EncounterDetail
+from rollbook.log.effects import suffer
+from rollbook.log.entry import LogEntry
+from rollbook.log.state import CharacterState, Exposure, Membership, Profile, State, WeaponChange
+from rollbook.rules.encounters import EncounterState, spend
+from rollbook.rules.sheets import Named
+
+
+@dataclass
+class Changes:
+    """The ids of what an entry changed."""
+
+    characters: set[str] = field(default_factory=set)
+    encounters: set[str] = field(default_factory=set)
+
+
+def apply(state: State, entry: LogEntry, facts: Facts) -> Changes:
+    """`facts` are the entry's own, which the caller has at hand."""
+    step = _Step(state, entry.index)
+    match entry.data:
+        case CampaignUpdatedDetail(after=settings):
+            state.settings = settings
+        case MemberDetail() as member:
+            state.members[member.id] = Membership(role=member.role, revoked=member.revoked)
+        case CharacterCreatedDetail(character=named, after=profile):
+            step.introduce(named.id, profile)
+        case CharacterUpdatedDetail(character=named, after=profile):
+            step.describe(named.id, profile)
+        case EncounterDetail(after=encounter):
+            step.arrange(encounter)
+        case Deed() as deed:
+            step.act(deed)
+        case VoidedDetail() as void:
+            step.reverse(void)
+        case RevealedDetail(body=body):
+            step.unveil(LogEntry.from_json(body).data.facts().named)
+    for effect in facts.effects:
+        if character := state.characters.get(effect.character.id):
+            step.change(suffer(character, effect))
+    if entry.audience is None:
+        step.unveil(facts.named)
+    return step.changes
+
+
+class _Step:
+    def __init__(self, state: State, index: int) -> None:
+        self.state = state
+        self.index = index
+        self.changes = Changes()
+
+    def keep(self, character: CharacterState) -> None:
+        self.state.characters[character.id] = character
+        self.changes.characters.add(character.id)
+
+    def change(self, character: CharacterState) -> None:
+        self.keep(character.but(version=self.index))
+
+    def introduce(self, character_id: str, profile: Profile) -> None:
+        if profile.dossier:
+            self.keep(
+                CharacterState(id=character_id, created=self.index, version=self.index, **dict(profile))
+            )
+
+    def describe(self, character_id: str, profile: Profile) -> None:
+        character = self.state.characters.get(character_id)
+        if character is None:
+            self.introduce(character_id, profile)
+            return
+        exposure = profile.exposure
+        if exposure is Exposure.HIDDEN and character.named_in_public:
+            exposure = Exposure.NAME_ONLY
+        dossier = profile.dossier or character.dossier
+        self.change(character.but(**dict(profile.but(exposure=exposure, dossier=dossier))))
+
+    def unveil(self, characters: Iterable[Named]) -> None:
+        """Once named in public, a character cannot be hidden."""
+        for named in characters:
+            character = self.state.characters.get(named.id)
+            if character and character.exposure is Exposure.HIDDEN:
+                self.change(character.but(exposure=Exposure.NAME_ONLY, named_in_public=True))
+            elif character and not character.named_in_public:
+                self.keep(character.but(named_in_public=True))
+
+    def arrange(self, encounter: EncounterState) -> None:
+        before = self.state.encounters.get(encounter.id)
+        was = set(before.character_ids if before and not before.ended else ())
+        now = set(() if encounter.ended else encounter.character_ids)
+        for character_id in was ^ now:
+            if character := self.state.characters.get(character_id):
+                self.keep(character.but(encounter_id=encounter.id if character_id in now else None))
+        self.state.encounters[encounter.id] = encounter
+        self.changes.encounters.add(encounter.id)
+
+    def act(self, deed: Deed) -> None:
+        if deed.spent and (encounter := self.state.encounters.get(deed.encounter_id or "")):
+            self.arrange(spend(encounter, deed.spent))
+        if isinstance(deed, AttackDetail):
+            self.draw(deed.attacker, deed.strike.draws)
+        elif isinstance(deed, ActionDetail):
+            self.draw(deed.character, deed.draws)
+
+    def draw(self, named: Named, weapon: str | None) -> None:
+        if weapon is not None and (character := self.state.characters.get(named.id)):
+            put_away = self.state.settings.game.combat.wielded(character.dossier.sheet)
+            self.wield(character, weapon, WeaponChange(index=self.index, put_away=put_away))
+
+    def wield(self, character: CharacterState, weapon: str | None, change: WeaponChange | None) -> None:
+        sheet = self.state.settings.game.combat.wield(character.dossier.sheet, weapon)
+        self.change(character.but(dossier=character.dossier.but(sheet=sheet), weapon_change=change))
+
+    def reverse(self, void: VoidedDetail) -> None:
+        if void.restored_encounter:
+            self.arrange(void.restored_encounter)
+        if void.refunded and (encounter := self.state.encounters.get(void.encounter_id or "")):
+            self.arrange(spend(encounter, void.refunded, refund=True))
+        if void.actor and void.restored_character:
+            self.describe(void.actor.id, void.restored_character)
+        character = self.state.characters.get(void.actor.id) if void.actor else None
+        if character and character.weapon_change and character.weapon_change.index == void.index:
+            self.wield(character, character.weapon_change.put_away, None)

@@ -1,0 +1,187 @@
+"""Attacks and other actions."""
+
+from enum import StrEnum
+
+from rollbook.log.details.base import Facts, InPlay, Ruled, names, sentence
+from rollbook.log.effects import LoggedEffect
+from rollbook.log.kinds import EntryKind
+from rollbook.log.slots import (
+    SystemAttack,
+    SystemAttackResult,
+    SystemChoice,
+    SystemGuard,
+    SystemResolutionGiven,
+    SystemStrike,
+)
+from rollbook.rules.checks import OpposedSide
+from rollbook.rules.encounters import Spent
+from rollbook.rules.language import Language, Phrase
+from rollbook.rules.sheets import Named
+from rollbook.shapes import Ref
+
+_ATTACKS = Phrase("{attacker} attacks {targets}.", "{attacker} атакует: {targets}.")
+_HELPS = Phrase("{attacker} helps {targets}.", "{attacker} помогает: {targets}.")
+_RESOLVED = Phrase(
+    "The attack of {attacker} on {targets} is decided.", "Исход атаки ({attacker} → {targets})."
+)
+_ACTION = Phrase("{name} acts: {label}", "{name} действует: {label}")
+_FREE_ACTION = Phrase("{name} takes a free action: {label}", "{name} совершает свободное действие: {label}")
+_DRAWS = Phrase("Now wielding: {weapon}.", "Теперь в руках: {weapon}.")
+_SKIPPED = Phrase(
+    "The attack of {attacker} on {targets} is skipped: {why}.",
+    "Атака ({attacker} → {targets}) пропущена: {why}.",
+)
+
+
+class Deed(InPlay):
+    spent: tuple[Spent, ...] = ()
+    """The actions that it used, in an encounter."""
+
+
+class AttackDetail(Ruled, Deed):
+    """An attack, to its end or to the decision that it waits for."""
+
+    kind = EntryKind.ATTACK
+
+    attacker: Named
+    """Who attacked."""
+    request: SystemAttack
+    """What was asked."""
+    automatic: bool
+    """Whether every decision was to be made at once, as in a resolved round."""
+    strike: SystemStrike
+    """What the rules were given of the attacker."""
+    guards: tuple[SystemGuard, ...]
+    """What they were given of each target."""
+    felled_ids: tuple[Ref, ...] = ()
+    """Where the rules asked whether the damage left a target's life at 0 or less, those for which it did."""
+    result: SystemAttackResult
+    """All that the rules returned."""
+    effects: tuple[LoggedEffect, ...]
+    """The changes really made."""
+
+    @property
+    def targets(self) -> tuple[Named, ...]:
+        return tuple(guard.target for guard in self.guards)
+
+    @property
+    def awaiting(self) -> Named | None:
+        if self.result.awaiting is None:
+            return None
+        return self.attacker if self.result.awaiting is OpposedSide.ACTIVE else self.targets[0]
+
+    def facts(self) -> Facts:
+        return self.facts_with(
+            actor=self.attacker,
+            targets=self.targets,
+            success=self.result.success,
+            total=self.result.total,
+            awaiting=self.awaiting,
+            effects=self.effects,
+        )
+
+    def words(self, language: Language) -> str:
+        phrase = _HELPS if self.strike.helps else _ATTACKS
+        opening = phrase(language, attacker=self.attacker.name, targets=names(self.targets))
+        return self.labelled(
+            f"{opening} {self.game.combat.words(self.strike, self.guards, self.result, language)}"
+        )
+
+
+class AttackResolvedDetail(Ruled, Deed):
+    """The decision that a pending attack waited for, and what came of it."""
+
+    kind = EntryKind.ATTACK_RESOLVED
+
+    index: int
+    """The attack's entry."""
+    attacker: Named
+    """Who attacked."""
+    targets: tuple[Named, ...]
+    """Who was attacked."""
+    choice: SystemChoice
+    """What was decided."""
+    ready: bool
+    """Whether the one who decided could spend an action."""
+    given: SystemResolutionGiven
+    """All that the rules were given."""
+    result: SystemAttackResult
+    """All that they returned."""
+    effects: tuple[LoggedEffect, ...]
+    """The changes really made."""
+
+    def facts(self) -> Facts:
+        return self.facts_with(
+            actor=self.attacker,
+            targets=self.targets,
+            success=self.result.success,
+            total=self.result.total,
+            refers_to=self.index,
+            effects=self.effects,
+        )
+
+    def words(self, language: Language) -> str:
+        assert self.game.decisions
+        opening = _RESOLVED(language, attacker=self.attacker.name, targets=names(self.targets))
+        return self.labelled(f"{opening} {self.game.decisions.words(self.given, self.result, language)}")
+
+
+class ActionDetail(Deed):
+    """Anything that a combatant does but an attack. Its label says what."""
+
+    kind = EntryKind.ACTION
+
+    character: Named
+    """Who acted."""
+    free: bool
+    """Whether it was a free action."""
+    draws: str | None = None
+    """The weapon that it changed to."""
+
+    def facts(self) -> Facts:
+        return self.facts_with(actor=self.character)
+
+    def words(self, language: Language) -> str:
+        words = sentence(
+            (_FREE_ACTION if self.free else _ACTION)(language, name=self.character.name, label=self.label)
+        )
+        return f"{words} {_DRAWS(language, weapon=self.draws)}" if self.draws else words
+
+
+class SkipCause(StrEnum):
+    """Why an order could not be carried out."""
+
+    ATTACKER_DOWN = "ATTACKER_DOWN"
+    TARGET_DOWN = "TARGET_DOWN"
+    NO_ACTION_LEFT = "NO_ACTION_LEFT"
+    TURN_OVER = "TURN_OVER"
+    AGAINST_THE_RULES = "AGAINST_THE_RULES"
+
+
+_CAUSES = {
+    SkipCause.ATTACKER_DOWN: Phrase("the attacker is down", "атакующий выведен из строя"),
+    SkipCause.TARGET_DOWN: Phrase("the target is down", "цель выведена из строя"),
+    SkipCause.NO_ACTION_LEFT: Phrase("no action is left", "действий не осталось"),
+    SkipCause.TURN_OVER: Phrase("the attacker's turn is over", "ход атакующего уже прошёл"),
+    SkipCause.AGAINST_THE_RULES: Phrase("the rules no longer allow it", "правила её больше не допускают"),
+}
+
+
+class OrderSkippedDetail(InPlay):
+    """An order for a round that had become impossible by its turn."""
+
+    kind = EntryKind.ORDER_SKIPPED
+
+    attacker: Named
+    """Who was to attack."""
+    targets: tuple[Named, ...]
+    """Who was to be attacked."""
+    cause: SkipCause
+    """Why it could not be done."""
+
+    def facts(self) -> Facts:
+        return self.facts_with(actor=self.attacker, targets=self.targets)
+
+    def words(self, language: Language) -> str:
+        why = _CAUSES[self.cause](language)
+        return _SKIPPED(language, attacker=self.attacker.name, targets=names(self.targets), why=why)

@@ -1,0 +1,56 @@
+"""What an entry can record."""
+
+from enum import StrEnum
+
+
+class EntryKind(StrEnum):
+    """What an entry records. `SEALED` stands for any entry that the caller may not open."""
+
+    CAMPAIGN_CREATED = "CAMPAIGN_CREATED"
+    CAMPAIGN_UPDATED = "CAMPAIGN_UPDATED"
+    CAMPAIGN_IMPORTED = "CAMPAIGN_IMPORTED"
+    MEMBER_ADDED = "MEMBER_ADDED"
+    MEMBER_UPDATED = "MEMBER_UPDATED"
+    PLAY_SESSION_OPENED = "PLAY_SESSION_OPENED"
+    PLAY_SESSION_CLOSED = "PLAY_SESSION_CLOSED"
+    HIDDEN_SEED = "HIDDEN_SEED"
+    DICE_CUT = "DICE_CUT"
+    CHARACTER_CREATED = "CHARACTER_CREATED"
+    CHARACTER_UPDATED = "CHARACTER_UPDATED"
+    CHARACTER_ADJUSTED = "CHARACTER_ADJUSTED"
+    ROLL = "ROLL"
+    CHECK = "CHECK"
+    OPPOSED_CHECK = "OPPOSED_CHECK"
+    ATTACK = "ATTACK"
+    ATTACK_RESOLVED = "ATTACK_RESOLVED"
+    ACTION = "ACTION"
+    ORDER_SKIPPED = "ORDER_SKIPPED"
+    ENCOUNTER_STARTED = "ENCOUNTER_STARTED"
+    ENCOUNTER_UPDATED = "ENCOUNTER_UPDATED"
+    TURN_STARTED = "TURN_STARTED"
+    ENCOUNTER_ENDED = "ENCOUNTER_ENDED"
+    NOTE = "NOTE"
+    VOIDED = "VOIDED"
+    REVEALED = "REVEALED"
+    SEALED = "SEALED"
+
+
+ROLLS = frozenset({EntryKind.ROLL, EntryKind.CHECK, EntryKind.OPPOSED_CHECK})
+"""What a player may reveal, if it is their own and private."""
+
+ENCOUNTER_CHANGES = frozenset(
+    {EntryKind.ENCOUNTER_UPDATED, EntryKind.TURN_STARTED, EntryKind.ENCOUNTER_ENDED}
+)
+
+VOIDABLE = frozenset(
+    {
+        *ROLLS,
+        *ENCOUNTER_CHANGES,
+        EntryKind.NOTE,
+        EntryKind.ACTION,
+        EntryKind.ATTACK,
+        EntryKind.ATTACK_RESOLVED,
+        EntryKind.CHARACTER_ADJUSTED,
+        EntryKind.CHARACTER_UPDATED,
+    }
+)

@@ -1,0 +1,128 @@
+"""Checks: alone, in a group, and against each other."""
+
+from collections.abc import Sequence
+
+from rollbook.errors import RuleViolation
+from rollbook.log.access import Audience, roll_audience
+from rollbook.log.details.rolls import CheckDetail, CheckSide, OpposedCheckDetail
+from rollbook.log.state import CharacterState
+from rollbook.operations.inputs import CheckInput, Ids, Labelled, Rolling, Sealable, refuse_repeats
+from rollbook.operations.rolls import whereabouts
+from rollbook.operations.runner import GM_OR_PLAYER, writes
+from rollbook.operations.sides import Side, SideInput, load_side, prepare_opposed
+from rollbook.operations.table import Table
+from rollbook.operations.views.answers import recorded
+from rollbook.shapes import Id
+
+
+class Checking(Rolling, Labelled, Sealable):
+    pass
+
+
+def _audience(table: Table, request: Checking, sides: Sequence[Side], field: str) -> Audience:
+    named = [character for side in sides for character in side.characters]
+    audience = roll_audience(request.visibility, table.viewer, sides[0].character, named)
+    for character in named:
+        table.bring_into_play(character, audience, field)
+    return audience
+
+
+async def _roll_checks(
+    table: Table, request: Checking, check: CheckInput, character_ids: Sequence[str | None], field: str
+) -> None:
+    reader = table.reader
+    table.take_dice_from(request)
+    await reader.load_characters(character_ids)
+    prepared = []
+    for character_id in character_ids:
+        if character_id is not None:
+            await table.own_character(character_id, field)
+        side = await load_side(reader, character_id, check, alone=len(character_ids) == 1)
+        audience = _audience(table, request, [side], field)
+        if side.carried and side.carried.audience is not None and audience is None:
+            raise RuleViolation("A sealed total cannot be carried into a public entry.", "visibility")
+        place = whereabouts(await reader.encounter_of(side.character))
+        prepared.append((side, side.prepare(reader, CharacterState.actor), audience, place))
+
+    for side, given, audience, place in prepared:
+        dice = table.dice(audience)
+        detail = CheckDetail(
+            given=given,
+            result=reader.game.checks.play(given, dice),
+            label=request.label,
+            tags=request.tags,
+            **table.ruled,
+            **side.recorded,
+            **place,
+        )
+        table.record(detail, audience, dice)
+
+
+class RollCheckInput(Checking):
+    """A check."""
+
+    character_id: Id | None = None
+    """Who makes it. A check that carries its own numbers needs nobody."""
+    check: CheckInput
+    """What to check."""
+
+
+@writes(GM_OR_PLAYER, recorded)
+async def roll_check(table: Table, request: RollCheckInput) -> None:
+    """Rolls a check by the campaign's rules."""
+    await _roll_checks(table, request, request.check, [request.character_id], "characterId")
+
+
+class RollGroupCheckInput(Checking):
+    """The same check for several characters."""
+
+    character_ids: Ids
+    """Who makes it, in the order of their dice."""
+    check: CheckInput
+    """What to check."""
+
+
+@writes(GM_OR_PLAYER, recorded)
+async def roll_group_check(table: Table, request: RollGroupCheckInput) -> None:
+    """Rolls one check for each character, each in an entry of its own: all of them, or none."""
+    refuse_repeats(request.character_ids, "characterIds")
+    await _roll_checks(table, request, request.check, request.character_ids, "characterIds")
+
+
+class RollOpposedCheckInput(Checking):
+    """Two checks against each other."""
+
+    active: SideInput
+    """The side that acts, and rolls first."""
+    passive: SideInput
+    """The side that resists. A player may name another's character here, but not give its check."""
+
+
+@writes(GM_OR_PLAYER, recorded)
+async def roll_opposed_check(table: Table, request: RollOpposedCheckInput) -> None:
+    """Rolls both sides of an opposed check. `success` means that the active side won."""
+    reader = table.reader
+
+    def vet(side: Side, is_active: bool) -> None:
+        if side.character and (is_active or side.request):
+            table.require_control(side.character, "characterId" if is_active else "check")
+
+    table.take_dice_from(request)
+    (active, attempt), (passive, resistance) = await prepare_opposed(
+        reader, request.active, request.passive, CharacterState.actor, vet
+    )
+    audience = _audience(table, request, [active, passive], "characterId")
+    place = whereabouts(await reader.encounter_of(active.character))
+
+    dice = table.dice(audience)
+    attempted, resisted, winner = reader.game.checks.play_opposed(attempt, resistance, dice)
+    detail = OpposedCheckDetail(
+        active=CheckSide(given=attempt, result=attempted, **active.recorded),
+        passive=CheckSide(given=resistance, result=resisted, **passive.recorded),
+        winner=winner,
+        label=request.label,
+        tags=request.tags,
+        **table.ruled,
+        **place,
+    )
+    table.record(detail, audience, dice)

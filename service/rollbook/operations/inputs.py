@@ -1,0 +1,103 @@
+"""The parts that many inputs share, and the inputs with one member for each game system."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, Self
+
+from pydantic import Field, create_model, model_validator
+
+from rollbook.errors import InvalidInput
+from rollbook.log.access import Visibility
+from rollbook.log.entry import ENTROPY_PATTERN
+from rollbook.rules.system import GameSystem, Shapes
+from rollbook.shapes import Id, Input, Int, Label, Name, Patch
+from rollbook.systems import SYSTEMS
+
+MOST_AT_ONCE = 100
+"""Combatants, orders, targets or members of a group."""
+
+Tags = Annotated[tuple[Name, ...], Field(max_length=20)]
+Ids = Annotated[tuple[Id, ...], Field(min_length=1, max_length=MOST_AT_ONCE)]
+Entropy = Annotated[str, Field(pattern=ENTROPY_PATTERN)]
+
+
+class Nothing(Input):
+    """No arguments."""
+
+
+class Rolling(Input):
+    faces: Annotated[tuple[Int, ...], Field(max_length=4000)] | None = None
+    """The faces of physical dice, in the rules' order. They may stop between two rolls."""
+    entropy: Entropy | None = None
+    """A player's own text, mixed into this roll's dice: up to 64 of `A-Z a-z 0-9 _ -`."""
+    commitment: Label | None = None
+    """The public commitment that the sender saw. The roll is refused if the play session has changed."""
+
+
+class Labelled(Input):
+    label: Label | None = None
+    """What it is for."""
+    tags: Tags = ()
+    """For finding it again."""
+
+
+class Sealable(Input):
+    visibility: Visibility = Visibility.PUBLIC
+    """Who may see it."""
+
+
+def refuse_null(patch: Patch, *names: str) -> None:
+    for name in names:
+        if name in patch.model_fields_set and getattr(patch, name) is None:
+            alias = type(patch).model_fields[name].alias
+            raise InvalidInput(f'"{alias}" cannot be cleared. Leave it out to keep it as it is.', alias)
+
+
+def refuse_repeats(ids: tuple[str, ...] | list[str], field: str) -> None:
+    if len(set(ids)) < len(ids):
+        raise InvalidInput("The same character is named twice. Name each once.", field)
+
+
+class OneOf(Input):
+    """Exactly one member is given: that of the campaign's game system."""
+
+    @model_validator(mode="after")
+    def _has_one_member(self) -> Self:
+        if len(self.model_fields_set) != 1 or getattr(self, self.system_id) is None:
+            raise ValueError(f"must have exactly one of {', '.join(type(self).model_fields)}")
+        return self
+
+    @property
+    def system_id(self) -> str:
+        return next(iter(self.model_fields_set))
+
+    def of(self, system: GameSystem, field: str) -> Any:
+        if self.system_id != system.id:
+            raise InvalidInput(
+                f'The game system is "{system.id}", but this is for "{self.system_id}".', field
+            )
+        return getattr(self, system.id)
+
+
+def _one_of(name: str, about: str, pick: Callable[[Shapes], type[Input] | None]) -> type[OneOf]:
+    members: dict[str, Any] = {
+        system.id: (shape | None, Field(None, alias=system.id, description=f"For {system.name.en}."))
+        for system in SYSTEMS.values()
+        if (shape := pick(system.shapes))
+    }
+    return create_model(name, __base__=OneOf, __doc__=f"{about} Give exactly one member.", **members)
+
+
+if TYPE_CHECKING:
+    OptionsInput = OneOf
+    SheetInput = OneOf
+    CheckInput = OneOf
+    AttackRulesInput = OneOf
+    AttackChoiceInput = OneOf
+else:
+    OptionsInput = _one_of("OptionsInput", "A system's options.", lambda shapes: shapes.options_input)
+    SheetInput = _one_of("SheetInput", "A character sheet.", lambda shapes: shapes.sheet_input)
+    CheckInput = _one_of("CheckInput", "What to check.", lambda shapes: shapes.check)
+    AttackRulesInput = _one_of("AttackRulesInput", "How to attack.", lambda shapes: shapes.attack)
+    AttackChoiceInput = _one_of(
+        "AttackChoiceInput", "A pending attack's decision.", lambda shapes: shapes.choice
+    )

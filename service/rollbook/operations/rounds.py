@@ -1,0 +1,129 @@
+"""Playing a whole round from a list of orders."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Annotated
+
+from pydantic import Field
+
+from rollbook.errors import InvalidInput, RuleViolation, at
+from rollbook.log.details.combat import OrderSkippedDetail, SkipCause
+from rollbook.log.state import CharacterState
+from rollbook.operations.attacks import strike
+from rollbook.operations.encounters import InEncounter, require_settled, running, start_next_turn
+from rollbook.operations.inputs import MOST_AT_ONCE
+from rollbook.operations.orders import Order, OrderInput, load_order
+from rollbook.operations.rolls import whereabouts
+from rollbook.operations.runner import GM, writes
+from rollbook.operations.table import Table
+from rollbook.operations.turns import is_ready, pay
+from rollbook.operations.views.answers import encounter_recorded
+from rollbook.rules.encounters import EncounterState
+
+
+class ResolveRoundInput(InEncounter):
+    """The attacks of one round."""
+
+    orders: Annotated[tuple[OrderInput, ...], Field(max_length=MOST_AT_ONCE)]
+    """Each is played on its attacker's turn; one combatant's in the order listed."""
+
+
+@writes(GM, encounter_recorded)
+async def resolve_round(table: Table, request: ResolveRoundInput) -> None:
+    """Plays from the current turn to the round's end, with every decision made automatically, and begins the next.
+
+    An order that has become impossible is recorded as skipped.
+    """
+    encounter = await running(table, request.encounter_id)
+    await require_settled(table, encounter)
+    orders = []
+    for position, asked in enumerate(request.orders):
+        with at(f"orders.{position}"):
+            order = await load_order(table.reader, asked)
+            if order.attacker.encounter_id != encounter.id:
+                raise RuleViolation(f"{order.attacker.name} is not in this encounter.", "attackerId")
+            order.require_same_fight()
+            order.plan(table.reader, CharacterState.actor, lambda _: True, automatic=True)
+            orders.append(order)
+    _Round(table, encounter, orders).play()
+
+
+class _Round:
+    """Nothing here may refuse, since dice are being drawn."""
+
+    def __init__(self, table: Table, encounter: EncounterState, orders: Iterable[Order]) -> None:
+        self.table = table
+        self.encounter_id = encounter.id
+        self.number = encounter.round
+        self.orders = list(orders)
+        """Those still to come."""
+
+    @property
+    def encounter(self) -> EncounterState:
+        return self.table.state.encounters[self.encounter_id]
+
+    def play(self) -> None:
+        while self.encounter.round == self.number:
+            self.play_turn()
+            self.skip_those_passed_over()
+            start_next_turn(self.table, self.encounter)
+
+    def play_turn(self) -> None:
+        for order in [each for each in self.orders if each.attacker.id == self.encounter.current_id]:
+            self.orders.remove(order)
+            if cause := self.carry_out(order):
+                self.skip(order, cause)
+
+    def skip_those_passed_over(self) -> None:
+        """The orders of all who will get no turn before the next one that can act."""
+        for place in self.encounter.order:
+            down = self.is_down(place.character_id)
+            if not place.had_turn and not down:
+                return
+            for order in [each for each in self.orders if each.attacker.id == place.character_id]:
+                self.orders.remove(order)
+                self.skip(order, SkipCause.ATTACKER_DOWN if down else SkipCause.TURN_OVER)
+
+    def carry_out(self, order: Order) -> SkipCause | None:
+        characters = self.table.state.characters
+        if self.is_down(order.attacker.id):
+            return SkipCause.ATTACKER_DOWN
+        order = replace(
+            order,
+            attacker=characters[order.attacker.id],
+            targets=[characters[each.id] for each in order.targets],
+        )
+
+        def ready(target: CharacterState) -> bool:
+            to_come = sum(each.attacker.id == target.id for each in (order, *self.orders))
+            return is_ready(self.table.reader, target, self.encounter, reserved=to_come)
+
+        try:
+            plan = order.plan(self.table.reader, CharacterState.actor, ready, automatic=True)
+            standing = [each for each in order.targets if plan.strike.helps or not self.is_down(each.id)]
+            if not standing:
+                return SkipCause.TARGET_DOWN
+            if len(standing) < len(order.targets):
+                plan = replace(order, targets=standing).plan(
+                    self.table.reader, CharacterState.actor, ready, automatic=True
+                )
+        except (InvalidInput, RuleViolation):
+            # An earlier order changed somebody's weapon.
+            return SkipCause.AGAINST_THE_RULES
+        try:
+            pay(order.attacker, self.encounter, action=True, free=plan.strike.draws is not None)
+        except RuleViolation:
+            return SkipCause.NO_ACTION_LEFT
+        strike(self.table, plan, self.encounter)
+        return None
+
+    def is_down(self, character_id: str) -> bool:
+        return self.table.state.characters[character_id].is_down(self.table.state.settings)
+
+    def skip(self, order: Order, cause: SkipCause) -> None:
+        targets = tuple(target.named for target in order.targets)
+        self.table.record(
+            OrderSkippedDetail(
+                attacker=order.attacker.named, targets=targets, cause=cause, **whereabouts(self.encounter)
+            )
+        )

@@ -1,0 +1,88 @@
+"""The game systems, and the character calculator. Neither needs a token."""
+
+from rollbook.errors import at
+from rollbook.operations.house import Formulas, checked_formulas, checked_options
+from rollbook.operations.inputs import OptionsInput, SheetInput
+from rollbook.operations.service import Caller
+from rollbook.rules.language import Language
+from rollbook.rules.sheets import Formula, House, Problem, Stat, StatDefinition
+from rollbook.shapes import Input, Shape
+from rollbook.systems import SYSTEMS
+
+
+class GameSystem(Shape):
+    """A game that Rollbook can referee."""
+
+    id: str
+    """Its name in requests."""
+    name: str
+    """Its name for people."""
+    stats: tuple[StatDefinition, ...]
+    """Its built-in stats."""
+    formulas: tuple[Formula, ...]
+    """Its house formulas, any of which a campaign can replace."""
+
+
+class SystemsQuery(Input):
+    language: Language = Language.EN
+    """Of the names."""
+
+
+async def list_systems(caller: Caller, request: SystemsQuery) -> list[GameSystem]:
+    """The game systems, with their stats and house formulas. Needs no token."""
+    return [
+        GameSystem(
+            id=system.id,
+            name=system.name(request.language),
+            stats=tuple(system.sheets.definitions(request.language)),
+            formulas=tuple(
+                Formula(name=name, expression=text) for name, text in system.sheets.default_formulas().items()
+            ),
+        )
+        for system in SYSTEMS.values()
+    ]
+
+
+class PreviewCharacterInput(Input):
+    """A sheet to try out."""
+
+    sheet: SheetInput
+    """The sheet."""
+    options: OptionsInput | None = None
+    """The options to derive it under."""
+    formulas: Formulas = ()
+    """House formulas to replace."""
+    language: Language = Language.EN
+    """Of the stats' names."""
+
+
+class CharacterPreview(Shape):
+    """What a sheet would come to."""
+
+    stats: tuple[Stat, ...]
+    """Its lines, derived ones too."""
+    problems: tuple[Problem, ...]
+    """Why a player could not create it."""
+    warnings: tuple[Problem, ...]
+    """What the GM should look at."""
+
+
+def placed(problems: tuple[Problem, ...], system_id: str) -> tuple[Problem, ...]:
+    """With fields that start from the whole input, not from the system's part of it."""
+    return tuple(
+        each.but(field=".".join(filter(None, ("sheet", system_id, each.field)))) for each in problems
+    )
+
+
+async def preview_character(caller: Caller, request: PreviewCharacterInput) -> CharacterPreview:
+    """The character calculator: derives a sheet and checks it against the creation limits. Needs no token."""
+    system = SYSTEMS[request.sheet.system_id]
+    formulas = {formula.name: formula.expression for formula in checked_formulas(system, request.formulas)}
+    house = House(checked_options(system, request.options), formulas)
+    with at(f"sheet.{system.id}"):
+        draft = system.sheets.draft(request.sheet.of(system, "sheet"), house)
+    return CharacterPreview(
+        stats=tuple(system.sheets.stats(draft.sheet, house, request.language)),
+        problems=placed(draft.problems, system.id),
+        warnings=placed(draft.warnings, system.id),
+    )

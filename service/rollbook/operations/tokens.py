@@ -1,0 +1,25 @@
+"""Ids and members' tokens. A token names its campaign, and is stored only as a hash."""
+
+import hashlib
+import re
+import secrets
+
+_MEMBER_TOKEN = re.compile(r"rb_([0-9a-f]{20})_[A-Za-z0-9_-]{43}")
+
+
+def new_id() -> str:
+    """Random, so that no id tells how many hidden things came before it."""
+    return secrets.token_hex(10)
+
+
+def new_token(campaign_id: str) -> str:
+    return f"rb_{campaign_id}_{secrets.token_urlsafe(32)}"
+
+
+def campaign_of(token: str) -> str | None:
+    match = _MEMBER_TOKEN.fullmatch(token)
+    return match[1] if match else None
+
+
+def token_hash(token: str) -> bytes:
+    return hashlib.sha256(token.encode(errors="replace")).digest()

@@ -1,0 +1,62 @@
+"""Exact chances."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from rollbook import dice
+from rollbook.shapes import Shape
+
+
+class Chance(Shape):
+    """How likely something is."""
+
+    fraction: str
+    """Exact and in lowest terms: `20/27`, `0/1`, `1/1`."""
+    probability: float
+    """The same, from 0 to 1."""
+
+
+class Outcome(Chance):
+    """One total, and how likely it is."""
+
+    total: int
+    """The total."""
+
+
+class Distribution(Shape):
+    """The chance of every total."""
+
+    outcomes: tuple[Outcome, ...]
+    """From the lowest total to the highest."""
+    mean: float
+    """The average total."""
+    exact: bool
+    """False where unbounded explosions were cut off."""
+
+
+class AttackOdds(Shape):
+    """What an attack is likely to do."""
+
+    hit: Chance
+    """That it lands on at least one target."""
+    damage: Distribution
+    """Of its damage or effectiveness, a miss counting as 0."""
+
+
+def chance_view(chance: Fraction) -> Chance:
+    return Chance(fraction=f"{chance.numerator}/{chance.denominator}", probability=float(chance))
+
+
+@lru_cache(maxsize=1024)
+def stored_chance(fraction: str) -> Chance:
+    return chance_view(Fraction(fraction))
+
+
+def distribution_view(distribution: dice.Distribution) -> Distribution:
+    return Distribution(
+        outcomes=tuple(
+            Outcome(total=total, **dict(chance_view(each))) for total, each in distribution.chances.items()
+        ),
+        mean=float(distribution.mean),
+        exact=distribution.exact,
+    )

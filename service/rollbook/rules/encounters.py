@@ -1,0 +1,138 @@
+"""Turn order and action budgets.
+
+Each combatant remembers whether its turn in this round has come. So joining, leaving, reordering and going
+down cannot skip or repeat anybody else's.
+"""
+
+from collections.abc import Collection, Iterable
+
+from rollbook.rules.combat import Budget
+from rollbook.shapes import Ref, Shape
+
+
+class Spent(Shape):
+    """Actions that a combatant used."""
+
+    character_id: Ref
+    """Who used them."""
+    actions: int = 0
+    """Combat actions."""
+    free_actions: int = 0
+    """Free actions."""
+
+
+class Place(Shape):
+    """A combatant's place in the turn order."""
+
+    character_id: Ref
+    """Whose it is."""
+    initiative: int
+    """The highest acts first."""
+    joined: int
+    """Its rank by time of joining, which breaks ties."""
+    had_turn: bool = False
+    """Whether its turn in this round has come, or was passed over."""
+    actions_left: int
+    """Combat actions left in this round."""
+    free_actions_left: int | None
+    """Free actions left in this round; null where the system does not count them."""
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return -self.initiative, self.joined
+
+    def less(self, actions: int, free_actions: int) -> "Place":
+        free = None if self.free_actions_left is None else self.free_actions_left - free_actions
+        return self.but(actions_left=self.actions_left - actions, free_actions_left=free)
+
+
+class EncounterState(Shape):
+    """An encounter at one moment."""
+
+    id: Ref
+    """The encounter's id."""
+    name: str
+    """Its name."""
+    round: int = 1
+    """Rounds count from 1."""
+    ended: bool = False
+    """Whether it is over."""
+    current_id: Ref | None = None
+    """Whose turn it is; null if nobody can act."""
+    order: tuple[Place, ...] = ()
+    """The combatants, first to act first."""
+
+    @property
+    def character_ids(self) -> list[str]:
+        return [place.character_id for place in self.order]
+
+    def place_of(self, character_id: str | None) -> Place | None:
+        return next((place for place in self.order if place.character_id == character_id), None)
+
+
+def join(encounter: EncounterState, character_id: str, initiative: int, budget: Budget) -> EncounterState:
+    """Adds a combatant, or moves one that is there. A newcomer ahead of the current turn waits a round."""
+    if place := encounter.place_of(character_id):
+        place = place.but(initiative=initiative)
+    else:
+        current = encounter.place_of(encounter.current_id)
+        place = Place(
+            character_id=character_id,
+            initiative=initiative,
+            joined=max((other.joined for other in encounter.order), default=0) + 1,
+            had_turn=current is not None and initiative > current.initiative,
+            actions_left=budget.actions,
+            free_actions_left=budget.free_actions,
+        )
+    others = [other for other in encounter.order if other.character_id != character_id]
+    return encounter.but(order=tuple(sorted([*others, place], key=lambda each: each.rank)))
+
+
+def leave(encounter: EncounterState, character_ids: Collection[str]) -> EncounterState:
+    """If it was a leaver's turn, it is nobody's until `pass_turn`."""
+    return encounter.but(
+        order=tuple(place for place in encounter.order if place.character_id not in character_ids),
+        current_id=None if encounter.current_id in character_ids else encounter.current_id,
+    )
+
+
+def pass_turn(encounter: EncounterState, down: Collection[str], budget: Budget) -> EncounterState:
+    """To the first who is still to act and is not down; failing that, to a new round."""
+    if following := turn_in_this_round(encounter, down):
+        return following
+    renewal = {"had_turn": False, "actions_left": budget.actions, "free_actions_left": budget.free_actions}
+    renewed = encounter.but(
+        round=encounter.round + 1,
+        current_id=None,
+        order=tuple(place.but(**renewal) for place in encounter.order),
+    )
+    return turn_in_this_round(renewed, down) or renewed
+
+
+def turn_in_this_round(encounter: EncounterState, down: Collection[str]) -> EncounterState | None:
+    for position, place in enumerate(encounter.order, start=1):
+        if not place.had_turn and place.character_id not in down:
+            reached = tuple(each.but(had_turn=True) for each in encounter.order[:position])
+            return encounter.but(current_id=place.character_id, order=reached + encounter.order[position:])
+    return None
+
+
+def spend(encounter: EncounterState, spending: Iterable[Spent], *, refund: bool = False) -> EncounterState:
+    sign = -1 if refund else 1
+    places = {place.character_id: place for place in encounter.order}
+    for spent in spending:
+        if place := places.get(spent.character_id):
+            places[spent.character_id] = place.less(sign * spent.actions, sign * spent.free_actions)
+    return encounter.but(order=tuple(places.values()))
+
+
+def rewind(now: EncounterState, before: EncounterState) -> EncounterState:
+    """Goes back to an earlier order and turn. What was spent since, in the same round, stays spent."""
+    if now.round != before.round:
+        return before
+
+    def kept(place: Place) -> Place:
+        later = now.place_of(place.character_id) or place
+        return place.but(actions_left=later.actions_left, free_actions_left=later.free_actions_left)
+
+    return before.but(order=tuple(map(kept, before.order)))

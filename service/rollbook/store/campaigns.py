@@ -1,0 +1,232 @@
+"""Campaigns, and the head of each one's log, whose row is the campaign's lock."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import orjson
+from sqlalchemy import (
+    Integer,
+    LargeBinary,
+    Select,
+    Text,
+    and_,
+    bindparam,
+    delete,
+    func,
+    select,
+    tuple_,
+    update,
+)
+
+from rollbook.audit.receipts import Signer, origin_of
+from rollbook.audit.tree import Tree
+from rollbook.log.access import Viewer
+from rollbook.log.entry import Lane
+from rollbook.log.slots import specialise
+from rollbook.log.state import CampaignSettings, Role
+from rollbook.store import requests
+from rollbook.store.statement import Row, Runs, Statement, as_json, in_campaign, insert_rows
+from rollbook.store.tables import campaign, character, draw_count, head, member, request, token
+from rollbook.systems import find_system
+
+
+@dataclass(slots=True)
+class Head:
+    """A campaign at the end of its log."""
+
+    campaign_id: str
+    created_at: datetime
+    signer: Signer
+    tree: Tree = field(default_factory=Tree)
+    time: str = ""
+    play_session: int = 1
+    chosen: bool = False
+    entropy: str = ""
+    master: bytes = field(default=b"", repr=False)
+    """Loaded only under the lock."""
+
+    def receipt(self) -> str:
+        return self.signer.receipt(self.tree.size, self.tree.root())
+
+
+class Opened(NamedTuple):
+    head: Head
+    settings: CampaignSettings
+    viewer: Viewer | None
+    """The token's member; None if it was opened without one."""
+
+
+class Locked(NamedTuple):
+    opened: Opened
+    draws: dict[Lane, int]
+    """The next `n` of each lane, for the entropy that the request will use."""
+    earlier: requests.Done | None
+    """What was done for the same idempotency key."""
+    character: str | None
+
+
+class Listed(NamedTuple):
+    id: str
+    created_at: datetime
+    settings: CampaignSettings
+
+
+@lru_cache(maxsize=1024)
+def _signer(campaign_id: str, private_key: bytes) -> Signer:
+    return Signer(origin_of(campaign_id), private_key)
+
+
+@lru_cache(maxsize=1024)
+def _settings(stored: str) -> CampaignSettings:
+    settings = orjson.loads(stored)
+    return specialise(CampaignSettings, find_system(settings["system"])).model_validate(settings)
+
+
+_TOKEN = bindparam("token", type_=LargeBinary)
+_OPENED = (
+    select(
+        campaign.c.created_at,
+        campaign.c.signing_key,
+        campaign.c.settings,
+        *(head.c[name] for name in ("size", "edge", "time", "play_session", "chosen", "entropy")),
+        member.c.id,
+        member.c.role,
+    )
+    .select_from(head)
+    .join(campaign, campaign.c.id == head.c.campaign_id)
+    .outerjoin(token, and_(in_campaign(token), token.c.hash == _TOKEN))
+    .outerjoin(member, and_(in_campaign(member), member.c.id == token.c.member_id))
+    .where(in_campaign(head), _TOKEN.is_(None) | member.c.id.is_not(None))
+)
+_OPEN = Statement(_OPENED)
+_WIDTH = len(_OPENED.selected_columns)
+
+
+def _opened(campaign_id: str, row: Row) -> Opened:
+    created_at, key, settings, size, edge, time, play_session, chosen, entropy, member_id, role = row[:_WIDTH]
+    signer = _signer(campaign_id, key)
+    return Opened(
+        Head(campaign_id, created_at, signer, Tree(size, edge), time, play_session, chosen, entropy),
+        _settings(settings),
+        Viewer(member_id, Role(role)) if member_id else None,
+    )
+
+
+async def open_campaign(db: Runs, campaign_id: str, token_hash: bytes | None) -> Opened | None:
+    """None if there is no such campaign, or a token is given that is not one of its members'."""
+    rows = await db.run(_OPEN, campaign=campaign_id, token=token_hash)
+    return _opened(campaign_id, rows[0]) if rows else None
+
+
+def _locking() -> Select[Any]:
+    snapshot = head.alias("snapshot")
+    entropy = func.coalesce(bindparam("entropy", type_=Text), head.c.entropy)
+    same_request = and_(request.c.caller == member.c.id, request.c.key == bindparam("key", type_=Text))
+    return (
+        _OPENED.add_columns(
+            head.c.writes == select(snapshot.c.writes).where(in_campaign(snapshot)).scalar_subquery(),
+            head.c.master,
+            draw_count.c.public,
+            draw_count.c.hidden,
+            character.c.state,
+            *requests.DONE_COLUMNS,
+        )
+        .outerjoin(draw_count, and_(in_campaign(draw_count), draw_count.c.entropy == entropy))
+        .outerjoin(character, and_(in_campaign(character), character.c.id == bindparam("character")))
+        .outerjoin(request, and_(in_campaign(request), same_request))
+        .with_for_update(of=head, key_share=True)
+    )
+
+
+_LOCK = Statement(_locking())
+
+
+async def lock_campaign(
+    db: Runs,
+    campaign_id: str,
+    token_hash: bytes | None,
+    *,
+    key: str | None,
+    entropy: str | None,
+    character: str | None,
+) -> Locked | None:
+    """Takes the lock, and reads in the same statement all that a plain roll needs.
+
+    A statement that waited for the lock sees the other tables as they were before the wait. It can tell, since
+    the head's count of writes has moved on from its snapshot's, and is then run again.
+    """
+    while rows := await db.run(
+        _LOCK, campaign=campaign_id, token=token_hash, key=key, entropy=entropy, character=character
+    ):
+        fresh, master, public, hidden, state, *done = rows[0][_WIDTH:]
+        if fresh:
+            opened = _opened(campaign_id, rows[0])
+            opened.head.master = master
+            draws = {Lane.PUBLIC: public or 0, Lane.HIDDEN: hidden or 0}
+            return Locked(opened, draws, requests.Done(*done) if done[0] else None, state)
+    return None
+
+
+_ADD = Statement(insert_rows(campaign))
+_ADD_HEAD = Statement(insert_rows(head))
+
+
+async def add_campaign(
+    db: Runs, campaign_id: str, created_at: datetime, signing_key: bytes, settings: CampaignSettings
+) -> Head:
+    """With an empty log. Nobody else sees it before the commit, so it needs no lock."""
+    row = {"id": campaign_id, "created_at": created_at, "signing_key": signing_key}
+    await db.run(_ADD, rows=as_json([row | {"settings": settings.model_dump_json()}]))
+    empty = {
+        "writes": 0,
+        "size": 0,
+        "edge": b"",
+        "time": "",
+        "play_session": 1,
+        "chosen": False,
+        "master": b"",
+    }
+    await db.run(_ADD_HEAD, rows=as_json([{"campaign_id": campaign_id, "entropy": "", **empty}]))
+    return Head(campaign_id, created_at, _signer(campaign_id, signing_key))
+
+
+_THIS = campaign.c.id == bindparam("campaign")
+_SAVE_SETTINGS = Statement(update(campaign).where(_THIS).values(settings=bindparam("stored", type_=Text)))
+_DELETE = Statement(delete(campaign).where(_THIS))
+_NO_TIME_LIMIT = Statement(select(func.set_config("statement_timeout", "0", True)))
+
+
+async def save_settings(db: Runs, campaign_id: str, settings: CampaignSettings) -> None:
+    await db.run(_SAVE_SETTINGS, campaign=campaign_id, stored=settings.model_dump_json())
+
+
+async def delete_campaign(db: Runs, campaign_id: str) -> None:
+    """The campaign's lock must be held."""
+    await db.run(_NO_TIME_LIMIT)
+    await db.run(_DELETE, campaign=campaign_id)
+
+
+_AGE = tuple_(campaign.c.created_at, campaign.c.id)
+_LIST = Statement(
+    select(campaign.c.id, campaign.c.created_at, campaign.c.settings)
+    .where(
+        tuple_(bindparam("after_time", type_=campaign.c.created_at.type), bindparam("after_id", type_=Text))
+        < _AGE
+    )
+    .order_by(campaign.c.created_at, campaign.c.id)
+    .limit(bindparam("limit", type_=Integer))
+)
+_COUNT = Statement(select(func.count()).select_from(campaign))
+
+
+async def list_campaigns(db: Runs, after: tuple[datetime, str], limit: int | None) -> list[Listed]:
+    rows = await db.run(_LIST, after_time=after[0], after_id=after[1], limit=limit)
+    return [
+        Listed(campaign_id, created_at, _settings(settings)) for campaign_id, created_at, settings in rows
+    ]
+
+
+async def count_campaigns(db: Runs) -> int:
+    return int((await db.run(_COUNT))[0][0])

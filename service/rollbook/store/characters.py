@@ -1,0 +1,103 @@
+"""Characters, now and in the past."""
+
+from collections.abc import Collection
+from typing import Any
+
+from sqlalchemy import Boolean, Integer, Text, any_, bindparam, func, select
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from rollbook.log.access import Viewer
+from rollbook.log.slots import specialise
+from rollbook.log.state import CharacterState, Exposure
+from rollbook.rules.system import GameSystem
+from rollbook.store.statement import Runs, Statement, in_campaign
+from rollbook.store.tables import character, character_past
+
+_EXTERNAL_ID = bindparam("external_id", type_=Text)
+_CONTROLLED = bindparam("gm", type_=Boolean) | (character.c.owner_id == bindparam("member", type_=Text))
+_LISTED = (
+    in_campaign(character),
+    character.c.archived == bindparam("archived"),
+    _CONTROLLED | (character.c.exposure != Exposure.HIDDEN.value),
+    _EXTERNAL_ID.is_(None)
+    | (
+        (character.c.external_id == _EXTERNAL_ID)
+        & (_CONTROLLED | (character.c.exposure == Exposure.OPEN.value))
+    ),
+)
+
+_BY_ID = Statement(
+    select(character.c.state).where(
+        in_campaign(character), character.c.id == any_(bindparam("ids", type_=ARRAY(Text)))
+    )
+)
+_LIST = Statement(
+    select(character.c.state)
+    .where(*_LISTED, character.c.created > bindparam("after"))
+    .order_by(character.c.created)
+    .limit(bindparam("limit", type_=Integer))
+)
+_COUNT_LISTED = Statement(select(func.count()).where(*_LISTED))
+_COUNT = Statement(select(func.count()).where(in_campaign(character)))
+_BY_EXTERNAL_ID = Statement(
+    select(character.c.id).where(in_campaign(character), character.c.external_id == _EXTERNAL_ID)
+)
+_AS_OF = Statement(
+    select(character_past.c.state)
+    .where(
+        in_campaign(character_past),
+        character_past.c.id == bindparam("id"),
+        character_past.c.index <= bindparam("index"),
+    )
+    .order_by(character_past.c.index.desc())
+    .limit(1)
+)
+
+
+def read_character(stored: str, system: GameSystem) -> CharacterState:
+    return specialise(CharacterState, system).model_validate_json(stored)
+
+
+async def characters_by_id(
+    db: Runs, campaign_id: str, system: GameSystem, ids: Collection[str]
+) -> list[CharacterState]:
+    return [
+        read_character(state, system)
+        for (state,) in await db.run(_BY_ID, campaign=campaign_id, ids=list(ids))
+    ]
+
+
+async def character_as_of(
+    db: Runs, campaign_id: str, system: GameSystem, character_id: str, index: int
+) -> CharacterState | None:
+    rows = await db.run(_AS_OF, campaign=campaign_id, id=character_id, index=index)
+    return read_character(rows[0][0], system) if rows else None
+
+
+class CharacterSearch:
+    """The characters that a viewer knows of. An external id finds only those whose sheet they may see."""
+
+    def __init__(self, campaign_id: str, viewer: Viewer, *, archived: bool, external_id: str | None) -> None:
+        self._values: dict[str, Any] = {
+            "campaign": campaign_id,
+            "gm": viewer.is_gm,
+            "member": viewer.member_id,
+            "archived": archived,
+            "external_id": external_id,
+        }
+
+    async def page(self, db: Runs, system: GameSystem, after: int, limit: int) -> list[CharacterState]:
+        rows = await db.run(_LIST, after=after, limit=limit, **self._values)
+        return [read_character(state, system) for (state,) in rows]
+
+    async def count(self, db: Runs) -> int:
+        return int((await db.run(_COUNT_LISTED, **self._values))[0][0])
+
+
+async def count_characters(db: Runs, campaign_id: str) -> int:
+    return int((await db.run(_COUNT, campaign=campaign_id))[0][0])
+
+
+async def holder_of_external_id(db: Runs, campaign_id: str, external_id: str) -> str | None:
+    rows = await db.run(_BY_EXTERNAL_ID, campaign=campaign_id, external_id=external_id)
+    return rows[0][0] if rows else None

@@ -1,0 +1,88 @@
+"""Reading entries by their place in the log. `searches` finds them by what they hold."""
+
+from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
+
+import orjson
+from sqlalchemy import Boolean, ColumnElement, Integer, Text, any_, bindparam, select
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from rollbook.log.entry import LogEntry
+from rollbook.store.statement import Runs, Statement, in_campaign
+from rollbook.store.tables import entry
+
+FACE_BITS = 20
+"""A die is stored as one number, `sides << FACE_BITS | face`, which Postgres can count by."""
+
+
+class EntryRow(NamedTuple):
+    index: int
+    leaf: bytes
+    salt: bytes | None
+    body: bytes | None
+    time: datetime
+    kind: str
+    play_session: int
+    audience: list[str] | None
+    """As of now: None once it is revealed."""
+    member_id: str | None
+    actor_id: str | None
+    target_ids: list[str]
+    encounter_id: str | None
+    round: int | None
+    label: str | None
+    tags: list[str]
+    dice: list[int]
+    dice_source: str | None
+    success: bool | None
+    total: int | None
+    target_number: int | None
+    chance: str | None
+    awaiting_id: str | None
+    refers_to: int | None
+    pending: bool
+    voided: bool
+
+    def read(self) -> LogEntry:
+        return LogEntry.from_json(orjson.loads(self.body or self.leaf))
+
+
+ENTRY_COLUMNS = tuple(entry.c[name] for name in EntryRow._fields)
+
+OPENABLE: ColumnElement[bool] = (
+    entry.c.audience.is_(None)
+    | bindparam("gm", type_=Boolean)
+    | (bindparam("member", type_=Text) == any_(entry.c.audience)).is_(True)
+)
+"""`Viewer.may_open`, in SQL. Every query that looks into entries for a viewer starts from it."""
+
+_ENTRIES = select(*ENTRY_COLUMNS).where(in_campaign(entry)).order_by(entry.c.index)
+_RANGE = Statement(_ENTRIES.where(entry.c.index >= bindparam("start"), entry.c.index < bindparam("stop")))
+_PENDING = Statement(_ENTRIES.where(entry.c.pending))
+_REFERRING = Statement(_ENTRIES.where(entry.c.refers_to == bindparam("index"), ~entry.c.voided))
+_NODES = Statement(
+    select(entry.c.index, entry.c.nodes).where(
+        in_campaign(entry), entry.c.index == any_(bindparam("indexes", type_=ARRAY(Integer)))
+    )
+)
+
+
+async def entries_between(db: Runs, campaign_id: str, start: int, stop: int) -> list[EntryRow]:
+    """From `start` up to but not including `stop`, whoever they are for."""
+    return [EntryRow(*row) for row in await db.run(_RANGE, campaign=campaign_id, start=start, stop=stop)]
+
+
+async def pending_attacks(db: Runs, campaign_id: str) -> list[EntryRow]:
+    return [EntryRow(*row) for row in await db.run(_PENDING, campaign=campaign_id)]
+
+
+async def entries_referring_to(db: Runs, campaign_id: str, index: int) -> list[EntryRow]:
+    """Those that resolve, carry over, void or reveal it, and are not void themselves."""
+    return [EntryRow(*row) for row in await db.run(_REFERRING, campaign=campaign_id, index=index)]
+
+
+async def tree_nodes(db: Runs, campaign_id: str, indexes: Collection[int]) -> dict[int, bytes]:
+    """The nodes that each of these entries completed."""
+    rows = await db.run(_NODES, campaign=campaign_id, indexes=list(indexes))
+    return {index: nodes for index, nodes in rows}

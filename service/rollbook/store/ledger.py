@@ -1,0 +1,194 @@
+"""Appending to a log: for live play and for imports alike."""
+
+from collections import defaultdict
+from typing import Any
+
+from sqlalchemy import Boolean, Update, bindparam, case, delete, func, null, update
+
+from rollbook.audit.seals import Written
+from rollbook.log.apply import Changes, apply
+from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
+from rollbook.log.details.campaign import CampaignImportedDetail, CampaignUpdatedDetail
+from rollbook.log.details.combat import AttackResolvedDetail
+from rollbook.log.details.play_sessions import DiceCutDetail, PlaySessionClosedDetail, PlaySessionOpenedDetail
+from rollbook.log.entry import Lane, LogEntry
+from rollbook.log.state import State
+from rollbook.store import tables
+from rollbook.store.campaigns import Head, save_settings
+from rollbook.store.columns import entry_columns, mention_columns
+from rollbook.store.entries import EntryRow
+from rollbook.store.requests import Done
+from rollbook.store.statement import (
+    Runs,
+    Statement,
+    as_json,
+    constant,
+    in_campaign,
+    insert_rows,
+    sent_rows,
+    upsert_rows,
+)
+
+Columns = dict[str, Any]
+
+
+def _appending() -> Update:
+    """All that a plain roll writes, as one statement."""
+    head = tables.head
+    moved = ("size", "edge", "time", "play_session", "chosen", "master", "entropy")
+    return (
+        update(head)
+        .where(in_campaign(head))
+        .values(writes=head.c.writes + constant("1"), **{name: bindparam(f"new_{name}") for name in moved})
+        .add_cte(
+            insert_rows(tables.entry, "entries").cte("entries"),
+            insert_rows(tables.mention, "mentions").cte("mentions"),
+            insert_rows(tables.request, "requests").cte("requests"),
+            upsert_rows(tables.draw_count, "draws").cte("draws"),
+        )
+    )
+
+
+def _marking() -> Update:
+    entry = tables.entry
+    mark = sent_rows(entry, "rows")
+    return (
+        update(entry)
+        .where(in_campaign(entry), entry.c.index == mark.c.index)
+        .values(
+            voided=func.coalesce(mark.c.voided, entry.c.voided, type_=Boolean),
+            pending=func.coalesce(mark.c.pending, entry.c.pending, type_=Boolean),
+            audience=case((mark.c.audience.is_(None), entry.c.audience), else_=null()),
+        )
+    )
+
+
+def _closing() -> Update:
+    session = tables.play_session
+    closed = sent_rows(session, "rows")
+    return (
+        update(session)
+        .where(in_campaign(session), session.c.number == closed.c.number)
+        .values(closed_at=closed.c.closed_at, public_seed=closed.c.public_seed)
+    )
+
+
+_APPEND = Statement(_appending())
+_FORGET_DRAWS = Statement(delete(tables.draw_count).where(in_campaign(tables.draw_count)))
+_AFTERWARDS = {
+    "marks": Statement(_marking()),
+    "characters": Statement(upsert_rows(tables.character)),
+    "pasts": Statement(insert_rows(tables.character_past)),
+    "encounters": Statement(upsert_rows(tables.encounter, keep=["created"])),
+    "opened": Statement(insert_rows(tables.play_session)),
+    "closed": Statement(_closing()),
+}
+
+
+class Ledger:
+    """Takes entries in order, applies each to the head and the state, and keeps the rows until `flush`."""
+
+    def __init__(self, head: Head, state: State) -> None:
+        self.head = head
+        self.state = state
+        self._rows: defaultdict[str, dict[Any, Columns]] = defaultdict(dict)
+        """For each statement, by whatever makes a row the same as an earlier one."""
+        self._settings_changed = False
+
+    def add(self, entry: LogEntry, written: Written) -> EntryRow:
+        """The state must hold the characters and the encounter that the entry changes."""
+        facts = entry.data.facts()
+        self._follow(entry)
+        self._project(apply(self.state, entry, facts), entry.index)
+        self.head.time = entry.time
+        columns = entry_columns(entry, facts, written, self.head.tree.append(written.leaf), self.head)
+        self._rows["entries"][entry.index] = columns
+        for mention in mention_columns(entry, facts, self.head):
+            self._rows["mentions"][entry.index, mention["character_id"]] = mention
+        return EntryRow(*[columns[name] for name in EntryRow._fields])
+
+    def count_draws(self, entropy: str, draws: dict[Lane, int]) -> None:
+        self._keep("draws", entropy, entropy=entropy, public=draws[Lane.PUBLIC], hidden=draws[Lane.HIDDEN])
+
+    def remember(self, caller: str, key: str, done: Done) -> None:
+        self._rows["requests"][key] = {"caller": caller, "key": key, **done._asdict()}
+
+    async def flush(self, db: Runs) -> None:
+        """The campaign's lock must be held. The number of statements does not grow with that of entries."""
+        head, rows = self.head, {name: list(kept.values()) for name, kept in self._rows.items()}
+        self._rows.clear()
+        if "opened" in rows:
+            await db.run(_FORGET_DRAWS, campaign=head.campaign_id)
+        await db.run(
+            _APPEND,
+            campaign=head.campaign_id,
+            new_size=head.tree.size,
+            new_edge=head.tree.edge,
+            new_time=head.time,
+            new_play_session=head.play_session,
+            new_chosen=head.chosen,
+            new_master=head.master,
+            new_entropy=head.entropy,
+            **{name: as_json(rows.get(name, ())) for name in ("entries", "mentions", "requests", "draws")},
+        )
+        for name, statement in _AFTERWARDS.items():
+            if name in rows:
+                await db.run(statement, campaign=head.campaign_id, rows=as_json(rows[name]))
+        if self._settings_changed:
+            self._settings_changed = False
+            await save_settings(db, head.campaign_id, self.state.settings)
+
+    def _keep(self, statement: str, identity: Any, /, **columns: Any) -> None:
+        self._rows[statement].setdefault(identity, {"campaign_id": self.head.campaign_id}).update(columns)
+
+    def _mark(self, index: int, **marks: Any) -> None:
+        self._keep("marks", index, index=index, **marks)
+
+    def _follow(self, entry: LogEntry) -> None:
+        """What the entry means for the head, for play sessions and for earlier entries."""
+        head = self.head
+        match entry.data:
+            case PlaySessionOpenedDetail() as opened:
+                head.play_session, head.chosen, head.entropy = opened.number, opened.chosen, ""
+                first_index = 0 if opened.number == 1 else entry.index
+                columns = dict(opened, first_index=first_index, opened_at=entry.time)
+                self._keep("opened", opened.number, **columns)
+            case PlaySessionClosedDetail(number=number, public_seed=seed):
+                self._keep("closed", number, number=number, closed_at=entry.time, public_seed=seed)
+            case CampaignImportedDetail():
+                self._keep("closed", head.play_session, number=head.play_session, closed_at=entry.time)
+            case DiceCutDetail(entropy=entropy):
+                head.entropy = entropy
+            case CampaignUpdatedDetail():
+                self._settings_changed = True
+            case AttackResolvedDetail(index=attack):
+                self._mark(attack, pending=False)
+            case VoidedDetail(index=target, reopens=attack):
+                self._mark(target, voided=True, pending=False)
+                if attack is not None:
+                    self._mark(attack, pending=True)
+            case RevealedDetail(index=target):
+                # Any audience in a mark stands for "everybody", since null there means "unchanged".
+                self._mark(target, audience=[])
+
+    def _project(self, changes: Changes, index: int) -> None:
+        for character_id in changes.characters:
+            character = self.state.characters[character_id]
+            stored = character.model_dump_json()
+            self._keep("pasts", (character_id, index), id=character_id, index=index, state=stored)
+            self._keep(
+                "characters",
+                character_id,
+                id=character_id,
+                created=character.created,
+                owner_id=character.owner_id,
+                exposure=character.exposure,
+                archived=character.archived,
+                external_id=character.dossier.external_id,
+                state=stored,
+            )
+        for encounter_id in changes.encounters:
+            encounter = self.state.encounters[encounter_id]
+            created = self._rows["encounters"].get(encounter_id, {}).get("created", index)
+            columns = {"created": created, "ended": encounter.ended, "state": encounter.model_dump_json()}
+            self._keep("encounters", encounter_id, id=encounter_id, **columns)

@@ -1,0 +1,51 @@
+"""Members and the hashes of their tokens."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from sqlalchemy import any_, bindparam, delete, select
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from rollbook.store.statement import Runs, Statement, as_json, in_campaign, insert_rows, upsert_rows
+from rollbook.store.tables import member, token
+
+
+class MemberRow(NamedTuple):
+    id: str
+    name: str
+    role: str
+    revoked: bool
+    external_id: str | None
+    joined: int
+    version: int
+    """The indexes of the entries that added it and last changed it."""
+
+
+_MEMBERS = select(*(member.c[name] for name in MemberRow._fields)).where(in_campaign(member))
+_ALL = Statement(_MEMBERS.order_by(member.c.joined))
+_BY_ID = Statement(_MEMBERS.where(member.c.id == any_(bindparam("ids", type_=ARRAY(member.c.id.type)))))
+_SAVE = Statement(upsert_rows(member))
+_ADD_TOKEN = Statement(insert_rows(token))
+_END_TOKENS = Statement(delete(token).where(in_campaign(token), token.c.member_id == bindparam("member")))
+
+
+async def all_members(db: Runs, campaign_id: str) -> list[MemberRow]:
+    return [MemberRow(*row) for row in await db.run(_ALL, campaign=campaign_id)]
+
+
+async def members_by_id(db: Runs, campaign_id: str, ids: Collection[str]) -> list[MemberRow]:
+    return [MemberRow(*row) for row in await db.run(_BY_ID, campaign=campaign_id, ids=list(ids))]
+
+
+async def save_members(db: Runs, campaign_id: str, members: Iterable[MemberRow]) -> None:
+    await db.run(_SAVE, rows=as_json([{"campaign_id": campaign_id, **each._asdict()} for each in members]))
+
+
+async def add_token(db: Runs, campaign_id: str, member_id: str, token_hash: bytes) -> None:
+    await db.run(
+        _ADD_TOKEN, rows=as_json([{"campaign_id": campaign_id, "member_id": member_id, "hash": token_hash}])
+    )
+
+
+async def end_tokens(db: Runs, campaign_id: str, member_id: str) -> None:
+    await db.run(_END_TOKENS, campaign=campaign_id, member=member_id)

@@ -1,0 +1,52 @@
+"""Bringing a database up to date, safely beside other servers that do the same."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, NullPool, create_engine, func, select
+from sqlalchemy.exc import DBAPIError
+
+from rollbook.errors import Unavailable
+
+_LOCK = int.from_bytes(b"rollbook")
+_IN_THE_WHEEL = Path(__file__).with_name("migrations")
+_IN_A_CHECKOUT = Path(__file__).parents[3] / "migrations"
+
+
+@contextmanager
+def alembic_on(url: str) -> Iterator[tuple[Config, Connection]]:
+    """One transaction, which no other migrating server overlaps."""
+    config = Config()
+    scripts = _IN_THE_WHEEL if _IN_THE_WHEEL.is_dir() else _IN_A_CHECKOUT
+    config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    engine = create_engine(
+        "postgresql+psycopg://",
+        creator=lambda: psycopg.connect(
+            url, connect_timeout=10, client_encoding="utf8", prepare_threshold=None
+        ),
+        poolclass=NullPool,
+    )
+    try:
+        with engine.begin() as connection:
+            connection.execute(select(func.pg_advisory_xact_lock(_LOCK)))
+            config.attributes["connection"] = connection
+            yield config, connection
+    except DBAPIError as error:
+        raise Unavailable(f"Cannot use the database: {str(error.orig).splitlines()[0]}") from None
+
+
+def migrate(url: str) -> None:
+    with alembic_on(url) as (config, connection):
+        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
+        current = MigrationContext.configure(connection).get_current_revision()
+        if current is not None and current not in known:
+            raise Unavailable(
+                f"The database is at version {current}, newer than this Rollbook. Upgrade Rollbook."
+            )
+        command.upgrade(config, "head")

@@ -1,0 +1,37 @@
+"""Idempotency keys: what each caller's earlier requests did."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Text, bindparam, func, select
+
+from rollbook.store.statement import Runs, Statement, constant
+from rollbook.store.tables import request
+
+OPERATOR = ""
+"""In place of a member's id."""
+
+
+class Done(NamedTuple):
+    campaign_id: str
+    fingerprint: bytes
+    start: int
+    stop: int
+    """It appended the entries from `start` up to but not including this."""
+    about: int
+    subject: str | None
+    """The member or webhook that it made or changed."""
+    held_token: bool
+
+
+DONE_COLUMNS = tuple(request.c[name] for name in Done._fields)
+
+_KEY = bindparam("key", type_=Text)
+_QUEUE = Statement(select(func.pg_advisory_xact_lock(func.hashtextextended(_KEY, constant("0")))))
+_FIND = Statement(select(*DONE_COLUMNS).where(request.c.caller == constant("''"), request.c.key == _KEY))
+
+
+async def claim_operator_key(db: Runs, key: str) -> Done | None:
+    """The operator's keys span campaigns, so no campaign's lock can order two uses of one."""
+    await db.run(_QUEUE, key=key)
+    rows = await db.run(_FIND, key=key)
+    return Done(*rows[0]) if rows else None

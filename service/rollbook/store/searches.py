@@ -1,0 +1,169 @@
+"""Finding entries by what they hold. Each combination of criteria gets a statement of its own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from datetime import datetime
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import (
+    ColumnElement,
+    Integer,
+    Select,
+    Text,
+    and_,
+    any_,
+    bindparam,
+    false,
+    func,
+    or_,
+    select,
+    true,
+)
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from rollbook.log.access import Viewer
+from rollbook.log.kinds import EntryKind
+from rollbook.rules.names import fold_text
+from rollbook.store.entries import ENTRY_COLUMNS, OPENABLE, EntryRow
+from rollbook.store.statement import Runs, Statement, constant, in_campaign
+from rollbook.store.tables import entry, mention, play_session
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Criteria:
+    """An entry must meet all that are given."""
+
+    kinds: tuple[EntryKind, ...] | None = None
+    character_id: str | None = None
+    actor_id: str | None = None
+    member_id: str | None = None
+    play_session: int | None = None
+    encounter_id: str | None = None
+    success: bool | None = None
+    voided: bool | None = None
+    rolled: bool | None = None
+    tag: str | None = None
+    text: str | None = None
+    since: datetime | None = None
+    until: datetime | None = None
+
+
+Terms = frozenset[str]
+"""The names of the criteria that are given, with `sealed` if the kinds include it and `void` for voided ones."""
+
+_CRITERIA = tuple(each.name for each in fields(Criteria))
+_KINDS = bindparam("kinds", type_=ARRAY(Text))
+_INSIDE: dict[str, ColumnElement[bool]] = {
+    "character_id": true(),
+    "actor_id": entry.c.actor_id == bindparam("actor_id"),
+    "member_id": entry.c.member_id == bindparam("member_id"),
+    "encounter_id": entry.c.encounter_id == bindparam("encounter_id"),
+    "success": entry.c.success == bindparam("success"),
+    "voided": entry.c.voided == bindparam("voided"),
+    "void": and_(entry.c.voided),
+    "rolled": entry.c.dice_source.is_not(None) == bindparam("rolled"),
+    "tag": bindparam("tag", type_=Text) == any_(entry.c.tags),
+    "text": func.strpos(entry.c.folded, bindparam("text", type_=Text)) > constant("0"),
+}
+"""The criteria that look inside an entry, and so never find one that is sealed to the viewer."""
+
+
+def _first_index(number: ColumnElement[int]) -> ColumnElement[int]:
+    first = select(play_session.c.first_index).where(
+        in_campaign(play_session), play_session.c.number == number
+    )
+    return first.scalar_subquery()
+
+
+def _outside(terms: Terms, index: ColumnElement[int]) -> Iterator[ColumnElement[bool]]:
+    """What shows even of a sealed entry: its index, time and play session."""
+    start, stop = bindparam("start", type_=Integer), bindparam("stop", type_=Integer)
+    if "play_session" in terms:
+        number = bindparam("play_session", type_=Integer)
+        yield index >= func.greatest(start, func.coalesce(_first_index(number), stop))
+        yield index < func.least(stop, _first_index(number + constant("1::bigint")))
+    else:
+        yield (index >= start) & (index < stop)
+    if "since" in terms:
+        yield entry.c.time >= bindparam("since")
+    if "until" in terms:
+        yield entry.c.time <= bindparam("until")
+
+
+def matching(terms: Terms, *columns: Any, kind: ColumnElement[str] | None = None) -> Select[Any]:
+    """Selects from the entries that match. `kind` narrows the kinds to one."""
+    query = select(*columns).select_from(entry).where(in_campaign(entry), *_outside(terms, entry.c.index))
+    if "character_id" in terms:
+        mentioned = mention.alias("mentioned")
+        query = query.join(mentioned, and_(in_campaign(mentioned), mentioned.c.index == entry.c.index)).where(
+            mentioned.c.character_id == bindparam("character_id"), *_outside(terms, mentioned.c.index)
+        )
+    inside = [condition for term, condition in _INSIDE.items() if term in terms]
+    unopenable = entry.c.audience.is_not(None) & ~OPENABLE if "sealed" in terms and not inside else false()
+    if "kinds" in terms:
+        inside.append(entry.c.kind == (any_(_KINDS) if kind is None else kind))
+    return query.where(or_(and_(OPENABLE, *inside), unopenable)) if inside else query
+
+
+@lru_cache(maxsize=256)
+def _page(terms: Terms, newest_first: bool) -> Statement:
+    def first(query: Select[Any], index: ColumnElement[int]) -> Select[Any]:
+        return query.order_by(index.desc() if newest_first else index).limit(
+            bindparam("limit", type_=Integer)
+        )
+
+    if "kinds" not in terms or "sealed" in terms:
+        return Statement(first(matching(terms, *ENTRY_COLUMNS), entry.c.index))
+    # An index gives one kind in order, but not several, so each kind is paged and the pages are merged.
+    wanted = func.unnest(_KINDS).table_valued("kind").render_derived("wanted")
+    of_kind = (
+        first(matching(terms, *ENTRY_COLUMNS, kind=wanted.c.kind), entry.c.index).correlate(wanted).lateral()
+    )
+    return Statement(first(select(of_kind).select_from(wanted).join(of_kind, true()), of_kind.c.index))
+
+
+@lru_cache(maxsize=256)
+def _count(terms: Terms) -> Statement:
+    return Statement(matching(terms, func.count()))
+
+
+class Search:
+    """The entries that meet the criteria as one viewer sees them, among the first `size` of a log."""
+
+    def __init__(self, campaign_id: str, size: int, viewer: Viewer, criteria: Criteria) -> None:
+        given = {name: value for name in _CRITERIA if (value := getattr(criteria, name)) is not None}
+        terms = set(given)
+        if criteria.kinds is not None:
+            given["kinds"] = [kind.value for kind in set(criteria.kinds)]
+            if EntryKind.SEALED in criteria.kinds:
+                terms.add("sealed")
+        if criteria.text is not None:
+            given["text"] = fold_text(criteria.text)
+        if criteria.voided:
+            terms.add("void")
+        self.terms: Terms = frozenset(terms)
+        self.values: dict[str, Any] = given | {
+            "campaign": campaign_id,
+            "gm": viewer.is_gm,
+            "member": viewer.member_id,
+            "start": 0,
+            "stop": size,
+        }
+
+    async def page(
+        self, db: Runs, limit: int, *, start: int = 0, stop: int | None = None, newest_first: bool = False
+    ) -> list[EntryRow]:
+        size = self.values["stop"]
+        bounds = {"start": start, "stop": size if stop is None else min(stop, size), "limit": limit}
+        return [
+            EntryRow(*row) for row in await db.run(_page(self.terms, newest_first), **self.values | bounds)
+        ]
+
+    async def newest(self, db: Runs) -> EntryRow | None:
+        return next(iter(await self.page(db, 1, newest_first=True)), None)
+
+    async def count(self, db: Runs) -> int:
+        if not self.terms:
+            return int(self.values["stop"])
+        return int((await db.run(_count(self.terms), **self.values))[0][0])

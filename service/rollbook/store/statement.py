@@ -1,0 +1,84 @@
+"""A statement that SQLAlchemy builds and compiles once, and psycopg runs many times."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Protocol
+
+import orjson
+from sqlalchemy import (
+    JSON,
+    ClauseElement,
+    ColumnElement,
+    Table,
+    Text,
+    bindparam,
+    cast,
+    func,
+    literal_column,
+    select,
+)
+from sqlalchemy.dialects.postgresql import Insert, insert
+from sqlalchemy.dialects.postgresql.psycopg import dialect
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.selectable import TableValuedAlias
+
+_DIALECT = dialect(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
+
+Row = tuple[Any, ...]
+
+
+class Statement:
+    def __init__(self, clause: ClauseElement) -> None:
+        compiled = clause.compile(dialect=_DIALECT)
+        assert isinstance(compiled, SQLCompiler)
+        self.sql = str(compiled).encode()
+        self._order = tuple(compiled.positiontup or ())
+        self._constants = {
+            name: bind.value for bind, name in compiled.bind_names.items() if not bind.required
+        }
+
+    def arguments(self, values: Mapping[str, Any]) -> list[Any]:
+        """In the statement's order. Values that it does not use are passed over."""
+        return [self._constants[name] if name in self._constants else values[name] for name in self._order]
+
+
+class Runs(Protocol):
+    """The database, or one transaction of it."""
+
+    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]: ...
+
+
+def in_campaign(table: Any) -> ColumnElement[bool]:
+    matches: ColumnElement[bool] = table.c.campaign_id == bindparam("campaign", type_=Text)
+    return matches
+
+
+def constant(sql: str) -> ColumnElement[Any]:
+    """Written into the statement, where the planner can match it to a partial index."""
+    return literal_column(sql)
+
+
+def sent_rows(table: Table, parameter: str) -> TableValuedAlias:
+    """Rows shaped like the table's, from one JSON parameter: any number of them takes one statement."""
+    rows = cast(bindparam(parameter, type_=Text), JSON)
+    return func.json_populate_recordset(constant(f'NULL::"{table.name}"'), rows).table_valued(*table.c.keys())
+
+
+def insert_rows(table: Table, parameter: str = "rows") -> Insert:
+    return insert(table).from_select(table.c.keys(), select(sent_rows(table, parameter)))
+
+
+def upsert_rows(table: Table, parameter: str = "rows", *, keep: Iterable[str] = ()) -> Insert:
+    """`keep` names the columns that an existing row holds on to."""
+    inserting = insert_rows(table, parameter)
+    changing = [each.name for each in table.c if not each.primary_key and each.name not in keep]
+    return inserting.on_conflict_do_update(
+        index_elements=list(table.primary_key), set_={name: inserting.excluded[name] for name in changing}
+    )
+
+
+def as_json(rows: Sequence[Mapping[str, Any]]) -> str:
+    return orjson.dumps(rows, default=_bytea).decode()
+
+
+def _bytea(value: bytes) -> str:
+    return "\\x" + value.hex()

@@ -1,0 +1,236 @@
+"""The tables. `campaign_id` leads every key of a campaign's data, and deleting a campaign deletes it all."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import BigInteger, DateTime, Index, Integer, Table, Text, text
+from sqlalchemy.dialects.postgresql import ARRAY
+from sqlmodel import Field, SQLModel
+
+_KEY = Text(collation="C")
+_MOMENT = DateTime(timezone=True)
+
+
+def column(kind: Any, **options: Any) -> Any:
+    return Field(sa_type=kind, **options)
+
+
+def key(**options: Any) -> Any:
+    return column(_KEY, **options)
+
+
+def campaign_key() -> Any:
+    return key(primary_key=True, foreign_key="campaign.id", ondelete="CASCADE")
+
+
+def moment() -> Any:
+    return column(_MOMENT)
+
+
+def table_of(model: type[SQLModel]) -> Table:
+    return SQLModel.metadata.tables[str(model.__tablename__)]
+
+
+class CampaignTable(SQLModel, table=True):
+    __tablename__ = "campaign"
+    __table_args__ = (Index("campaign_by_age", "created_at", "id"),)
+
+    id: str = key(primary_key=True)
+    created_at: datetime = moment()
+    signing_key: bytes
+    settings: str = column(Text)
+
+
+class HeadTable(SQLModel, table=True):
+    """The end of a log. Its row is the campaign's lock."""
+
+    __tablename__ = "head"
+
+    campaign_id: str = campaign_key()
+    writes: int = column(BigInteger)
+    size: int
+    edge: bytes
+    time: str = column(Text)
+    play_session: int
+    chosen: bool
+    master: bytes
+    entropy: str = key()
+
+
+class DrawCountTable(SQLModel, table=True):
+    """How many entries of the open play session have drawn with one entropy."""
+
+    __tablename__ = "draw_count"
+
+    campaign_id: str = campaign_key()
+    entropy: str = key(primary_key=True)
+    public: int
+    hidden: int
+
+
+class EntryTable(SQLModel, table=True):
+    """Triggers guard the first six columns, and forbid deletion. The rest can be rebuilt from them."""
+
+    __tablename__ = "entry"
+    __table_args__ = (
+        Index("entry_by_kind", "campaign_id", "kind", "index"),
+        Index("entry_sealed", "campaign_id", "index", postgresql_where=text("audience IS NOT NULL")),
+        Index("entry_pending", "campaign_id", "index", postgresql_where=text("pending")),
+        Index("entry_voided", "campaign_id", "index", postgresql_where=text("voided")),
+        Index(
+            "entry_by_referent", "campaign_id", "refers_to", postgresql_where=text("refers_to IS NOT NULL")
+        ),
+        Index(
+            "entry_by_encounter",
+            "campaign_id",
+            "encounter_id",
+            "index",
+            postgresql_where=text("encounter_id IS NOT NULL"),
+        ),
+    )
+
+    campaign_id: str = campaign_key()
+    index: int = Field(primary_key=True)
+    leaf: bytes
+    salt: bytes | None
+    body: bytes | None
+    nodes: bytes
+
+    time: datetime = moment()
+    kind: str = key()
+    play_session: int
+    audience: list[str] | None = column(ARRAY(Text))
+    member_id: str | None = key()
+    actor_id: str | None = key()
+    target_ids: list[str] = column(ARRAY(Text))
+    encounter_id: str | None = key()
+    round: int | None
+    label: str | None = column(Text)
+    tags: list[str] = column(ARRAY(Text))
+    dice: list[int] = column(ARRAY(BigInteger))
+    dice_source: str | None = column(Text)
+    success: bool | None
+    total: int | None = column(Integer)
+    target_number: int | None
+    chance: str | None = column(Text)
+    probability: float | None
+    awaiting_id: str | None = key()
+    refers_to: int | None
+    pending: bool
+    voided: bool
+    damage_dealt: int = column(BigInteger)
+    folded: str = key()
+
+
+class MentionTable(SQLModel, table=True):
+    """An entry's actor and targets, for finding a character's entries."""
+
+    __tablename__ = "mention"
+
+    campaign_id: str = campaign_key()
+    character_id: str = key(primary_key=True)
+    index: int = Field(primary_key=True)
+    damage_taken: int
+
+
+class PlaySessionTable(SQLModel, table=True):
+    __tablename__ = "play_session"
+
+    campaign_id: str = campaign_key()
+    number: int = Field(primary_key=True)
+    first_index: int
+    title: str | None = column(Text)
+    opened_at: datetime = moment()
+    closed_at: datetime | None = moment()
+    chosen: bool
+    public_commitment: str = key()
+    hidden_commitment: str = key()
+    public_seed: str | None = key()
+
+
+class MemberTable(SQLModel, table=True):
+    __tablename__ = "member"
+
+    campaign_id: str = campaign_key()
+    id: str = key(primary_key=True)
+    name: str = column(Text)
+    role: str = key()
+    revoked: bool
+    external_id: str | None = key()
+    joined: int
+    version: int
+
+
+class TokenTable(SQLModel, table=True):
+    __tablename__ = "token"
+
+    campaign_id: str = campaign_key()
+    hash: bytes = Field(primary_key=True)
+    member_id: str = key()
+
+
+class CharacterTable(SQLModel, table=True):
+    __tablename__ = "character"
+    __table_args__ = (Index("character_by_age", "campaign_id", "created"),)
+
+    campaign_id: str = campaign_key()
+    id: str = key(primary_key=True)
+    created: int
+    owner_id: str | None = key()
+    exposure: str = key()
+    archived: bool
+    external_id: str | None = key()
+    state: str = column(Text)
+
+
+class CharacterPastTable(SQLModel, table=True):
+    """A character just after each entry that changed it."""
+
+    __tablename__ = "character_past"
+
+    campaign_id: str = campaign_key()
+    id: str = key(primary_key=True)
+    index: int = Field(primary_key=True)
+    state: str = column(Text)
+
+
+class EncounterTable(SQLModel, table=True):
+    __tablename__ = "encounter"
+    __table_args__ = (Index("encounter_by_age", "campaign_id", "created"),)
+
+    campaign_id: str = campaign_key()
+    id: str = key(primary_key=True)
+    created: int
+    ended: bool
+    state: str = column(Text)
+
+
+class RequestTable(SQLModel, table=True):
+    """What the request with an idempotency key did. The operator's keys span campaigns."""
+
+    __tablename__ = "request"
+    __table_args__ = (Index("request_of_operator", "key", unique=True, postgresql_where=text("caller = ''")),)
+
+    campaign_id: str = campaign_key()
+    caller: str = key(primary_key=True)
+    key: str = column(_KEY, primary_key=True)
+    fingerprint: bytes
+    start: int
+    stop: int
+    about: int
+    subject: str | None = column(Text)
+    held_token: bool
+
+
+campaign = table_of(CampaignTable)
+head = table_of(HeadTable)
+draw_count = table_of(DrawCountTable)
+entry = table_of(EntryTable)
+mention = table_of(MentionTable)
+play_session = table_of(PlaySessionTable)
+member = table_of(MemberTable)
+token = table_of(TokenTable)
+character = table_of(CharacterTable)
+character_past = table_of(CharacterPastTable)
+encounter = table_of(EncounterTable)
+request = table_of(RequestTable)

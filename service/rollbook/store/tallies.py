@@ -1,0 +1,76 @@
+"""Sums over the entries that a search finds."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, and_, func, select
+
+from rollbook.log.kinds import EntryKind
+from rollbook.store.entries import FACE_BITS, OPENABLE
+from rollbook.store.searches import Search, Terms, matching
+from rollbook.store.statement import Runs, Statement, constant, in_campaign
+from rollbook.store.tables import entry, mention
+
+MOST_SIDES = 100
+
+
+class ActorTally(NamedTuple):
+    character_id: str | None
+    checks: int
+    successes: int
+    expected_successes: float
+    damage_dealt: int
+
+
+class Tallies(NamedTuple):
+    actors: list[ActorTally]
+    damage_taken: dict[str, int]
+    faces: dict[tuple[int, int], int]
+    """How often each `(sides, face)` came up."""
+
+
+def _standing(terms: Terms, *columns: Any) -> Select[Any]:
+    return matching(terms, *columns).where(OPENABLE, ~entry.c.voided)
+
+
+@lru_cache(maxsize=64)
+def _statements(terms: Terms) -> tuple[Statement, Statement, Statement]:
+    decided = and_(
+        entry.c.success.is_not(None),
+        (entry.c.kind == EntryKind.CHECK.value) | (entry.c.kind == EntryKind.OPPOSED_CHECK.value),
+    )
+    actors = _standing(
+        terms,
+        entry.c.actor_id,
+        func.count().filter(decided),
+        func.count().filter(decided, entry.c.success),
+        func.sum(entry.c.probability).filter(decided),
+        func.sum(entry.c.damage_dealt),
+    ).group_by(entry.c.actor_id)
+    wounds = (
+        _standing(terms, mention.c.character_id, func.sum(mention.c.damage_taken))
+        .join(mention, and_(in_campaign(mention), mention.c.index == entry.c.index))
+        .where(mention.c.damage_taken > constant("0"))
+        .group_by(mention.c.character_id)
+    )
+    dice = matching(terms, func.unnest(entry.c.dice).label("die")).where(OPENABLE).subquery()
+    faces = (
+        select(dice.c.die, func.count())
+        .where(dice.c.die < (MOST_SIDES + 1) << FACE_BITS)
+        .group_by(dice.c.die)
+    )
+    return Statement(actors), Statement(wounds), Statement(faces)
+
+
+async def tally(db: Runs, search: Search) -> Tallies:
+    actors, wounds, faces = [
+        await db.run(statement, **search.values) for statement in _statements(search.terms)
+    ]
+    return Tallies(
+        [
+            ActorTally(actor, checks, won, expected or 0.0, int(dealt))
+            for actor, checks, won, expected, dealt in actors
+        ],
+        {character_id: int(taken) for character_id, taken in wounds},
+        {divmod(die, 1 << FACE_BITS): count for die, count in faces},
+    )
