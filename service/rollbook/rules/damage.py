@@ -30,7 +30,7 @@ class Damage:
         return AttackChances(lands, distribution(self.roll).map(self.dealt).or_zero(lands))
 
     def words(self, rolled: Rolled, language: Language) -> str:
-        """`Damage: d6 [4] + 3 = 7; 7 − 2 (armour) = 5.`"""
+        """`Damage: 1d6 [4] + 3 = 7; 7 − 2 (armour) = 5.`"""
         text = arithmetic(self.roll, rolled)
         steps = addends(self.modifiers)
         if self.protection:
