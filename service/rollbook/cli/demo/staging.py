@@ -1,0 +1,67 @@
+"""Playing a story exactly once, and letting people into it afterwards."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from rollbook.cli.demo.story import Seat, Story
+from rollbook.log.state import Role
+from rollbook.operations.campaigns import CreateCampaignInput, create_campaign
+from rollbook.operations.runner import sit_down
+from rollbook.operations.service import Caller, Service
+from rollbook.shapes import parse_input
+from rollbook.store import members, requests
+from rollbook.store.database import Database, Transaction
+from rollbook.store.statement import Row, Statement
+
+_SHOWN_ROLES = {Role.GM: "GM", Role.PLAYER: "player"}
+
+
+class Staged(NamedTuple):
+    heading: str
+    seats: list[tuple[str, str]]
+    """Who, and a token of theirs."""
+
+
+class _OneTransaction(Database):
+    """All that is run on it commits together, so a story that is cut short leaves nothing behind."""
+
+    def __init__(self, transaction: Transaction) -> None:
+        self._transaction = transaction
+
+    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
+        return await self._transaction.run(statement, **values)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Transaction]:
+        yield self._transaction
+
+
+async def stage(service: Service, story: Story) -> Staged:
+    """The claim on the idempotency key makes a second server wait, and then find the story played."""
+    key = f"rollbook-demo-{story.campaign['system']}"
+    async with service.database.transaction() as db:
+        operator = Caller(replace(service, database=_OneTransaction(db)), service.operator_token)
+        earlier = await requests.claim_operator_key(db, key)
+        campaign_id = earlier.campaign_id if earlier else await _play(operator, story, key)
+        return await _let_in(db, operator, campaign_id)
+
+
+async def _play(operator: Caller, story: Story, key: str) -> str:
+    request = parse_input(CreateCampaignInput, story.campaign)
+    created = (await create_campaign(operator, request, key)).answer
+    await story.play(Seat(Caller(operator.service, created.token), created.campaign.id, request.system))
+    return created.campaign.id
+
+
+async def _let_in(db: Transaction, operator: Caller, campaign_id: str) -> Staged:
+    """No token is kept, so each start issues one more. Earlier links go on working."""
+    table, _ = await sit_down(db, operator, campaign_id)
+    present = [each for each in await members.all_members(db, campaign_id) if not each.revoked]
+    seats = []
+    for role, title in _SHOWN_ROLES.items():
+        if member := next((each for each in present if each.role == role), None):
+            await table.issue_token(member.id)
+            seats.append((f"{member.name} ({title})", table.token or ""))
+    return Staged(f"{table.state.settings.name} ({table.reader.game.name.en})", seats)

@@ -1,0 +1,66 @@
+"""A lighthouse that has gone dark, in the 2d6 system and in Russian."""
+
+from rollbook.cli.demo.story import Seat, Story
+from rollbook.operations.amendments import void_entry
+from rollbook.operations.character_changes import adjust_character
+from rollbook.operations.checks import roll_group_check, roll_opposed_check
+from rollbook.operations.play_sessions import cut_dice, next_play_session
+from rollbook.operations.rolls import add_note, roll
+from rollbook.operations.rounds import resolve_round
+
+
+def _attributes(*values: int) -> dict[str, int]:
+    return dict(zip(("strength", "agility", "health", "attention", "will", "intellect"), values, strict=True))
+
+
+async def _play(gm: Seat) -> None:
+    olya, timur = await gm.invite("Оля"), await gm.invite("Тимур")
+    vera = await olya.create(
+        "Вера Лунина",
+        attributes=_attributes(2, 4, 4, 5, 3, 3),
+        weapons=[{"name": "Револьвер", "damage": "d6+1", "ranged": True, "bonus": 1}],
+    )
+    fyodor = await timur.create(
+        "Боцман Фёдор",
+        attributes=_attributes(5, 3, 5, 2, 4, 2),
+        weapons=[{"name": "Багор", "damage": "d6"}],
+        armour=1,
+    )
+    keeper = await gm.create(
+        "Смотритель", attributes=_attributes(4, 2, 7, 3, 6, 2), weapons=[{"name": "Цепь", "damage": "d4"}]
+    )
+
+    await gm.do(add_note, text="Маяк не горит третью ночь. Шлюпка отходит от шхуны.", tags=["море"])
+    await timur.do(cut_dice, entropy="polundra")
+    await timur.check(fyodor, "На вёслах через прибой", stat="strength")
+    await gm.do(
+        roll_group_check,
+        characterIds=[vera, fyodor],
+        check={gm.system: {"stat": "agility", "modifiers": [{"value": -1, "label": "мокрые камни"}]}},
+        label="Подъём по скале",
+        tags=["море"],
+    )
+    await olya.check(vera, "Последняя запись в вахтенном журнале", stat="intellect")
+    await gm.check(vera, "Шаги наверху", "BLIND", stat="attention", passive=True)
+    await gm.do(next_play_session, title="Фонарная комната", seed="Маяк, второй вечер")
+
+    await gm.do(
+        roll_opposed_check,
+        active={"characterId": fyodor, "check": {gm.system: {"stat": "strength"}}},
+        passive={"characterId": keeper},
+        label="Дверь держат изнутри",
+    )
+    fight = await gm.start_fight("Схватка у фонаря", vera, fyodor, keeper)
+    orders = [gm.order(vera, keeper), gm.order(fyodor, keeper), gm.order(keeper, fyodor)]
+    await gm.do(resolve_round, encounterId=fight, orders=orders)
+    mistake = await olya.check(vera, "Не отвести взгляд", stat="attention")
+    await gm.do(void_entry, index=mistake.index, reason="Здесь нужна Воля, а не Внимание")
+    await olya.check(vera, "Не отвести взгляд", stat="will")
+    await gm.do(adjust_character, characterId=keeper, addConditions=["ослеплён"], label="Вспышка фонаря")
+    await timur.do(roll, expression="3д6! # Шторм крепчает")
+
+
+STORY = Story(
+    {"name": "Маяк на Чёрном мысу", "system": "twoD6", "gmName": "Марина", "language": "RU", "seed": "Маяк"},
+    _play,
+)
