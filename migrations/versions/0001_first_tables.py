@@ -223,6 +223,24 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["campaign_id"], ["campaign.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("campaign_id", "hash"),
     )
+    op.create_table(
+        "webhook",
+        sa.Column("campaign_id", sa.Text(collation="C"), nullable=False),
+        sa.Column("id", sa.Text(collation="C"), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("format", sa.Text(collation="C"), nullable=False),
+        sa.Column("kinds", postgresql.ARRAY(sa.Text()), nullable=True),
+        sa.Column("secret", sa.Text(), nullable=False),
+        sa.Column("delivered_through", sa.Integer(), nullable=False),
+        sa.Column("disabled", sa.Boolean(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("last_error", sa.Text(), nullable=True),
+        sa.Column("lease", sa.Text(collation="C"), nullable=True),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=False),
+        sa.ForeignKeyConstraint(["campaign_id"], ["campaign.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("campaign_id", "id"),
+    )
     # These rows change on every roll. Room on the page lets Postgres rewrite them without touching an index.
     op.execute("ALTER TABLE head SET (fillfactor = 50)")
     op.execute("ALTER TABLE draw_count SET (fillfactor = 50)")

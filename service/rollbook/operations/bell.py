@@ -1,14 +1,54 @@
-"""Tells those who follow a log that it has grown."""
+"""Tells those who follow a log that it has grown, in this process and in the others.
+
+A ring is only a wake-up, and may be lost. Whoever hears one reads the log by index, and polls besides.
+"""
 
 import asyncio
-from collections import defaultdict
+import secrets
+from collections.abc import Callable
+
+from rollbook.operations.background import surviving
+from rollbook.store import listening
+from rollbook.store.database import Database
+
+_GATHERING_SECONDS = 0.025
+"""Between two announcements, so that their cost does not grow with the number of writes."""
 
 
 class Bell:
-    def __init__(self) -> None:
-        self._waiting: defaultdict[str, set[asyncio.Event]] = defaultdict(set)
+    def __init__(self, database: Database) -> None:
+        self.hearers: list[Callable[[str], None]] = []
+        """Each is called with the campaign's id, after a commit of this process."""
+        self._database = database
+        self._name = secrets.token_hex(8)
+        self._unannounced: set[str] = set()
+        self._announcing: asyncio.Task[None] | None = None
 
     def ring(self, campaign_id: str) -> None:
-        """Called after a commit."""
-        for event in self._waiting.get(campaign_id, ()):
-            event.set()
+        """Called after a commit. Waits for nothing."""
+        for hear in self.hearers:
+            hear(campaign_id)
+        self._unannounced.add(campaign_id)
+        if self._announcing is None or self._announcing.done():
+            self._announcing = asyncio.create_task(self._announce())
+
+    async def hear_others(self, hear: Callable[[str], None]) -> None:
+        """Passes on the rings of other processes, until the connection is lost."""
+
+        def unless_ours(message: str) -> None:
+            name, _, campaign_id = message.partition(" ")
+            if name != self._name:
+                hear(campaign_id)
+
+        await listening.listen(self._database.url, unless_ours)
+
+    async def close(self) -> None:
+        if self._announcing:
+            await self._announcing
+
+    async def _announce(self) -> None:
+        while self._unannounced:
+            grown, self._unannounced = self._unannounced, set()
+            with surviving("Announcing new entries"):
+                await listening.notify(self._database, [f"{self._name} {each}" for each in grown])
+            await asyncio.sleep(_GATHERING_SECONDS)

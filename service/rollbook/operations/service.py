@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from rollbook.errors import Forbidden, NotFound, Unauthenticated
 from rollbook.operations.bell import Bell
 from rollbook.operations.calculator import Calculator
+from rollbook.operations.feeds import Feeds
 from rollbook.operations.tokens import campaign_of, token_hash
 from rollbook.rules.language import Language
 from rollbook.store.campaigns import Opened, open_campaign
@@ -24,9 +25,18 @@ class Service:
     operator_token: str = field(repr=False)
     import_limit: int | None = None
     webhook_allow: tuple[IPv4Network | IPv6Network, ...] = ()
-    bell: Bell = field(default_factory=Bell)
+    bell: Bell = field(init=False)
+    feeds: Feeds = field(init=False)
     calculator: Calculator = field(default_factory=Calculator)
     _writing: set[asyncio.Task[Any]] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.bell = Bell(self.database)
+        self.feeds = Feeds(self.database, self.bell)
+
+    def end_streams(self) -> None:
+        """A server that is told to stop would otherwise wait for its listeners for ever."""
+        self.feeds.end()
 
     async def see_through(self, write: Coroutine[Any, Any, T]) -> T:
         """A write goes on to its commit even if its caller hangs up, so that nobody can take a roll back."""
@@ -41,6 +51,8 @@ class Service:
 
     async def __aexit__(self, *_: object) -> None:
         await asyncio.gather(*self._writing, return_exceptions=True)
+        await self.feeds.close()
+        await self.bell.close()
         self.calculator.close()
         await self.database.__aexit__()
 

@@ -222,6 +222,26 @@ class RequestTable(SQLModel, table=True):
     held_token: bool
 
 
+class WebhookTable(SQLModel, table=True):
+    """A receiver, and how far through the log it has been served."""
+
+    __tablename__ = "webhook"
+
+    campaign_id: str = campaign_key()
+    id: str = key(primary_key=True)
+    created_at: datetime = moment()
+    url: str = column(Text)
+    format: str = key()
+    kinds: list[str] | None = column(ARRAY(Text))
+    secret: str = column(Text)
+    delivered_through: int
+    disabled: bool
+    failures: int
+    last_error: str | None = column(Text)
+    lease: str | None = key()
+    due_at: datetime = moment()
+
+
 campaign = table_of(CampaignTable)
 head = table_of(HeadTable)
 draw_count = table_of(DrawCountTable)
@@ -234,3 +254,4 @@ character = table_of(CharacterTable)
 character_past = table_of(CharacterPastTable)
 encounter = table_of(EncounterTable)
 request = table_of(RequestTable)
+webhook = table_of(WebhookTable)

@@ -1,0 +1,74 @@
+"""Following a log as it grows."""
+
+import asyncio
+from collections.abc import AsyncGenerator, Sequence
+from typing import NamedTuple
+
+from rollbook.errors import Conflict, InvalidInput, Unavailable
+from rollbook.operations.background import happens_within
+from rollbook.operations.feeds import POLL_SECONDS, News
+from rollbook.operations.reader import Reader, open_campaign
+from rollbook.operations.service import Caller
+from rollbook.operations.views.entries import EntryEvent
+from rollbook.store import entries
+
+QUIET_SECONDS = 10
+_PAGE = 50
+
+
+class Batch(NamedTuple):
+    reader: Reader
+    """For whatever else the listener wants to know of these entries."""
+    events: Sequence[EntryEvent]
+    """Empty after `QUIET_SECONDS` with no news, so that a transport can show that it is alive."""
+
+
+async def follow(caller: Caller, campaign_id: str, after: int | None) -> AsyncGenerator[Batch, None]:
+    """Every entry after index `after` (by default, from now on), in order, once each.
+
+    The batches end when the server stops, and raise a refusal once the token no longer holds.
+    """
+    reader = await open_campaign(caller, campaign_id)
+    if after is not None and not -1 <= after < reader.size:
+        raise InvalidInput(
+            f"There is no entry {after} to go on from. The newest is {reader.size - 1}; -1 gives them all.",
+            "after",
+        )
+    return _batches(caller, reader, reader.size if after is None else after + 1)
+
+
+async def read_news(reader: Reader, start: int) -> News:
+    """A page of the log, from `start`."""
+    rows = await entries.entries_between(
+        reader.db, reader.campaign_id, start, min(start + _PAGE, reader.size)
+    )
+    return News(reader.head, reader.settings, rows)
+
+
+async def _batches(caller: Caller, reader: Reader, start: int) -> AsyncGenerator[Batch, None]:
+    """Nothing is queued: a listener is a place in the log, and reads on when it is ready for more."""
+    feeds, campaign_id = caller.service.feeds, reader.campaign_id
+    with feeds.joined(campaign_id) as feed:
+        while not feeds.ended:
+            news = feed.news
+            if feed.broken:
+                await open_campaign(caller, campaign_id)
+                raise Conflict("The log has become shorter: a backup was restored. Read it anew.", "after")
+            if news is None or news.size <= start:
+                if not await happens_within(feed.changed, QUIET_SECONDS):
+                    yield Batch(reader, ())
+                continue
+            if news.holds(start):
+                reader = Reader(caller.service, news.head, news.settings, reader.viewer, caller.language)
+            else:
+                try:
+                    async with feeds.catching_up:
+                        reader = await open_campaign(caller, campaign_id)
+                        news = await read_news(reader, start)
+                except Unavailable:
+                    await asyncio.sleep(POLL_SECONDS)
+                    yield Batch(reader, ())
+                    continue
+            events = news.events(start, reader.viewer, reader.language)
+            start += len(events)
+            yield Batch(reader, events)

@@ -1,0 +1,44 @@
+"""How one server learns that another has appended: by NOTIFY, or by looking at the heads."""
+
+from collections.abc import Callable, Collection
+
+import psycopg
+from sqlalchemy import Text, any_, bindparam, func, select
+from sqlalchemy.dialects.postgresql import ARRAY
+
+from rollbook.errors import Unavailable
+from rollbook.store.statement import Runs, Statement
+from rollbook.store.tables import head
+
+_CHANNEL = "rollbook"
+
+_MESSAGES = func.unnest(bindparam("messages", type_=ARRAY(Text))).column_valued("message")
+_NOTIFY = Statement(select(func.pg_notify(_CHANNEL, _MESSAGES)))
+_SIZES = Statement(
+    select(head.c.campaign_id, head.c.size).where(
+        head.c.campaign_id == any_(bindparam("campaigns", type_=ARRAY(Text)))
+    )
+)
+
+
+async def notify(db: Runs, messages: Collection[str]) -> None:
+    """Never in a write's transaction: Postgres commits those that notify one at a time."""
+    await db.run(_NOTIFY, messages=list(messages))
+
+
+async def listen(url: str, hear: Callable[[str], None]) -> None:
+    """On a connection of its own, until that is lost."""
+    try:
+        async with await psycopg.AsyncConnection.connect(
+            url, autocommit=True, prepare_threshold=None, connect_timeout=5, keepalives_idle=30
+        ) as connection:
+            await connection.execute(f"LISTEN {_CHANNEL}")
+            async for notice in connection.notifies():
+                hear(notice.payload)
+    except psycopg.Error:
+        raise Unavailable("The database is out of reach.") from None
+
+
+async def log_sizes(db: Runs, campaign_ids: Collection[str]) -> dict[str, int]:
+    """A campaign that is gone is left out."""
+    return dict(await db.run(_SIZES, campaigns=list(campaign_ids)))

@@ -1,0 +1,70 @@
+"""Serving one webhook for the length of one lease."""
+
+import asyncio
+
+import httpx
+
+from rollbook.operations.addresses import Networks
+from rollbook.operations.background import cancel, surviving
+from rollbook.operations.outbox import LEASE, Outbox
+from rollbook.operations.views.entries import EntryEvent
+from rollbook.operations.webhooks import WebhookFormat
+from rollbook.webhooks.delays import backoff
+from rollbook.webhooks.discord import DISCORD
+from rollbook.webhooks.posting import Undelivered, new_transport, post
+from rollbook.webhooks.standard import STANDARD
+
+_FORMATS = {WebhookFormat.STANDARD: STANDARD, WebhookFormat.DISCORD: DISCORD}
+_RENEWAL_SECONDS = LEASE.total_seconds() / 4
+
+
+class Courier:
+    def __init__(self, outbox: Outbox, allowed: Networks, stopping: asyncio.Event) -> None:
+        self.wait = 0.0
+        """The seconds for which the webhook is to be left alone afterwards."""
+        self._outbox = outbox
+        self._format = _FORMATS[WebhookFormat(outbox.webhook.format)]
+        self._allowed = allowed
+        self._stopping = stopping
+
+    async def run(self) -> None:
+        """Sending is cut short as soon as the lease cannot be renewed, before another server can take it."""
+        tasks = [asyncio.create_task(self._send_owed()), asyncio.create_task(self._keep_lease())]
+        try:
+            await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            await cancel(tasks)
+            with surviving("Releasing a webhook"):
+                await self._outbox.release(self.wait)
+
+    async def _keep_lease(self) -> None:
+        with surviving("Renewing a webhook's lease"):
+            held = True
+            while held:
+                await asyncio.sleep(_RENEWAL_SECONDS)
+                held = await asyncio.wait_for(self._outbox.renew(), _RENEWAL_SECONDS)
+
+    async def _send_owed(self) -> None:
+        with surviving("Delivering to a webhook"):
+            async with new_transport() as transport:
+                async for event in self._outbox.owed():
+                    if self._stopping.is_set() or not await self._send(transport, event):
+                        break
+            return
+        self.wait = backoff(self._outbox.webhook.failures + 1)
+
+    async def _send(self, transport: httpx.AsyncHTTPTransport, event: EntryEvent) -> bool:
+        reply = None
+        try:
+            reply = await post(transport, self._format.message(self._outbox, event), self._allowed)
+        except Undelivered as failure:
+            self._outbox.failed(str(failure), for_good=False)
+        else:
+            if httpx.codes.is_success(reply.status):
+                self._outbox.delivered(event)
+                return True
+            hint = " Redirects are not followed." if httpx.codes.is_redirect(reply.status) else ""
+            gone = reply.status in self._format.gone
+            self._outbox.failed(f"The receiver answered {reply.status}.{hint}", for_good=gone)
+        self.wait = self._format.delay(reply, self._outbox.webhook.failures)
+        return False

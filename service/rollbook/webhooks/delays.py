@@ -1,0 +1,37 @@
+"""How long to wait after a failed delivery."""
+
+import random
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from rollbook.webhooks.formats import Reply
+
+_LONGEST_BACKOFF = 3600
+_LONGEST_ASKED = 24 * 3600
+
+
+def backoff(failures: int) -> float:
+    """1, 2, 4… seconds, and up to a quarter more, so that the webhooks of one receiver drift apart."""
+    return min(2.0 ** min(failures - 1, 32), _LONGEST_BACKOFF) * random.uniform(1, 1.25)
+
+
+def seconds_in(asked: object) -> float | None:
+    """What a receiver asked for, if that makes sense."""
+    try:
+        seconds = float(str(asked))
+    except ValueError:
+        return None
+    return min(seconds, _LONGEST_ASKED) if seconds >= 0 else None
+
+
+def retry_after(reply: Reply) -> float | None:
+    """The header holds seconds or a date."""
+    header = reply.headers.get("retry-after", "")
+    try:
+        return seconds_in((parsedate_to_datetime(header) - datetime.now(UTC)).total_seconds())
+    except (ValueError, TypeError, OverflowError):
+        return seconds_in(header)
+
+
+def growing_delay(reply: Reply | None, failures: int) -> float:
+    return max(backoff(failures), (reply and retry_after(reply)) or 0)

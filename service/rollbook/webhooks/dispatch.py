@@ -1,0 +1,62 @@
+"""Finding the webhooks that are owed something, and giving each a courier of its own."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from rollbook.operations.background import cancel, happens_within, repeat
+from rollbook.operations.feeds import POLL_SECONDS
+from rollbook.operations.outbox import Outbox, lease_outboxes
+from rollbook.operations.service import Service
+from rollbook.webhooks.courier import Courier
+
+_MOST_AT_ONCE = 500
+_PAUSE_SECONDS = 0.1
+"""Between two searches, so that their cost does not grow with the number of writes."""
+_GRACE_SECONDS = 2
+"""For a delivery that is under way when the server stops, which would otherwise be made twice."""
+
+
+class Dispatcher:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self._rung = asyncio.Event()
+        self._stopping = asyncio.Event()
+        self._couriers: set[asyncio.Task[None]] = set()
+
+    def ring(self, _campaign_id: str) -> None:
+        self._rung.set()
+
+    async def dispatch(self) -> None:
+        """Returns when it is time to look again."""
+        self._rung.clear()
+        for outbox in await lease_outboxes(self._service, _MOST_AT_ONCE - len(self._couriers)):
+            task = asyncio.create_task(self._serve(outbox))
+            self._couriers.add(task)
+            task.add_done_callback(self._couriers.discard)
+        await happens_within(self._rung, POLL_SECONDS)
+
+    async def stop(self) -> None:
+        self._stopping.set()
+        if self._couriers:
+            await asyncio.wait(self._couriers, timeout=_GRACE_SECONDS)
+        await cancel(self._couriers)
+
+    async def _serve(self, outbox: Outbox) -> None:
+        courier = Courier(outbox, self._service.webhook_allow, self._stopping)
+        await courier.run()
+        asyncio.get_running_loop().call_later(courier.wait, self._rung.set)
+
+
+@asynccontextmanager
+async def delivering(service: Service) -> AsyncIterator[None]:
+    """Delivers to webhooks for as long as it is held."""
+    dispatcher = Dispatcher(service)
+    service.bell.hearers.append(dispatcher.ring)
+    task = asyncio.create_task(repeat("Finding webhooks to serve", dispatcher.dispatch, _PAUSE_SECONDS))
+    try:
+        yield
+    finally:
+        service.bell.hearers.remove(dispatcher.ring)
+        await cancel([task])
+        await dispatcher.stop()

@@ -1,0 +1,30 @@
+"""Deliveries as the Standard Webhooks specification describes them."""
+
+from datetime import UTC, datetime
+from http import HTTPStatus
+
+import httpx
+import orjson
+from standardwebhooks.webhooks import Webhook as Signer
+
+from rollbook.operations.outbox import Outbox
+from rollbook.operations.views.entries import EntryEvent
+from rollbook.webhooks.delays import growing_delay
+from rollbook.webhooks.formats import Format, Message
+
+
+def _message(outbox: Outbox, event: EntryEvent) -> Message:
+    webhook, entry, now = outbox.webhook, event.entry, datetime.now(UTC)
+    data = {"campaignId": webhook.campaign_id, **event.model_dump(mode="json")}
+    body = orjson.dumps({"type": "entry.recorded", "timestamp": data["entry"]["time"], "data": data})
+    # With its time, since a restored backup gives an index to a second entry, which is no repeat.
+    message_id = f"msg_{webhook.id}_{entry.index}_{int(entry.time.timestamp())}"
+    headers = {
+        "webhook-id": message_id,
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": Signer(webhook.secret).sign(message_id, now, body.decode()),
+    }
+    return Message(httpx.URL(webhook.url), headers, body)
+
+
+STANDARD = Format(_message, {HTTPStatus.GONE}, growing_delay)
