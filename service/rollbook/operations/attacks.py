@@ -106,7 +106,7 @@ class ResolveAttackInput(Rolling):
 
 @writes(GM_OR_PLAYER, recorded)
 async def resolve_attack(table: Table, request: ResolveAttackInput) -> None:
-    """Finishes a pending attack: the defender's parry or dodge, or the attacker's choice of the Accuracy die."""
+    """Finishes a pending attack: the defender's parry or dodge, or the attacker's Accuracy die."""
     reader, system = table.reader, table.reader.game
     row = await reader.row(request.index)
     waiting = row.read().data if table.viewer.may_open(row.audience) else None

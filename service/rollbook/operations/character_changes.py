@@ -37,7 +37,8 @@ async def _current(table: Table, request: Versioned) -> CharacterState:
     character = await table.own_character(request.character_id)
     if request.expected_version not in (None, character.version):
         raise Conflict(
-            f"{character.name} is at version {character.version}, not {request.expected_version}. Read it again.",
+            f"{character.name} is at version {character.version}, not {request.expected_version}. "
+            "Read it again.",
             "expectedVersion",
         )
     return character

@@ -25,7 +25,7 @@ Instant = Annotated[AwareDatetime, BeforeValidator(_spelt_out)]
 
 
 class LogFilter(Input):
-    """An entry must meet all that is given. One that is sealed to the caller is found only by what shows of it."""
+    """An entry must meet all that is given. A sealed one is found only by what the caller sees of it."""
 
     input_name = "LogFilter"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, Generic, NamedTuple, TypeVar
 
 from pydantic import Field
 
@@ -45,6 +45,11 @@ class PageInfo(Shape):
     """The last node's cursor."""
 
 
+class Edge(NamedTuple, Generic[NodeT]):
+    cursor: str
+    node: NodeT
+
+
 @dataclass(frozen=True, slots=True)
 class Page(Generic[NodeT]):
     nodes: Sequence[NodeT]
@@ -53,6 +58,10 @@ class Page(Generic[NodeT]):
     has_previous: bool
     count: Callable[[], Awaitable[int]]
     """Of the whole list. It can cost more than the page, so it is made only if asked for."""
+
+    @property
+    def edges(self) -> list[Edge[NodeT]]:
+        return [Edge(cursor, node) for cursor, node in zip(self.cursors, self.nodes, strict=True)]
 
     @property
     def page_info(self) -> PageInfo:
@@ -76,6 +85,13 @@ def page_of(
         paging.after is not None,
         count,
     )
+
+
+def whole_page(nodes: Sequence[NodeT]) -> Page[NodeT]:
+    async def count() -> int:
+        return len(nodes)
+
+    return Page(nodes, (), False, False, count)
 
 
 def bad_cursor(field: str) -> InvalidInput:

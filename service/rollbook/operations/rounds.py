@@ -30,7 +30,7 @@ class ResolveRoundInput(InEncounter):
 
 @writes(GM, encounter_recorded)
 async def resolve_round(table: Table, request: ResolveRoundInput) -> None:
-    """Plays from the current turn to the round's end, with every decision made automatically, and begins the next.
+    """Plays from the current turn to the round's end, deciding automatically, and begins the next round.
 
     An order that has become impossible is recorded as skipped.
     """

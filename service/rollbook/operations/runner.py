@@ -11,7 +11,7 @@ from rollbook.operations.idempotency import Attempt, Outcome, conclude, repeat
 from rollbook.operations.reader import Reader
 from rollbook.operations.service import Caller, no_such_campaign, unknown_token
 from rollbook.operations.table import Table
-from rollbook.operations.tokens import token_hash
+from rollbook.operations.tokens import ID, token_hash
 from rollbook.shapes import Input
 from rollbook.store import campaigns, characters, requests
 from rollbook.store.statement import Runs
@@ -40,6 +40,8 @@ async def sit_down(
 ) -> Seat:
     """Takes the campaign's lock until the transaction ends. The operator sees what an onlooker does."""
     operator = caller.is_operator
+    if not ID.fullmatch(campaign_id):
+        raise no_such_campaign()
     locked = await campaigns.lock_campaign(
         db,
         campaign_id,

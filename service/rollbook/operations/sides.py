@@ -108,7 +108,7 @@ async def prepare_opposed(
     as_actor: AsActor,
     vet: Callable[[Side, bool], None] | None = None,
 ) -> list[tuple[Side, Shape]]:
-    """Both sides with their givens. `vet` is asked of each, with whether it is the active one, before its sheet is read."""
+    """Both sides with their givens. `vet(side, is_active)` is called before that side's sheet is read."""
     prepared: list[tuple[Side, Shape]] = []
     for name, asked in ("active", active), ("passive", passive):
         with at(name):

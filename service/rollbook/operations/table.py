@@ -1,4 +1,4 @@
-"""The table at which a write is played: it holds the campaign's lock, deals the dice and takes the entries."""
+"""The table at which a write is played, under the campaign's lock: it deals dice and takes entries."""
 
 import secrets
 from datetime import UTC, datetime

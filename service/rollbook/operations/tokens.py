@@ -4,7 +4,8 @@ import hashlib
 import re
 import secrets
 
-_MEMBER_TOKEN = re.compile(r"rb_([0-9a-f]{20})_[A-Za-z0-9_-]{43}")
+ID = re.compile(r"[0-9a-f]{20}")
+_MEMBER_TOKEN = re.compile(rf"rb_({ID.pattern})_[A-Za-z0-9_-]{{43}}")
 
 
 def new_id() -> str:

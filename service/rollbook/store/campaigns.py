@@ -154,8 +154,8 @@ async def lock_campaign(
 ) -> Locked | None:
     """Takes the lock, and reads in the same statement all that a plain roll needs.
 
-    A statement that waited for the lock sees the other tables as they were before the wait. It can tell, since
-    the head's count of writes has moved on from its snapshot's, and is then run again.
+    A statement that waited for the lock sees the other tables as they were before the wait. It can tell,
+    since the head's count of writes has moved on from its snapshot's, and is then run again.
     """
     while rows := await db.run(
         _LOCK, campaign=campaign_id, token=token_hash, key=key, entropy=entropy, character=character

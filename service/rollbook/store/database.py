@@ -15,7 +15,10 @@ from rollbook.store.statement import Row, Statement
 WAIT_SECONDS = 5
 """For a free connection."""
 
-_SESSION_LIMITS = b"SET statement_timeout = '30s'; SET lock_timeout = '10s'; SET idle_in_transaction_session_timeout = '60s'"
+_SESSION_LIMITS = (
+    b"SET statement_timeout = '30s'; SET lock_timeout = '10s';"
+    b"SET idle_in_transaction_session_timeout = '60s'"
+)
 
 logger = logging.getLogger(__name__)
 

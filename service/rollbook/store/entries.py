@@ -17,7 +17,7 @@ FACE_BITS = 20
 
 
 class EntryRow(NamedTuple):
-    index: int
+    index: int  # type: ignore[assignment]
     leaf: bytes
     salt: bytes | None
     body: bytes | None
@@ -85,4 +85,4 @@ async def entries_referring_to(db: Runs, campaign_id: str, index: int) -> list[E
 async def tree_nodes(db: Runs, campaign_id: str, indexes: Collection[int]) -> dict[int, bytes]:
     """The nodes that each of these entries completed."""
     rows = await db.run(_NODES, campaign=campaign_id, indexes=list(indexes))
-    return {index: nodes for index, nodes in rows}
+    return dict(rows)

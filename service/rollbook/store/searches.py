@@ -50,7 +50,7 @@ class Criteria:
 
 
 Terms = frozenset[str]
-"""The names of the criteria that are given, with `sealed` if the kinds include it and `void` for voided ones."""
+"""The names of the given criteria, with `sealed` if the kinds include it and `void` for voided ones."""
 
 _CRITERIA = tuple(each.name for each in fields(Criteria))
 _KINDS = bindparam("kinds", type_=ARRAY(Text))

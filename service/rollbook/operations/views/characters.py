@@ -15,7 +15,7 @@ from rollbook.shapes import Ref, Shape
 
 
 class Character(Shape):
-    """A character. Where the caller may know its name only, its sheet and all that follows from it are null."""
+    """A character. Where the caller may know its name only, its sheet and its numbers are null."""
 
     id: Ref
     """The character's id."""

@@ -44,7 +44,7 @@ class Effect(Shape):
 
 
 class Entry(Shape):
-    """One entry of a campaign's log. One that is sealed to the caller has only an index, a time and a play session."""
+    """An entry of the log. One that is sealed to the caller has only an index, a time and a play session."""
 
     index: int
     """Its place in the log, from 0, with no gap."""
@@ -75,7 +75,7 @@ class Entry(Shape):
     dice_source: DiceSource | None = None
     """Where its dice came from; null if it has none."""
     success: bool | None = None
-    """A check passed, the active side won, an attack landed. Null while undecided or where nothing is decided."""
+    """A check passed, the active side won, an attack landed. Null where nothing is decided, or not yet."""
     total: int | None = None
     """A roll's total, a check's compared number, an attack's damage or effectiveness."""
     target_number: int | None = None
@@ -112,7 +112,7 @@ class Entry(Shape):
     @computed_field  # type: ignore[prop-decorator]
     @cached_property
     def summary(self) -> str:
-        """One line of plain text that a person can follow: who, what, the dice, the arithmetic, the result."""
+        """One line of plain text for people: who, what, the dice, the arithmetic, the result."""
         return self.summary_in(self.language)
 
     @computed_field  # type: ignore[prop-decorator]

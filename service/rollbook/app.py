@@ -1,0 +1,70 @@
+"""The ASGI application: all the ways in, over one service."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route, WebSocketRoute
+
+from rollbook import web
+from rollbook.errors import InvalidInput, NotFound, Refusal
+from rollbook.graphql import endpoint
+from rollbook.graphql.sockets import Sockets
+from rollbook.http.door import Door, door_of
+from rollbook.http.problems import as_refusal, problem_response
+from rollbook.http.rates import RateLimit
+from rollbook.operations.health import check_health
+from rollbook.operations.service import Service
+from rollbook.rest.router import rest_routes
+from rollbook.settings import Settings
+from rollbook.webhooks import delivering
+
+
+async def _health(request: Request) -> Response:
+    await check_health(door_of(request).service)
+    return JSONResponse({"status": "ok"})
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if not isinstance(error, HTTPException):
+        return problem_response(as_refusal(error))
+    if error.status_code != 405:
+        return problem_response(NotFound("There is no such route. /docs lists them."))
+    response = problem_response(InvalidInput(f"This route does not take {request.method}."), 405)
+    response.headers.update(error.headers or {})
+    return response
+
+
+def create_app(service: Service, settings: Settings) -> Starlette:
+    @asynccontextmanager
+    async def lifespan(app: Starlette) -> AsyncIterator[None]:
+        async with service, delivering(service):
+            yield
+
+    cors = Middleware(
+        CORSMiddleware,
+        allow_origins=settings.cors_origins,
+        allow_methods=["*"],
+        allow_headers=["*"],
+        expose_headers=["Retry-After", "Content-Disposition", "X-Request-Id"],
+        allow_private_network=True,
+    )
+    app = Starlette(
+        routes=[
+            Route("/graphql", endpoint.answer, methods=["GET", "POST"]),
+            WebSocketRoute("/graphql", Sockets(settings.cors_origins)),
+            *rest_routes(),
+            Route("/healthz", _health),
+            *web.ROUTES,
+        ],
+        middleware=[cors],
+        exception_handlers={Refusal: _refuse, HTTPException: _refuse, Exception: _refuse},
+        lifespan=lifespan,
+    )
+    app.state.door = Door(service, RateLimit(settings.rate_limit))
+    return app

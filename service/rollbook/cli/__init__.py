@@ -1,0 +1,30 @@
+"""The `rollbook` command."""
+
+import sys
+from collections.abc import Callable
+
+import typer
+
+from rollbook.cli import serve
+from rollbook.cli.wiring import say
+from rollbook.errors import Refusal
+from rollbook.settings import StartupError
+
+_COMMANDS: dict[str, Callable[..., None]] = {"serve": serve.serve, "migrate": serve.migrate}
+
+
+def main() -> None:
+    commands = typer.Typer(
+        help="The referee and the record for tabletop role-playing campaigns.",
+        no_args_is_help=True,
+        add_completion=False,
+        # A pretty traceback shows local variables, and some are secrets.
+        pretty_exceptions_enable=False,
+    )
+    for name, command in _COMMANDS.items():
+        commands.command(name)(command)
+    try:
+        commands(prog_name="rollbook")
+    except (StartupError, Refusal) as error:
+        say(f"rollbook: {error}")
+        sys.exit(1)

@@ -1,0 +1,54 @@
+"""From settings and options to a migrated database and a service on it.
+
+Whatever is heavy is imported late, because `rollbook verify` must load no web or database code.
+"""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rollbook.settings import Settings
+
+if TYPE_CHECKING:
+    from rollbook.operations.service import Service
+
+DataDir = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The folder of the private Postgres and the operator's token."),
+]
+
+
+def say(line: str) -> None:
+    """On standard error, since standard output may be an export."""
+    print(line, file=sys.stderr, flush=True)
+
+
+def data_folder(settings: Settings, data_dir: Path | None) -> Path:
+    from rollbook.embedded import default_data_dir
+
+    return data_dir or settings.data_dir or default_data_dir()
+
+
+@contextmanager
+def database_url(settings: Settings, data_dir: Path | None, *, share: bool = True) -> Iterator[str]:
+    """The setting's, or the private Postgres's. `share` allows that of a server that is running."""
+    from rollbook.embedded import private_postgres
+
+    if settings.database_url:
+        yield settings.database_url.get_secret_value()
+    else:
+        with private_postgres(data_folder(settings, data_dir), say, share=share) as url:
+            yield url
+
+
+def service_on(url: str, settings: Settings, operator_token: str) -> "Service":
+    """Not yet opened. The database must be migrated."""
+    from rollbook.operations.service import Service
+    from rollbook.store.database import Database
+
+    database = Database(url, pool_size=settings.pool_size, prepared_statements=settings.prepared_statements)
+    return Service(database, operator_token, settings.import_limit, settings.webhook_allow)

@@ -1,0 +1,92 @@
+"""GraphQL over HTTP, as its specification has it."""
+
+from typing import Any
+
+from graphql import GraphQLError
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, Response
+from strawberry.exceptions import MissingQueryError
+from strawberry.http.ides import get_graphql_ide_html
+from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
+from strawberry.types.graphql import OperationType
+
+from rollbook.errors import Code, InvalidInput, Refusal
+from rollbook.graphql.errors import refusal_error
+from rollbook.graphql.schema import build_schema
+from rollbook.http.bodies import NotJson, decode, encode, read_body
+from rollbook.http.door import door_of
+from rollbook.http.problems import HEADERS, STATUSES, status_of
+
+_JSON = "application/json"
+_GRAPHQL_JSON = "application/graphql-response+json"
+_PARAMETERS = {"query": str, "operationName": str, "variables": dict, "extensions": dict}
+_ALLOWED = {"GET": {OperationType.QUERY}, "POST": {OperationType.QUERY, OperationType.MUTATION}}
+_RETRY_LATER = {Code.RATE_LIMITED, Code.UNAVAILABLE}
+
+
+async def answer(request: Request) -> Response:
+    accepted = request.headers.get("accept", "")
+    if request.method != "POST" and "query" not in request.query_params and "text/html" in accepted:
+        return HTMLResponse(get_graphql_ide_html("graphiql"))
+    media_type = _GRAPHQL_JSON if _GRAPHQL_JSON in accepted else _JSON
+    status, body = await _run(request, media_type)
+    headers = {"Allow": "POST"} if status == 405 else HEADERS.get(status)
+    return Response(encode(body), status, headers, f"{media_type}; charset=utf-8")
+
+
+async def _run(request: Request, media_type: str) -> tuple[int, dict[str, Any]]:
+    posted = request.method == "POST"
+    if posted and request.headers.get("content-type", "").partition(";")[0].strip().lower() != _JSON:
+        return 415, _refused(InvalidInput(f'Send the request with "Content-Type: {_JSON}".'))
+    try:
+        sent = _checked(decode(await read_body(request)) if posted else _from_address(request))
+        result = await build_schema().execute(
+            sent["query"],
+            sent.get("variables"),
+            lambda: door_of(request).admit(request),
+            operation_name=sent.get("operationName"),
+            allowed_operation_types=_ALLOWED["POST" if posted else "GET"],
+        )
+    except Refusal as refusal:
+        return status_of(refusal), _refused(refusal)
+    except (MissingQueryError, CannotGetOperationTypeError):
+        return 400, _refused(InvalidInput("The query has no operation, or none of that name.", "query"))
+    except InvalidOperationTypeError as error:
+        if error.operation_type is OperationType.MUTATION:
+            return 405, _refused(InvalidInput("Send a mutation with POST."))
+        return 400, _refused(InvalidInput("Send a subscription over a WebSocket (graphql-transport-ws)."))
+    if not result.errors:
+        return 200, {"data": result.data}
+    body: dict[str, Any] = {"errors": [error.formatted for error in result.errors]}
+    ran = any(error.path for error in result.errors)
+    if ran:
+        body["data"] = result.data
+    answered = any(value is not None for value in (result.data or {}).values())
+    if not answered and (code := _code(result.errors[0])) in _RETRY_LATER:
+        return STATUSES[code], body
+    return 200 if ran or media_type == _JSON else 400, body
+
+
+def _code(error: GraphQLError) -> Code:
+    return Code((error.extensions or {})["code"])
+
+
+def _refused(refusal: Refusal) -> dict[str, Any]:
+    return {"errors": [refusal_error(refusal).formatted]}
+
+
+def _from_address(request: Request) -> dict[str, Any]:
+    return {
+        name: decode(text, f'"{name}"') if _PARAMETERS.get(name) is dict else text
+        for name, text in request.query_params.items()
+        if text
+    }
+
+
+def _checked(sent: Any) -> dict[str, Any]:
+    if not isinstance(sent, dict) or sent.get("query") is None:
+        raise NotJson('A GraphQL request is an object with a "query".', "query")
+    for name, kind in _PARAMETERS.items():
+        if not isinstance(sent.get(name), kind | None):
+            raise NotJson(f'"{name}" must be {"a string" if kind is str else "an object"}.', name)
+    return sent

@@ -1,0 +1,112 @@
+"""Fields that have a resolver, and those of them that call an operation."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from inspect import Parameter, Signature
+from typing import Annotated, Any
+
+import strawberry
+from strawberry.types.field import StrawberryField
+
+from rollbook.graphql.derive import default_of, input_type, output_type
+from rollbook.graphql.visit import Info
+from rollbook.operations.reader import open_campaign
+from rollbook.operations.runner import Answered
+from rollbook.operations.signatures import Operation, prose, signature_of
+from rollbook.shapes import Id, Input, parse_input
+
+
+def argument(
+    name: str, annotation: Any, description: str | None, default: Any = strawberry.UNSET
+) -> Parameter:
+    about = strawberry.argument(description=prose(description))
+    kind: Any = Annotated[input_type(annotation), about]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+
+
+_ROOT = Parameter("root", Parameter.KEYWORD_ONLY)
+_INFO = Parameter("info", Parameter.KEYWORD_ONLY, annotation=strawberry.Info)
+CAMPAIGN_ID = argument("campaignId", Id, "The campaign.")
+_KEY = argument(
+    "idempotencyKey", str | None, "Any text of the caller's. A repeat with it does nothing a second time."
+)
+
+
+def resolved_field(
+    resolve: Callable[..., Any], annotation: Any, description: str, *arguments: Parameter
+) -> StrawberryField:
+    """`resolve` takes `root`, `info` and, by their GraphQL names, the arguments that were sent."""
+    resolve.__signature__ = Signature([_ROOT, _INFO, *arguments])  # type: ignore[attr-defined]
+    field: StrawberryField = strawberry.field(
+        resolve, graphql_type=output_type(annotation), description=description
+    )
+    return field
+
+
+@dataclass(frozen=True)
+class _Arguments:
+    """How an operation's request is spelt as a field's arguments."""
+
+    shape: type[Input]
+    whole: bool
+    """As one argument, `input`. Otherwise each of its fields is an argument."""
+    id: str | None
+    """The field that goes by the name `id`."""
+
+    def declared(self) -> list[Parameter]:
+        if self.whole:
+            return [argument("input", self.shape, self.shape.__doc__)]
+        return [
+            argument(
+                "id" if field.alias == self.id else field.alias or name,
+                field.rebuild_annotation(),
+                field.description,
+                default_of(field),
+            )
+            for name, field in self.shape.model_fields.items()
+        ]
+
+    def read(self, sent: dict[str, Any]) -> Input:
+        if self.id:
+            sent[self.id] = sent.pop("id")
+        return parse_input(self.shape, sent["input"] if self.whole else sent)
+
+
+def root_field(operation: Operation, *, whole: bool = False, nullable: bool = True) -> StrawberryField:
+    """Nullable, so that one that fails does not erase the answer of another that has committed."""
+    signature = signature_of(operation)
+    arguments = _Arguments(signature.request, whole or signature.keyed, None)
+
+    async def resolve(root: None, info: Info, **sent: Any) -> Any:
+        visit = info.context
+        campaign = [sent.pop("campaignId")] if signature.in_campaign else []
+        key = [sent.pop("idempotencyKey", None)] if signature.keyed else []
+        request = arguments.read(sent)
+        if signature.reads:
+            reader = await open_campaign(visit.caller, *campaign)
+            answer = Answered(await operation(reader, request), reader)
+        else:
+            answer = await operation(visit.caller, *campaign, request, *key)
+        return visit.enter(info, answer.reader, answer.answer) if isinstance(answer, Answered) else answer
+
+    return resolved_field(
+        resolve,
+        signature.answer | None if nullable else signature.answer,
+        signature.description,
+        *[CAMPAIGN_ID] * signature.in_campaign,
+        *arguments.declared(),
+        *[_KEY] * signature.keyed,
+    )
+
+
+def campaign_field(
+    operation: Callable[..., Awaitable[Any]], *, id: str | None = None, nullable: bool = False
+) -> StrawberryField:
+    signature = signature_of(operation)
+    arguments = _Arguments(signature.request, False, id)
+
+    async def resolve(root: object, info: Info, **sent: Any) -> Any:
+        return await operation(info.context.loaders(info).reader, arguments.read(sent))
+
+    answer = signature.answer | None if nullable else signature.answer
+    return resolved_field(resolve, answer, signature.description, *arguments.declared())

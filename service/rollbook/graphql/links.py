@@ -1,0 +1,104 @@
+"""The fields that lead from one type to another, or take arguments. REST has ids and routes for them."""
+
+from collections.abc import Awaitable, Sequence
+from typing import Any
+
+from strawberry.types.field import StrawberryField
+
+from rollbook.graphql.derive import Fields, extends
+from rollbook.graphql.fields import argument, campaign_field, resolved_field
+from rollbook.graphql.visit import Info
+from rollbook.operations import (
+    attacks,
+    characters,
+    encounters,
+    history,
+    members,
+    play_sessions,
+    statistics,
+    webhooks,
+)
+from rollbook.operations.views.campaigns import Campaign
+from rollbook.operations.views.characters import Character
+from rollbook.operations.views.entries import Effect, Entry
+from rollbook.operations.views.members import Member
+from rollbook.rules.language import Language
+from rollbook.rules.sheets import Stat
+
+_LANGUAGE = argument("language", Language | None, "In place of the campaign's.")
+
+
+@extends(Campaign)
+def _campaign() -> Fields:
+    return {
+        "members": campaign_field(members.list_members),
+        "member": campaign_field(members.get_member, id="memberId", nullable=True),
+        "characters": campaign_field(characters.list_characters),
+        "character": campaign_field(characters.get_character, id="characterId", nullable=True),
+        "encounters": campaign_field(encounters.list_encounters),
+        "encounter": campaign_field(encounters.get_encounter, id="encounterId", nullable=True),
+        "pendingAttacks": campaign_field(attacks.list_pending_attacks),
+        "playSession": campaign_field(play_sessions.get_play_session),
+        "playSessions": campaign_field(play_sessions.list_play_sessions),
+        "log": campaign_field(history.list_entries),
+        "entry": campaign_field(history.get_entry, nullable=True),
+        "statistics": campaign_field(statistics.get_statistics),
+        "inclusionProof": campaign_field(history.inclusion_proof),
+        "consistencyProof": campaign_field(history.consistency_proof),
+        "webhooks": campaign_field(webhooks.list_webhooks),
+        "webhook": campaign_field(webhooks.get_webhook, id="webhookId", nullable=True),
+    }
+
+
+@extends(Character)
+def _character() -> Fields:
+    def stats(root: Character, info: Info, language: Language | None = None) -> Sequence[Stat] | None:
+        return root.stats_in(language or root.language)
+
+    about = Character.model_computed_fields["stats"].description or ""
+    return {"stats": resolved_field(stats, list[Stat] | None, about, _LANGUAGE)}
+
+
+def _character_by(attribute: str, annotation: Any, description: str) -> StrawberryField:
+    def resolve(root: object, info: Info) -> Awaitable[Character | None] | None:
+        character_id = getattr(root, attribute)
+        return info.context.loaders(info).character_by_id.load(character_id) if character_id else None
+
+    return resolved_field(resolve, annotation, description)
+
+
+async def _known(info: Info, ids: Sequence[str]) -> dict[str, Character]:
+    loaded = await info.context.loaders(info).character_by_id.load_many(ids)
+    return {character.id: character for character in loaded if character}
+
+
+@extends(Effect)
+def _effect() -> Fields:
+    return {"character": _character_by("character_id", Character, "The character, as it is now.")}
+
+
+@extends(Entry)
+def _entry() -> Fields:
+    def member(root: Entry, info: Info) -> Awaitable[Member | None] | None:
+        return info.context.loaders(info).member_by_id.load(root.member_id) if root.member_id else None
+
+    async def targets(root: Entry, info: Info) -> list[Character]:
+        return list((await _known(info, root.target_ids)).values()) if root.target_ids else []
+
+    async def effects(root: Entry, info: Info) -> list[Effect]:
+        made = root.effects
+        known = await _known(info, [effect.character_id for effect in made]) if made else {}
+        return [effect for effect in made if effect.character_id in known]
+
+    def summary(root: Entry, info: Info, language: Language | None = None) -> str:
+        return root.summary_in(language) if language else root.summary
+
+    about = {name: field.description or "" for name, field in Entry.model_computed_fields.items()}
+    return {
+        "member": resolved_field(member, Member | None, "Who wrote it; null for the operator."),
+        "character": _character_by("character_id", Character | None, "Who acted, as they are now."),
+        "targets": resolved_field(targets, list[Character], "Who was attacked or opposed."),
+        "awaiting": _character_by("awaiting_id", Character | None, "Whose decision it waits for."),
+        "effects": resolved_field(effects, list[Effect], about["effects"]),
+        "summary": resolved_field(summary, str, about["summary"], _LANGUAGE),
+    }

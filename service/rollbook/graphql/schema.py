@@ -1,0 +1,106 @@
+"""The schema: which operation each root field calls."""
+
+from functools import cache
+
+import strawberry
+from graphql import GraphQLError
+from strawberry.schema.config import StrawberryConfig
+from strawberry.types import ExecutionContext
+
+import rollbook.graphql.links  # noqa: F401
+from rollbook.graphql.derive import SCALARS, Fields, object_type
+from rollbook.graphql.errors import explain
+from rollbook.graphql.fields import argument, resolved_field, root_field
+from rollbook.graphql.guard import Guard
+from rollbook.graphql.visit import Info
+from rollbook.operations import (
+    amendments,
+    attacks,
+    campaigns,
+    character_changes,
+    characters,
+    checks,
+    encounters,
+    members,
+    odds,
+    play_sessions,
+    rolls,
+    rounds,
+    systems,
+    webhooks,
+)
+from rollbook.operations.reader import open_campaign
+from rollbook.operations.views.campaigns import Campaign, campaign_view
+from rollbook.shapes import Id
+
+
+async def _campaign(root: None, info: Info, id: str) -> Campaign:
+    reader = await open_campaign(info.context.caller, id)
+    return info.context.enter(info, reader, campaign_view(reader))
+
+
+def _queries() -> Fields:
+    return {
+        "systems": root_field(systems.list_systems, nullable=False),
+        "previewCharacter": root_field(systems.preview_character, whole=True),
+        "rollOdds": root_field(odds.roll_odds),
+        "me": root_field(members.get_me),
+        "campaign": resolved_field(
+            _campaign, Campaign | None, "The campaign that the token is for.", argument("id", Id, "Its id.")
+        ),
+        "campaigns": root_field(campaigns.list_campaigns),
+        "checkOdds": root_field(odds.check_odds, whole=True),
+        "opposedOdds": root_field(odds.opposed_odds),
+        "attackOdds": root_field(odds.attack_odds, whole=True),
+    }
+
+
+def _mutations() -> Fields:
+    return {
+        "createCampaign": root_field(campaigns.create_campaign),
+        "updateCampaign": root_field(campaigns.update_campaign),
+        "deleteCampaign": root_field(campaigns.delete_campaign),
+        "addMember": root_field(members.add_member),
+        "updateMember": root_field(members.update_member),
+        "createCharacter": root_field(characters.create_character),
+        "copyCharacter": root_field(characters.copy_character),
+        "updateCharacter": root_field(character_changes.update_character),
+        "adjustCharacter": root_field(character_changes.adjust_character),
+        "roll": root_field(rolls.roll),
+        "rollCheck": root_field(checks.roll_check),
+        "rollGroupCheck": root_field(checks.roll_group_check),
+        "rollOpposedCheck": root_field(checks.roll_opposed_check),
+        "startEncounter": root_field(encounters.start_encounter),
+        "updateEncounter": root_field(encounters.update_encounter),
+        "attack": root_field(attacks.attack),
+        "resolveAttack": root_field(attacks.resolve_attack),
+        "takeAction": root_field(attacks.take_action),
+        "nextTurn": root_field(encounters.next_turn),
+        "resolveRound": root_field(rounds.resolve_round),
+        "endEncounter": root_field(encounters.end_encounter),
+        "addNote": root_field(rolls.add_note),
+        "voidEntry": root_field(amendments.void_entry),
+        "revealEntry": root_field(amendments.reveal_entry),
+        "cutDice": root_field(play_sessions.cut_dice),
+        "nextPlaySession": root_field(play_sessions.next_play_session),
+        "addWebhook": root_field(webhooks.add_webhook),
+        "removeWebhook": root_field(webhooks.remove_webhook),
+    }
+
+
+class _Schema(strawberry.Schema):
+    def process_errors(
+        self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
+    ) -> None:
+        for error in errors:
+            explain(error)
+
+
+@cache
+def build_schema() -> strawberry.Schema:
+    return _Schema(
+        query=object_type("Query", "Reads. None of them draws a die.", _queries()),
+        mutation=object_type("Mutation", "Writes. One that is refused changes nothing.", _mutations()),
+        extensions=[Guard],
+        config=StrawberryConfig(auto_camel_case=False, scalar_map=SCALARS),
+    )

@@ -1,0 +1,40 @@
+"""The `entries` subscription."""
+
+import asyncio
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from strawberry.types.field import StrawberryField
+
+from rollbook.graphql.fields import CAMPAIGN_ID, argument, resolved_field
+from rollbook.graphql.visit import Info
+from rollbook.operations.streams import Batch, follow
+from rollbook.operations.views.entries import EntryEvent
+from rollbook.shapes import Int
+
+
+async def _events(info: Info, batches: AsyncGenerator[Batch, None]) -> AsyncGenerator[EntryEvent, None]:
+    async with aclosing(batches):
+        async for reader, events in batches:
+            for event in events:
+                yield info.context.enter(info, reader, event)
+    # The server is stopping. A client takes `complete` as final, but comes back after its socket is closed.
+    await asyncio.Future()
+
+
+async def _entries(
+    root: None, info: Info, campaignId: str, after: int | None = None
+) -> AsyncGenerator[EntryEvent, None]:
+    return _events(info, await follow(info.context.caller, campaignId, after))
+
+
+def entries_field() -> StrawberryField:
+    field = resolved_field(
+        _entries,
+        EntryEvent,
+        "Every entry after index `after` (by default, from now on), in order, once each.",
+        CAMPAIGN_ID,
+        argument("after", Int | None, "The index of the last entry that the listener has; -1 for none."),
+    )
+    field.is_subscription = True
+    return field

@@ -1,0 +1,27 @@
+"""The rate limit: a bucket for each caller, which holds one second's requests."""
+
+import time
+from collections.abc import Callable, Hashable
+
+from rollbook.errors import RateLimited
+
+
+class RateLimit:
+    def __init__(self, per_second: int, clock: Callable[[], float] = time.monotonic) -> None:
+        self._per_second = per_second
+        self._clock = clock
+        self._full_at: dict[Hashable, float] = {}
+        """When each bucket will have filled up again. A full one is forgotten."""
+        self._swept = clock()
+
+    def charge(self, caller: Hashable) -> None:
+        if not self._per_second:
+            return
+        now = self._clock()
+        if now - self._swept > 1:
+            self._full_at = {each: moment for each, moment in self._full_at.items() if moment > now}
+            self._swept = now
+        full_at = max(now, self._full_at.get(caller, now))
+        if (full_at - now) * self._per_second > self._per_second - 1 + 1e-3:
+            raise RateLimited(f"At most {self._per_second} requests a second are answered. Wait a second.")
+        self._full_at[caller] = full_at + 1 / self._per_second

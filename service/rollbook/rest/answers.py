@@ -1,0 +1,15 @@
+"""An operation's answer as JSON."""
+
+from rollbook.http.bodies import encode
+from rollbook.operations.paging import Page
+from rollbook.shapes import Shape
+
+
+def answer_json(answer: object, total_count: int | None = None) -> bytes:
+    if isinstance(answer, Shape):
+        return answer.model_dump_json().encode()
+    if not isinstance(answer, Page):
+        return encode(answer)
+    nodes = b",".join(map(answer_json, answer.nodes))
+    count = b"" if total_count is None else b',"totalCount":%d' % total_count
+    return b'{"nodes":[%b],"pageInfo":%b%b}' % (nodes, answer_json(answer.page_info), count)

@@ -1,0 +1,117 @@
+"""A route: enough to serve it and to describe it."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, get_args, get_origin
+
+from pydantic.alias_generators import to_camel
+from starlette.requests import Request
+from starlette.responses import Response
+
+from rollbook.http.bodies import decode, read_body
+from rollbook.http.door import door_of
+from rollbook.operations.paging import Page, whole_page
+from rollbook.operations.reader import open_campaign
+from rollbook.operations.runner import Answered
+from rollbook.operations.service import Caller
+from rollbook.operations.signatures import Operation, signature_of
+from rollbook.rest.answers import answer_json
+from rollbook.rest.parameters import Counting, Parameters, Wording
+from rollbook.shapes import Input, Shape
+
+CAMPAIGN = "/v1/campaigns/{campaignId}"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Endpoint:
+    method: str
+    path: str
+    name: str
+    """Its `operationId`."""
+    description: str
+    request: type[Input]
+    """Read from the path, and then from the JSON body if there is one, or else from the query."""
+    handle: Callable[[Request, Caller, Any], Awaitable[Response]]
+    answer: Any = None
+    """The annotation of an answer in JSON."""
+    streams: Mapping[str, str] = field(default_factory=dict)
+    """Answers that are not JSON: a description for each media type."""
+    upload: str | None = None
+    """The media type of a body that `handle` reads for itself."""
+    headers: Mapping[str, str] = field(default_factory=dict)
+    """Those that `handle` reads, with their descriptions."""
+    status: int = 200
+    public: bool = False
+
+    @property
+    def has_json_body(self) -> bool:
+        return self.method in ("POST", "PATCH") and self.upload is None
+
+    @cached_property
+    def parameters(self) -> Parameters:
+        extras = (Wording, Counting) if get_origin(self.answer) is Page else (Wording,)
+        return Parameters(self.request, self.path, in_query=not self.has_json_body, extras=extras)
+
+    async def serve(self, request: Request) -> Response:
+        query = self.parameters.read_query(request)
+        caller = door_of(request).admit(request, language=query.extra(Wording).language)
+        if not self.public:
+            caller.required_token()
+        # Some clients cannot send a body with DELETE, and others expect to.
+        takes_body = self.has_json_body or self.method == "DELETE"
+        body = await read_body(request) if takes_body else b""
+        request.state.query = query
+        return await self.handle(request, caller, query.request(decode(body) if body.strip() else {}))
+
+
+IDEMPOTENCY_KEY = {
+    "Idempotency-Key": "Any text of the caller's. A repeat with it does nothing a second time."
+}
+
+
+def idempotency_key(request: Request) -> str | None:
+    """Read as UTF-8 where it can be, so that it is the same key as in GraphQL."""
+    key = request.headers.get("idempotency-key")
+    try:
+        return key and key.encode("latin-1").decode()
+    except UnicodeError:
+        return key
+
+
+def json_response(answer: object, status: int = 200, total_count: int | None = None) -> Response:
+    return Response(answer_json(answer, total_count), status, media_type="application/json")
+
+
+def calling(method: str, path: str, operation: Operation, *, public: bool = False) -> Endpoint:
+    signature = signature_of(operation)
+    listed = get_args(signature.answer)[0] if get_origin(signature.answer) is list else None
+    # Every list of objects has the one form, even if it is short enough to be always whole.
+    as_page = listed is not None and issubclass(listed, Shape)
+    status = 201 if method == "POST" and signature.keyed else 200
+
+    async def handle(request: Request, caller: Caller, sent: Input) -> Response:
+        campaign = [request.path_params["campaignId"]] if signature.in_campaign else []
+        key = [idempotency_key(request)] if signature.keyed else []
+        if signature.reads:
+            answer = await operation(await open_campaign(caller, *campaign), sent)
+        else:
+            answer = await operation(caller, *campaign, sent, *key)
+        if as_page:
+            answer = whole_page(answer)
+        if isinstance(answer, Page) and request.state.query.extra(Counting).count:
+            return json_response(answer, status, await answer.count())
+        return json_response(answer.answer if isinstance(answer, Answered) else answer, status)
+
+    return Endpoint(
+        method=method,
+        path=path,
+        name=to_camel(signature.name),
+        description=signature.description,
+        request=signature.request,
+        answer=Page[listed] if as_page else signature.answer,  # type: ignore[valid-type]
+        handle=handle,
+        headers=IDEMPOTENCY_KEY if signature.keyed else {},
+        status=status,
+        public=public,
+    )

@@ -1,0 +1,83 @@
+"""The log as server-sent events."""
+
+import re
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from starlette.requests import Request
+from starlette.responses import Response, StreamingResponse
+from starlette.types import Send
+
+from rollbook.errors import InvalidInput
+from rollbook.http.problems import as_refusal
+from rollbook.operations.service import Caller
+from rollbook.operations.streams import Batch, follow
+from rollbook.operations.views.entries import EntryEvent
+from rollbook.rest.endpoint import CAMPAIGN, Endpoint
+from rollbook.shapes import Input, Int
+
+_EVENT_STREAM = "text/event-stream"
+_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+"""The second tells nginx to pass each event on at once."""
+_KEEP_ALIVE = ": keep-alive\n\n"
+_INDEX = re.compile(r"-?[0-9]{1,10}")
+
+
+class EventsQuery(Input):
+    after: Int | None = None
+    """The index of the last entry that the listener has; -1 for none. By default, the newest."""
+
+
+def _framed(event: EntryEvent) -> str:
+    return f"id: {event.entry.index}\ndata: {event.model_dump_json()}\n\n"
+
+
+async def _frames(batches: AsyncGenerator[Batch, None]) -> AsyncGenerator[str, None]:
+    yield _KEEP_ALIVE
+    try:
+        async with aclosing(batches):
+            async for batch in batches:
+                yield "".join(map(_framed, batch.events)) or _KEEP_ALIVE
+    except Exception as error:
+        # Only a comment: every event is an entry, and the client's next request gets the refusal in full.
+        yield f": {as_refusal(error).code}\n\n"
+
+
+class _EventStream(StreamingResponse):
+    body_iterator: AsyncGenerator[str, None]
+
+    async def stream_response(self, send: Send) -> None:
+        """Leaves the campaign's feed as soon as the listener hangs up."""
+        async with aclosing(self.body_iterator):
+            await super().stream_response(send)
+
+
+def _last_event_id(request: Request) -> int | None:
+    sent = request.headers.get("last-event-id")
+    if sent and not _INDEX.fullmatch(sent):
+        raise InvalidInput("Last-Event-ID must be the index of an entry.", "Last-Event-ID")
+    return int(sent) if sent else None
+
+
+async def _events(request: Request, caller: Caller, query: EventsQuery) -> Response:
+    # A client that reconnects by itself sends its first address again, so the header is the newer of the two.
+    last = _last_event_id(request)
+    batches = await follow(caller, request.path_params["campaignId"], query.after if last is None else last)
+    if request.method == "HEAD":
+        return StreamingResponse((), headers=_HEADERS, media_type=_EVENT_STREAM)
+    return _EventStream(_frames(batches), headers=_HEADERS, media_type=_EVENT_STREAM)
+
+
+ROUTES = [
+    Endpoint(
+        method="GET",
+        path=CAMPAIGN + "/events",
+        name="followEvents",
+        description="Every entry after an index (by default, from now on), in order, once each. "
+        "The stream ends when the token is revoked or the server stops.",
+        request=EventsQuery,
+        handle=_events,
+        streams={_EVENT_STREAM: 'Each event\'s `id` is an index, and its `data` is `{"entry", "receipt"}`.'},
+        headers={"Last-Event-ID": "The `id` of the last event received. It overrides `after`."},
+    )
+]

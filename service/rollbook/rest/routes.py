@@ -1,0 +1,97 @@
+"""Which operation each route calls."""
+
+from rollbook.operations import (
+    amendments,
+    attacks,
+    campaigns,
+    character_changes,
+    characters,
+    checks,
+    encounters,
+    history,
+    members,
+    odds,
+    play_sessions,
+    rolls,
+    rounds,
+    statistics,
+    systems,
+    webhooks,
+)
+from rollbook.rest.endpoint import CAMPAIGN, Endpoint, calling
+
+_MEMBER = CAMPAIGN + "/members/{memberId}"
+_CHARACTER = CAMPAIGN + "/characters/{characterId}"
+_ENCOUNTER = CAMPAIGN + "/encounters/{encounterId}"
+_ENTRY = CAMPAIGN + "/entries/{index}"
+_WEBHOOK = CAMPAIGN + "/webhooks/{webhookId}"
+
+ROUTES: dict[tuple[str, str], list[Endpoint]] = {
+    ("Rolls", "Free rolls, checks and notes."): [
+        calling("POST", CAMPAIGN + "/rolls", rolls.roll),
+        calling("POST", CAMPAIGN + "/checks", checks.roll_check),
+        calling("POST", CAMPAIGN + "/group-checks", checks.roll_group_check),
+        calling("POST", CAMPAIGN + "/opposed-checks", checks.roll_opposed_check),
+        calling("POST", CAMPAIGN + "/notes", rolls.add_note),
+    ],
+    ("Log", "Reading, mending and proving the record."): [
+        calling("GET", CAMPAIGN + "/entries", history.list_entries),
+        calling("GET", _ENTRY, history.get_entry),
+        calling("POST", _ENTRY + "/void", amendments.void_entry),
+        calling("POST", _ENTRY + "/reveal", amendments.reveal_entry),
+        calling("GET", CAMPAIGN + "/statistics", statistics.get_statistics),
+        calling("GET", CAMPAIGN + "/inclusion-proof", history.inclusion_proof),
+        calling("GET", CAMPAIGN + "/consistency-proof", history.consistency_proof),
+        calling("GET", CAMPAIGN + "/play-sessions", play_sessions.list_play_sessions),
+        calling("POST", CAMPAIGN + "/play-sessions", play_sessions.next_play_session),
+        calling("POST", CAMPAIGN + "/cuts", play_sessions.cut_dice),
+    ],
+    ("Combat", "Encounters, turns and attacks."): [
+        calling("POST", CAMPAIGN + "/attacks", attacks.attack),
+        calling("POST", CAMPAIGN + "/attacks/{index}/resolution", attacks.resolve_attack),
+        calling("GET", CAMPAIGN + "/pending-attacks", attacks.list_pending_attacks),
+        calling("POST", CAMPAIGN + "/actions", attacks.take_action),
+        calling("GET", CAMPAIGN + "/encounters", encounters.list_encounters),
+        calling("POST", CAMPAIGN + "/encounters", encounters.start_encounter),
+        calling("GET", _ENCOUNTER, encounters.get_encounter),
+        calling("PATCH", _ENCOUNTER, encounters.update_encounter),
+        calling("POST", _ENCOUNTER + "/turns", encounters.next_turn),
+        calling("POST", _ENCOUNTER + "/rounds", rounds.resolve_round),
+        calling("POST", _ENCOUNTER + "/end", encounters.end_encounter),
+    ],
+    ("Characters", "Sheets, wounds and conditions."): [
+        calling("GET", CAMPAIGN + "/characters", characters.list_characters),
+        calling("POST", CAMPAIGN + "/characters", characters.create_character),
+        calling("GET", _CHARACTER, characters.get_character),
+        calling("PATCH", _CHARACTER, character_changes.update_character),
+        calling("POST", _CHARACTER + "/adjustments", character_changes.adjust_character),
+        calling("POST", _CHARACTER + "/copies", characters.copy_character),
+        calling("POST", "/v1/character-previews", systems.preview_character, public=True),
+        calling("GET", "/v1/systems", systems.list_systems, public=True),
+    ],
+    ("Odds", "Exact chances. They draw no die and write nothing."): [
+        calling("GET", "/v1/roll-odds", odds.roll_odds, public=True),
+        calling("POST", CAMPAIGN + "/check-odds", odds.check_odds),
+        calling("POST", CAMPAIGN + "/opposed-odds", odds.opposed_odds),
+        calling("POST", CAMPAIGN + "/attack-odds", odds.attack_odds),
+    ],
+    ("Campaigns", "Campaigns and their members."): [
+        calling("GET", "/v1/campaigns", campaigns.list_campaigns),
+        calling("POST", "/v1/campaigns", campaigns.create_campaign),
+        calling("GET", CAMPAIGN, campaigns.get_campaign),
+        calling("PATCH", CAMPAIGN, campaigns.update_campaign),
+        calling("DELETE", CAMPAIGN, campaigns.delete_campaign),
+        calling("GET", CAMPAIGN + "/members", members.list_members),
+        calling("POST", CAMPAIGN + "/members", members.add_member),
+        calling("GET", _MEMBER, members.get_member),
+        calling("PATCH", _MEMBER, members.update_member),
+        calling("GET", "/v1/me", members.get_me),
+    ],
+    ("Live", "Following a log as it grows."): [
+        calling("GET", CAMPAIGN + "/webhooks", webhooks.list_webhooks),
+        calling("POST", CAMPAIGN + "/webhooks", webhooks.add_webhook),
+        calling("GET", _WEBHOOK, webhooks.get_webhook),
+        calling("DELETE", _WEBHOOK, webhooks.remove_webhook),
+    ],
+}
+"""By tag and its description. Routes are tried in order, so the busiest come first."""

@@ -1,0 +1,43 @@
+from contextlib import ExitStack
+
+import pytest
+
+from tests.harness.apis import GraphQL, Rest
+from tests.harness.server import Server
+from tests.harness.table import Table
+
+
+@pytest.fixture(scope="session")
+def server(new_database):
+    """Shared by all tests, which keep apart by having campaigns of their own."""
+    shared = Server(database_url=new_database(), webhook_allow="127.0.0.0/8")
+    try:
+        yield shared.ready()
+    finally:
+        shared.stop()
+
+
+@pytest.fixture
+def start_server(new_database):
+    """For a test that needs its own: on a new database, unless it gives `database_url`."""
+    with ExitStack() as stack:
+
+        def start(*arguments, wait=True, **settings):
+            if "database_url" not in settings:
+                settings["database_url"] = new_database()
+            server = Server(*arguments, **settings)
+            stack.callback(server.stop)
+            return server.ready() if wait else server
+
+        yield start
+
+
+@pytest.fixture(params=[Rest, GraphQL], ids=["rest", "graphql"])
+def api(request):
+    return request.param
+
+
+@pytest.fixture
+def table(server, api):
+    """A DSA5 Light campaign. The test runs once through each API."""
+    return Table(server, api=api)

@@ -1,0 +1,1 @@
+"""Real servers, and clients of both APIs, for the tests."""

@@ -1,0 +1,206 @@
+"""Clients that call any operation by its OpenAPI name, through REST or through GraphQL, and answer alike.
+
+gm.rollCheck(characterId=alrik, check={"dsa5Lite": {"stat": "courage"}}).entry.total
+"""
+
+import json
+import re
+from functools import cache
+
+import graphql
+import jsonschema_rs
+
+from rollbook.graphql.schema import build_schema
+from rollbook.rest.openapi import describe_api
+
+
+class Json(dict):
+    """Its members are attributes too."""
+
+    def __getattr__(self, name):
+        try:
+            return self[name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+
+class Refused(Exception):
+    def __init__(self, code, message, field=None):
+        super().__init__(f"{code}: {message}")
+        self.code, self.message, self.field = code, message, field
+
+
+class Client:
+    def __init__(self, server, token=None, campaign_id=None, member_id=None):
+        self.server, self.token, self.campaign_id, self.id = server, token, campaign_id, member_id
+
+    @property
+    def headers(self):
+        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+
+    def __getattr__(self, operation):
+        if operation not in routes():
+            raise AttributeError(operation)
+        return lambda key=None, **sent: self.call(operation, sent, key)
+
+    def through(self, api, server=None):
+        """The same member, by way of another API or server."""
+        return api(server or self.server, self.token, self.campaign_id, self.id)
+
+    def get(self, path, **parameters):
+        """The raw answer of a route under the campaign."""
+        address = f"/v1/campaigns/{self.campaign_id}{path}"
+        return self.server.http.get(address, params=parameters, headers=self.headers)
+
+    def graphql(self, query, **variables):
+        body = json.dumps({"query": query, "variables": variables})
+        headers = self.headers | {"Content-Type": "application/json"}
+        return self.server.http.post("/graphql", content=body, headers=headers).json(object_hook=Json)
+
+
+description = cache(describe_api)
+
+
+@cache
+def routes():
+    return {
+        route["operationId"]: (method, path, route)
+        for path, methods in description()["paths"].items()
+        for method, route in methods.items()
+    }
+
+
+@cache
+def answer_validator(operation, status):
+    described = routes()[operation][2]["responses"][str(status)]
+    if "$ref" in described:
+        described = description()["components"]["responses"][described["$ref"].rpartition("/")[2]]
+    [content] = described["content"].values()
+    return jsonschema_rs.validator_for(content["schema"] | {"components": description()["components"]})
+
+
+class Rest(Client):
+    """Holds every answer against the OpenAPI description."""
+
+    def call(self, operation, sent, key):
+        method, path, route = routes()[operation]
+        sent = {"campaignId": self.campaign_id} | sent if "{campaignId}" in path else dict(sent)
+        address = re.sub(r"{(\w+)}", lambda name: str(sent.pop(name[1])), path)
+        headers = self.headers | ({"Idempotency-Key": key.encode()} if key else {})
+        if "requestBody" in route:
+            request = {"content": json.dumps(sent)}
+        else:
+            request = {"params": sent.pop("filter", {}) | sent}
+            if any(parameter["name"] == "count" for parameter in route["parameters"]):
+                request["params"]["count"] = True
+        response = self.server.http.request(method, address, headers=headers, **request)
+        assert response.status_code != 500, self.server.output[-3000:]
+        answer_validator(operation, response.status_code).validate(response.json())
+        answer = response.json(object_hook=Json)
+        if response.is_error:
+            raise Refused(answer.code, answer.detail, answer.get("field"))
+        return answer
+
+
+FIELDS = {
+    "listSystems": "systems",
+    "getMe": "me",
+    "getCampaign": "campaign",
+    "listCampaigns": "campaigns",
+    "listMembers": "campaign.members",
+    "getMember": "campaign.member",
+    "listCharacters": "campaign.characters",
+    "getCharacter": "campaign.character",
+    "listEncounters": "campaign.encounters",
+    "getEncounter": "campaign.encounter",
+    "listPendingAttacks": "campaign.pendingAttacks",
+    "listPlaySessions": "campaign.playSessions",
+    "listEntries": "campaign.log",
+    "getEntry": "campaign.entry",
+    "getStatistics": "campaign.statistics",
+    "inclusionProof": "campaign.inclusionProof",
+    "consistencyProof": "campaign.consistencyProof",
+    "listWebhooks": "campaign.webhooks",
+    "getWebhook": "campaign.webhook",
+}
+"""The operations whose GraphQL field has another name than their route."""
+
+_LEFT_OUT = {
+    "Entry": {"member", "character", "targets", "awaiting", "detail"},
+    "Effect": {"character"},
+    "Campaign": {
+        "characters",
+        "encounters",
+        "playSessions",
+        "log",
+        "statistics",
+        "pendingAttacks",
+        "webhooks",
+    },
+}
+
+
+@cache
+def schema():
+    return graphql.build_schema(str(build_schema()))
+
+
+@cache
+def selection(kind):
+    """All that REST's answer has, but for an entry's detail."""
+    kind = graphql.get_named_type(kind)
+    if graphql.is_leaf_type(kind):
+        return ""
+    if graphql.is_union_type(kind):
+        # Two systems' sheets both have `armour`, in different types, so each member's gets its own name.
+        parts = [
+            f"... on {each} {selection(each)}".replace("armour", f"{each}_armour: armour")
+            for each in kind.types
+        ]
+    else:
+        parts = [
+            name + selection(field.type)
+            for name, field in kind.fields.items()
+            if name not in _LEFT_OUT.get(kind.name, {"edges"})
+            and not any(map(graphql.is_required_argument, field.args.values()))
+        ]
+    return "{" + " ".join(parts) + "}"
+
+
+class GraphQL(Client):
+    def call(self, operation, sent, key):
+        *outer, name = FIELDS.get(operation, operation).split(".")
+        writes = name in schema().mutation_type.fields
+        parent = schema().type_map["Campaign" if outer else "Mutation" if writes else "Query"]
+        field, sent = parent.fields[name], dict(sent)
+        campaign_id = sent.pop("campaignId", self.campaign_id)
+        if "input" in field.args:
+            sent = {"input": sent}
+        if "id" in field.args:
+            sent["id"] = campaign_id if name == "campaign" else sent.pop(f"{name}Id")
+        if "campaignId" in field.args:
+            sent["campaignId"] = campaign_id
+        if key:
+            sent["idempotencyKey"] = key
+        declared = [f"${each}: {field.args[each].type}" for each in sent]
+        text = name + _in_brackets(f"{each}: ${each}" for each in sent) + selection(field.type)
+        if outer:
+            text = f"campaign(id: {json.dumps(campaign_id)}) {{ {text} }}"
+        answer = self.graphql(
+            f"{'mutation' if writes else 'query'}{_in_brackets(declared)} {{ {text} }}", **sent
+        )
+        for error in answer.get("errors", ()):
+            assert error.extensions.code != "INTERNAL", self.server.output[-3000:]
+            raise Refused(error.extensions.code, error.message, error.extensions.get("field"))
+        value = _without_aliases((answer.data.campaign if outer else answer.data)[name])
+        return Json(nodes=value) if operation.startswith("list") and isinstance(value, list) else value
+
+
+def _in_brackets(parts):
+    return f"({text})" if (text := ", ".join(parts)) else ""
+
+
+def _without_aliases(value):
+    if isinstance(value, dict):
+        return Json({name.rpartition("_")[2]: _without_aliases(inner) for name, inner in value.items()})
+    return list(map(_without_aliases, value)) if isinstance(value, list) else value
