@@ -1,11 +1,19 @@
 """A receipt is a C2SP checkpoint: the log's size and root, signed with the campaign's key."""
 
 import hashlib
-from base64 import b64encode
+import re
+from base64 import b64decode, b64encode
+from contextlib import suppress
+from typing import NamedTuple
 
-from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 
 KEY_BYTES = 32
+
+_CHECKPOINT = re.compile(r"([!-~]+) (0|[1-9][0-9]{0,18}) ([A-Za-z0-9+/]{43}=) (.+)")
+# The dash that begins a signature is not signed, and is the first thing that an editor spoils.
+_SIGNATURE = re.compile(r" ([!-~]+) ([A-Za-z0-9+/]{91}=)(?= |$)")
 
 
 def origin_of(campaign_id: str) -> str:
@@ -32,3 +40,30 @@ class Signer:
         text = checkpoint_text(self.origin, size, root)
         signature = b64encode(self._key_id + self._key.sign(text.encode())).decode()
         return f"{text}\n— {self.origin} {signature}\n"
+
+
+class Receipt(NamedTuple):
+    origin: str
+    size: int
+    root: bytes
+    signatures: tuple[bytes, ...]
+    """Those under the origin's name. A witness may have added others."""
+
+    def is_signed_by(self, public_key: bytes) -> bool:
+        text = checkpoint_text(self.origin, self.size, self.root).encode()
+        for signature in self.signatures:
+            if signature.startswith(key_id(self.origin, public_key)):
+                with suppress(InvalidSignature):
+                    Ed25519PublicKey.from_public_bytes(public_key).verify(signature[4:], text)
+                    return True
+        return False
+
+
+def read_receipt(text: str) -> Receipt | None:
+    """None if the text is no receipt. No part of one holds white space, so any may stand between them."""
+    checkpoint = _CHECKPOINT.fullmatch(" ".join(text.split()))
+    if checkpoint is None:
+        return None
+    origin, size, root, rest = checkpoint.groups()
+    signatures = (b64decode(signed) for name, signed in _SIGNATURE.findall(rest) if name == origin)
+    return Receipt(origin, int(size), b64decode(root), tuple(signatures))

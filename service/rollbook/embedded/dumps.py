@@ -3,10 +3,11 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
@@ -33,6 +34,12 @@ WHERE refclassid = 'pg_namespace'::regclass AND refobjid = to_regnamespace('publ
   AND classid IN ('pg_class'::regclass, 'pg_proc'::regclass, 'pg_type'::regclass)
   AND NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = (member.classid, member.objid, 'e'))
 \\gexec
+"""
+
+_TABLES = b"""
+SELECT relname, nspname = current_schema() FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+WHERE relkind IN ('r', 'p', 'm') AND nspname !~ '^(pg_.*|information_schema)$'
+  AND NOT EXISTS (SELECT FROM pg_depend WHERE (objid, deptype) = (pg_class.oid, 'e'))
 """
 
 
@@ -77,6 +84,27 @@ def check_dump(file: Path) -> None:
             )
 
 
+def at_stake(url: str, our_tables: Collection[str]) -> str | None:
+    """What restoring would destroy, in words; None if the database is new or has no campaign."""
+    with _connected(url) as connection:
+        tables = connection.execute(_TABLES).fetchall()
+        if others := [name for name, on_path in tables if not on_path or name not in our_tables]:
+            return f"tables that are not Rollbook's, such as {others[0]}"
+        if ("campaign", True) in tables:
+            [(campaigns,)] = connection.execute(b"SELECT count(*) FROM campaign")
+            return {0: None, 1: "1 campaign"}.get(campaigns, f"{campaigns:,} campaigns")
+    return None
+
+
+@contextmanager
+def _connected(url: str) -> Iterator[psycopg.Connection[Any]]:
+    try:
+        with psycopg.connect(url, connect_timeout=10, client_encoding="utf8") as connection:
+            yield connection
+    except psycopg.Error as error:
+        raise StartupError(f"Cannot reach the database: {complaint(str(error).splitlines()[0])}.") from None
+
+
 @dataclass(frozen=True)
 class _Clients:
     folder: Path
@@ -90,11 +118,8 @@ class _Clients:
 @contextmanager
 def _clients(url: str, say: Callable[[str], None], data_dir: Path) -> Iterator[_Clients]:
     """Of the server's own major version: older ones refuse it, and newer ones write what it cannot read."""
-    try:
-        with psycopg.connect(url, connect_timeout=10) as connection:
-            major = connection.info.server_version // 10_000
-    except psycopg.Error as error:
-        raise StartupError(f"Cannot reach the database: {complaint(str(error).splitlines()[0])}.") from None
+    with _connected(url) as connection:
+        major = connection.info.server_version // 10_000
     folder = find_programs(("pg_dump", "pg_restore", "psql"), major, Account(), data_dir, say)
 
     # Every user of the machine can read a command line, so no password goes there.

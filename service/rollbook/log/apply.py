@@ -1,4 +1,4 @@
-"""The one function that applies an entry to the state: in live play, for the past, in verifying and importing.
+"""The one function that applies an entry to the state: in live play, in verifying and in importing.
 
 It only goes forward and never refuses. What the state does not hold, it passes over.
 """

@@ -35,6 +35,22 @@ class EntryKind(StrEnum):
     SEALED = "SEALED"
 
 
+ALWAYS_PUBLIC = frozenset(
+    {
+        EntryKind.CAMPAIGN_CREATED,
+        EntryKind.CAMPAIGN_IMPORTED,
+        EntryKind.MEMBER_ADDED,
+        EntryKind.MEMBER_UPDATED,
+        EntryKind.PLAY_SESSION_OPENED,
+        EntryKind.PLAY_SESSION_CLOSED,
+        EntryKind.DICE_CUT,
+        EntryKind.REVEALED,
+    }
+)
+"""What everybody needs in order to check the rest."""
+
+KNOWN_KINDS = frozenset(EntryKind)
+
 ROLLS = frozenset({EntryKind.ROLL, EntryKind.CHECK, EntryKind.OPPOSED_CHECK})
 """What a player may reveal, if it is their own and private."""
 

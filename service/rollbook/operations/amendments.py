@@ -107,7 +107,7 @@ class RevealEntryInput(Input):
 
 @writes(GM_OR_PLAYER, recorded)
 async def reveal_entry(table: Table, request: RevealEntryInput) -> None:
-    """Opens a sealed entry to everybody, together with its void. A player may reveal their own private roll."""
+    """Opens a sealed entry to everybody, with its void. A player may reveal their own private roll."""
     reader = table.reader
     row = await reader.row(request.index)
     if not table.viewer.is_gm and not _is_own_private_roll(table, row):

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from typing import Any
 
+from psycopg import DataError, IntegrityError
 from sqlalchemy import Boolean, Update, bindparam, case, delete, func, null, update
 
 from rollbook.audit.seals import Written
+from rollbook.errors import InvalidInput
 from rollbook.log.apply import Changes, apply
 from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
 from rollbook.log.details.campaign import CampaignImportedDetail, CampaignUpdatedDetail
@@ -137,6 +139,15 @@ class Ledger:
         if self._settings_changed:
             self._settings_changed = False
             await save_settings(db, head.campaign_id, self.state.settings)
+
+    async def flush_imported(self, db: Runs) -> None:
+        """A log can verify and still hold what no request could have put there, such as a NUL."""
+        try:
+            await self.flush(db)
+        except (DataError, IntegrityError):
+            raise InvalidInput(
+                f"An entry before entry {self.head.tree.size} holds a text or number that cannot be stored."
+            ) from None
 
     def _keep(self, statement: str, identity: Any, /, **columns: Any) -> None:
         self._rows[statement].setdefault(identity, {"campaign_id": self.head.campaign_id}).update(columns)

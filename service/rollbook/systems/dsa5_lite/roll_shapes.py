@@ -1,6 +1,9 @@
 """Checks and attacks: what is asked for, what the rules are given, and what they return."""
 
 from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
 
 from rollbook.dice import Roll, Rolled
 from rollbook.rules.checks import CheckRequest, CheckResult, Modifier, OpposedSide
@@ -26,7 +29,7 @@ class Dsa5LiteCheckGiven(Shape):
 
     stat: str | None
     """The stat's key; null for a bare value."""
-    dice_count: int
+    dice_count: Annotated[int, Field(ge=1, le=3)]
     """How many d6: three for an attribute, otherwise one."""
     value: int
     """The stat's value."""

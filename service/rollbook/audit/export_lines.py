@@ -1,0 +1,24 @@
+"""The lines of an export, as they are written."""
+
+from collections.abc import Mapping, Sequence
+
+import orjson
+
+from rollbook.audit.seals import Written
+
+FORMAT = "rollbook-log/1"
+
+
+def header_line(origin: str, members: Sequence[Mapping[str, str]]) -> bytes:
+    return orjson.dumps({"format": FORMAT, "origin": origin, "members": members}) + b"\n"
+
+
+def entry_line(written: Written) -> bytes:
+    if written.salt is None or written.body is None:
+        return b'{"entry":%b}\n' % written.leaf
+    opening = b'{"salt":"%b","body":%b}' % (written.salt.hex().encode(), written.body)
+    return b'{"entry":%b,"opening":%b}\n' % (written.leaf, opening)
+
+
+def receipt_line(receipt: str) -> bytes:
+    return orjson.dumps({"receipt": receipt}) + b"\n"

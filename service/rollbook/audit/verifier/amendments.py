@@ -1,0 +1,59 @@
+"""Voids and reveals, held against the entries that they are about."""
+
+import orjson
+
+from rollbook.audit.verifier.envelopes import AboutData, Body, Leaf, Opening, Placeholder, data_of
+from rollbook.audit.verifier.faults import EntryFault
+from rollbook.audit.verifier.leaves import open_seal
+from rollbook.audit.verifier.shelf import Shelf
+from rollbook.log.kinds import KNOWN_KINDS, ROLLS, VOIDABLE, EntryKind
+
+
+class Amendments:
+    def __init__(self, shelf: Shelf) -> None:
+        self.voided: set[int] = set()
+        self.voided_rolls = 0
+        self._revealed: set[int] = set()
+        self._shelf = shelf
+
+    def void(self, body: Body) -> None:
+        index = _earlier(body)
+        target = self._shelf.body(index)
+        if index in self.voided:
+            raise EntryFault(body.index, f"voids entry {index}, which is void already")
+        if target and target.kind in KNOWN_KINDS and target.kind not in VOIDABLE:
+            raise EntryFault(body.index, f"voids entry {index}, but a {target.kind} cannot be voided")
+        if body.audience is not None and target and target.audience is None:
+            raise EntryFault(body.index, f"voids the public entry {index} in secret")
+        if (
+            body.audience is None
+            and index not in self._revealed
+            and (not target or target.audience is not None)
+        ):
+            raise EntryFault(body.index, f"voids entry {index}, and should be sealed as that is")
+        self.voided.add(index)
+        self.voided_rolls += bool(target and target.dice)
+
+    def reveal(self, body: Body, *, by_player: bool) -> Body | None:
+        """Returns what it opens, unless the export had that opening in its own place already."""
+        index = _earlier(body)
+        shelved = self._shelf[index]
+        entry = orjson.loads(shelved.leaf)
+        leaf = (Placeholder if entry["kind"] == EntryKind.SEALED else Leaf).model_validate(entry)
+        written, opened = open_seal(shelved, leaf, data_of(body, Opening), body.index)
+        own_roll = opened.kind in ROLLS and opened.member == body.member and bool(opened.audience)
+        its_void = opened.kind == EntryKind.VOIDED and _earlier(opened) in self._revealed
+        if by_player and not (own_roll or its_void):
+            raise EntryFault(body.index, f"has a player reveal entry {index}, not their own private roll")
+        self._revealed.add(index)
+        if shelved.body:
+            return None
+        self._shelf[index] = written
+        return opened
+
+
+def _earlier(body: Body) -> int:
+    index = data_of(body, AboutData).index
+    if index >= body.index:
+        raise EntryFault(body.index, f"is about entry {index}, which does not come before it")
+    return index

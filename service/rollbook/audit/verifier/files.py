@@ -1,0 +1,117 @@
+"""Reading an export or a receipt as people really save them."""
+
+import codecs
+import io
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, Any
+
+from rollbook.audit.canonical import NotCanonical, read_json
+from rollbook.audit.export_lines import FORMAT
+from rollbook.audit.receipts import Receipt, read_receipt
+from rollbook.audit.verifier.faults import Fault, Unreadable
+
+LONGEST_LINE = 64 * 1024**2
+CUT_OFF = "The file is cut off: {}. The download may have been interrupted, so export it again."
+
+_ASK_FOR_JSONL = "Export the log again in the format jsonl."
+_MISTAKEN_FILES = (
+    (r"\s*$", "The file is empty."),
+    (r'"?index"?[,;\t]', f"This is a CSV export, which holds no proofs. {_ASK_FOR_JSONL}"),
+    (r"# ", f"This is a Markdown chronicle, which holds no proofs. {_ASK_FOR_JSONL}"),
+    (r'rollbook/|\{\s*"receipt"', "This is a receipt, not an export. Give it with --receipt."),
+    (r"PGDMP", "This is a backup of a database, not an export. It is for `rollbook restore`."),
+    (r"PK\x03\x04|\x1f\udc8b", "This is a compressed file or a spreadsheet, not an export. Unpack it first."),
+    (r"\s*[{\[]\s*$", "This JSON has been spread over many lines. An export has one object on each line."),
+    (r'\s*\{\s*"format"[^\n]*\Z', CUT_OFF.format("it ends in its first line")),
+    (r'\s*\{.*"(UNAUTHENTICATED|FORBIDDEN|NOT_FOUND)"', "This is the server's refusal, not an export."),
+)
+_UNDECODED = re.compile("[\udc80-\udcff]")
+
+
+class NotUnicode(Fault):
+    """The file has bytes that are no UTF-8."""
+
+
+def encoding_of(start: bytes) -> str:
+    """By the byte-order mark or, as both kinds of file begin in ASCII, by where the zero bytes are."""
+    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        return "utf-32"
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return {0: "utf-16-be", 1: "utf-16-le"}.get(start[:2].find(0), "utf-8-sig")
+
+
+def export_records(file: IO[bytes], encoding: str) -> Iterator[dict[str, Any]]:
+    """The header, and then the object on each further line."""
+    text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding == "utf-8-sig" else "replace")
+    try:
+        lines = enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), start=1)
+        filled = ((number, line) for number, line in lines if not line.isspace())
+        yield _header(*next(filled, (1, "")))
+        for number, line in filled:
+            yield _record(number, line, filled)
+    finally:
+        if not file.closed:
+            text.detach()
+
+
+def _header(number: int, line: str) -> dict[str, Any]:
+    header = None
+    with suppress(ValueError):
+        header = read_json(line)
+    if not isinstance(header, dict) or not str(header.get("format")).startswith("rollbook-log/"):
+        known = (reason for pattern, reason in _MISTAKEN_FILES if re.match(pattern, line))
+        raise Unreadable(next(known, f'This is no export: its first line has no "format": "{FORMAT}".'))
+    if header["format"] != FORMAT:
+        raise Unreadable(f"This export is in the format {header['format']}, not {FORMAT}. Upgrade Rollbook.")
+    _require_decoded(number, line)
+    return header
+
+
+def _record(number: int, line: str, rest: Iterator[object]) -> dict[str, Any]:
+    try:
+        record = read_json(line)
+    except NotCanonical as error:
+        raise Fault(f"Line {number} holds {error}. The format forbids that.", _index_in(line)) from None
+    except ValueError:
+        if len(line) >= LONGEST_LINE:
+            raise Fault(f"Line {number} is longer than any entry.") from None
+        if next(rest, None) is None:
+            raise Fault(CUT_OFF.format(f"it ends in the middle of line {number}")) from None
+        raise Fault(f"Line {number} is damaged: it is not JSON.") from None
+    if not isinstance(record, dict) or not ("entry" in record or "receipt" in record):
+        raise Fault(f"Line {number} is neither an entry nor a receipt.")
+    _require_decoded(number, line)
+    return record
+
+
+def _index_in(line: str) -> int | None:
+    with suppress(ValueError, LookupError, TypeError, OverflowError, RecursionError):
+        return int(json.loads(line)["entry"]["index"])
+    return None
+
+
+def _require_decoded(number: int, line: str) -> None:
+    if not line.isascii() and _UNDECODED.search(line):
+        raise NotUnicode(
+            f"Line {number} is not UTF-8: the file is damaged, or was saved in another encoding. "
+            "Use the export as it was downloaded."
+        )
+
+
+def read_kept_receipt(file: IO[bytes], name: str) -> Receipt:
+    """Takes the text itself, the same with its line ends escaped, or any JSON answer that holds it."""
+    saved = file.read(LONGEST_LINE)
+    text = saved.decode(encoding_of(saved), "replace").strip()
+    candidates = [text, *re.findall(r'"receipt"\s*:\s*"((?:[^"\\]|\\.)*)"', text)[::-1], text.strip('"')]
+    for candidate in candidates:
+        with suppress(ValueError):
+            candidate = json.loads(f'"{candidate}"', strict=False)
+        if not candidate.startswith('"') and (receipt := read_receipt(candidate)):
+            return receipt
+    raise Unreadable(
+        f"{name} holds no receipt. One has an origin, a size and a root, each on a line, and a signature."
+    )

@@ -1,0 +1,123 @@
+"""One pass over an export, which hands each entry to every check in turn."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import IO, Any
+
+from rollbook.audit.receipts import Receipt
+from rollbook.audit.verifier.amendments import Amendments
+from rollbook.audit.verifier.draws import Draws
+from rollbook.audit.verifier.envelopes import Body
+from rollbook.audit.verifier.faults import EntryFault, Fault
+from rollbook.audit.verifier.files import CUT_OFF, NotUnicode, encoding_of, export_records
+from rollbook.audit.verifier.findings import Findings, RollCounts
+from rollbook.audit.verifier.leaves import read_leaf
+from rollbook.audit.verifier.referee import Referee
+from rollbook.audit.verifier.roles import Roles
+from rollbook.audit.verifier.shelf import Shelf
+from rollbook.audit.verifier.signatures import Signatures
+from rollbook.log.kinds import EntryKind
+
+
+class Verification:
+    """Run `steps` to its end. It pauses often, for a progress bar or for other requests to be served."""
+
+    def __init__(self, scratch: IO[bytes], kept: Sequence[Receipt] = ()) -> None:
+        self._scratch = scratch
+        self._kept = kept
+        self._begin()
+
+    def _begin(self) -> None:
+        self.header: dict[str, Any] = {}
+        self.last_receipt = ""
+        self.first_shut: int | None = None
+        self.shelf = Shelf(self._scratch)
+        self.roles = Roles()
+        self.draws = Draws(self.shelf)
+        self._amendments = Amendments(self.shelf)
+        self.referee = Referee(self.shelf, self._amendments)
+        self._signatures = Signatures(self._kept)
+        self._time = ""
+        self._physical = 0
+
+    def steps(self, file: IO[bytes], code_pages: Sequence[str] = ()) -> Iterator[None]:
+        """Raises `Fault` or `Unreadable`. `code_pages` are tried on a file that is not Unicode."""
+        file.seek(0)
+        try:
+            yield from self._read(file, encoding_of(file.read(4)))
+        except NotUnicode:
+            # Only the encoding that it was saved in can give the signed bytes back, so this is no guess.
+            for code_page in code_pages:
+                self._begin()
+                with suppress(Fault):
+                    yield from self._read(file, code_page)
+                    return
+            raise
+
+    def _read(self, file: IO[bytes], encoding: str) -> Iterator[None]:
+        file.seek(0)
+        records = export_records(file, encoding)
+        self.header = next(records)
+        for record in records:
+            if "entry" not in record:
+                break
+            self._take(record)
+            yield
+            yield from self.draws.check_dice()
+        else:
+            raise Fault(CUT_OFF.format(f"no receipt follows its {len(self.shelf)} entries"))
+        if next(records, None):
+            raise Fault(f"The file goes on after the receipt for its first {len(self.shelf)} entries.")
+        self._signatures.finish(record["receipt"])
+        self.draws.finish()
+        self.last_receipt = record["receipt"]
+
+    def _take(self, record: dict[str, Any]) -> None:
+        index = len(self.shelf)
+        written, leaf = read_leaf(record, index)
+        if leaf.time < self._time:
+            raise EntryFault(index, f"has the time {leaf.time}, earlier than the {self._time} before it")
+        self._time = leaf.time
+        self.shelf[index] = written
+        self._signatures.append(leaf, written.leaf)
+        if not isinstance(leaf, Body):
+            self.draws.follow(leaf, by_player=False)
+            if index != self.draws.sessions[-1].hidden_seed_index:
+                self.referee.miss_an_entry()
+            self.first_shut = self.first_shut or index
+            return
+        by_player = self.roles.is_player(leaf.member)
+        self.roles.follow(leaf, ours=self.referee.game is not None)
+        self.draws.follow(leaf, by_player=by_player)
+        self._count_and_amend(leaf)
+        if leaf.kind == EntryKind.REVEALED and (opened := self._amendments.reveal(leaf, by_player=by_player)):
+            self.draws.open_late(opened)
+            self._count_and_amend(opened)
+            self.referee.replay(opened)
+        self.referee.follow(leaf, by_player=by_player)
+
+    def _count_and_amend(self, body: Body) -> None:
+        self._physical += bool(body.physical)
+        if body.kind == EntryKind.VOIDED:
+            self._amendments.void(body)
+
+    def findings(self) -> Findings:
+        sessions = self.draws.sessions
+        return Findings(
+            origin=self._signatures.origin,
+            entries=len(self.shelf),
+            play_sessions=len(sessions) if self.draws.begun else 0,
+            rolls=RollCounts(
+                verified=self.draws.verified,
+                awaiting_seed=sum(session.unchecked for session in sessions if not session.abandoned),
+                abandoned=sum(session.unchecked for session in sessions if session.abandoned),
+                sealed=self.draws.sealed,
+                seeded=sum(session.rolls for session in sessions if session.chosen),
+                physical=self._physical,
+                voided=self._amendments.voided_rolls,
+                not_replayed=self.referee.not_replayed,
+            ),
+            kept_receipts=len(self._kept),
+            key_changes=tuple(self._signatures.key_changes),
+            unread=self.referee.unread,
+        )

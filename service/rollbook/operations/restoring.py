@@ -1,0 +1,17 @@
+"""What must follow when a backup has been restored."""
+
+from rollbook.operations.campaigns import list_campaigns
+from rollbook.operations.inputs import Nothing
+from rollbook.operations.paging import Paging
+from rollbook.operations.play_sessions import reseed_after_restore
+from rollbook.operations.service import Caller
+
+
+async def reseed_every_campaign(operator: Caller) -> int:
+    """Starts a new play session in each, and returns how many there are."""
+    count, paging = 0, Paging()
+    while campaigns := (page := await list_campaigns(operator, paging)).nodes:
+        for campaign in campaigns:
+            await reseed_after_restore(operator, campaign.id, Nothing())
+        count, paging = count + len(campaigns), Paging(after=page.cursors[-1])
+    return count

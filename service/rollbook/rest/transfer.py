@@ -1,0 +1,71 @@
+"""The routes that carry a whole log: out as an export, and in as an import."""
+
+from collections.abc import AsyncIterator
+
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response, StreamingResponse
+
+from rollbook.errors import InvalidInput
+from rollbook.operations.campaigns import CampaignCreated
+from rollbook.operations.exports import MEDIA_TYPES, ExportFormat, ExportQuery, export_log
+from rollbook.operations.imports import ImportInput, import_campaign
+from rollbook.operations.reader import open_campaign
+from rollbook.operations.service import Caller
+from rollbook.operations.signatures import signature_of
+from rollbook.rest.endpoint import CAMPAIGN, IDEMPOTENCY_KEY, Endpoint, idempotency_key, json_response
+
+
+async def _export(request: Request, caller: Caller, query: ExportQuery) -> Response:
+    export = await export_log(await open_campaign(caller, request.path_params["campaignId"]), query)
+    headers = {
+        "Content-Disposition": f'attachment; filename="{export.filename}"',
+        "Cache-Control": "no-store",
+        "X-Content-Type-Options": "nosniff",
+    }
+    return StreamingResponse(export.chunks, headers=headers, media_type=export.media_type)
+
+
+async def _upload(request: Request) -> AsyncIterator[bytes]:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise InvalidInput("Send the export itself as the body, not as a form: curl --data-binary @FILE.")
+    try:
+        async for chunk in request.stream():
+            yield chunk
+    except ClientDisconnect:
+        raise InvalidInput("The upload was cut off.") from None
+
+
+async def _import(request: Request, caller: Caller, sent: ImportInput) -> Response:
+    declared = request.headers.get("content-length", "")
+    size = int(declared) if declared.isdecimal() else 0
+    imported = await import_campaign(caller, sent, _upload(request), idempotency_key(request), size)
+    return json_response(imported.answer, 201)
+
+
+ROUTES = [
+    Endpoint(
+        method="GET",
+        path=CAMPAIGN + "/export",
+        name="exportLog",
+        description=signature_of(export_log).description,
+        request=ExportQuery,
+        handle=_export,
+        streams={
+            MEDIA_TYPES[ExportFormat.JSONL]: "A header, a line for each entry, and a receipt.",
+            MEDIA_TYPES[ExportFormat.CSV]: "A row for each entry, in UTF-8 with a byte-order mark.",
+            MEDIA_TYPES[ExportFormat.MARKDOWN]: "A chronicle by play session, encounter and round.",
+        },
+    ),
+    Endpoint(
+        method="POST",
+        path="/v1/imports",
+        name="importCampaign",
+        description=signature_of(import_campaign).description,
+        request=ImportInput,
+        handle=_import,
+        answer=CampaignCreated,
+        upload=MEDIA_TYPES[ExportFormat.JSONL],
+        headers=IDEMPOTENCY_KEY,
+        status=201,
+    ),
+]
