@@ -5,12 +5,20 @@ from collections.abc import Callable
 
 import typer
 
-from rollbook.cli import serve
+from rollbook.cli import backups, serve, transfer, verify
 from rollbook.cli.wiring import say
 from rollbook.errors import Refusal
 from rollbook.settings import StartupError
 
-_COMMANDS: dict[str, Callable[..., None]] = {"serve": serve.serve, "migrate": serve.migrate}
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "serve": serve.serve,
+    "migrate": serve.migrate,
+    "verify": verify.verify,
+    "export": transfer.export,
+    "import": transfer.import_,
+    "backup": backups.backup,
+    "restore": backups.restore,
+}
 
 
 def main() -> None:

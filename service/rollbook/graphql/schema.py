@@ -12,6 +12,7 @@ from rollbook.graphql.derive import SCALARS, Fields, object_type
 from rollbook.graphql.errors import explain
 from rollbook.graphql.fields import argument, resolved_field, root_field
 from rollbook.graphql.guard import Guard
+from rollbook.graphql.subscription import entries_field
 from rollbook.graphql.visit import Info
 from rollbook.operations import (
     amendments,
@@ -101,6 +102,7 @@ def build_schema() -> strawberry.Schema:
     return _Schema(
         query=object_type("Query", "Reads. None of them draws a die.", _queries()),
         mutation=object_type("Mutation", "Writes. One that is refused changes nothing.", _mutations()),
+        subscription=object_type("Subscription", "The log, live.", {"entries": entries_field()}),
         extensions=[Guard],
         config=StrawberryConfig(auto_camel_case=False, scalar_map=SCALARS),
     )

@@ -104,7 +104,8 @@ def _parameters(endpoint: Endpoint, schemas: Schemas) -> Iterator[dict[str, Any]
         yield _parameter(name, "path", given or {"type": "string", "description": "The campaign."}, True)
     for name, parameter in parameters.in_query.items():
         owner = schemas.of_request(parameter.owner)
-        yield _parameter(name, "query", owner["properties"][name], name in owner.get("required", ()))
+        field = owner["properties"][name] | {"description": parameter.description}
+        yield _parameter(name, "query", field, name in owner.get("required", ()))
     for name, description in endpoint.headers.items():
         yield _parameter(name, "header", {"type": "string", "description": description}, False)
 

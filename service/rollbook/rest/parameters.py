@@ -53,6 +53,7 @@ class Parameter(NamedTuple):
     """The request's field that holds `owner`, which a query spells flat."""
     read: Callable[[str], Any]
     is_list: bool
+    description: str | None
 
 
 def _flattened(shape: type[Input], within: str | None = None) -> Iterator[tuple[str, Parameter]]:
@@ -62,7 +63,8 @@ def _flattened(shape: type[Input], within: str | None = None) -> Iterator[tuple[
         if inner and not within:
             yield from _flattened(inner, field.alias)
         else:
-            yield field.alias or name, Parameter(shape, within, _reading(field), tuple in parts)
+            parameter = Parameter(shape, within, _reading(field), tuple in parts, field.description)
+            yield field.alias or name, parameter
 
 
 class Parameters:

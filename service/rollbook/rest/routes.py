@@ -18,6 +18,7 @@ from rollbook.operations import (
     systems,
     webhooks,
 )
+from rollbook.rest import events, transfer
 from rollbook.rest.endpoint import CAMPAIGN, Endpoint, calling
 
 _MEMBER = CAMPAIGN + "/members/{memberId}"
@@ -86,8 +87,10 @@ ROUTES: dict[tuple[str, str], list[Endpoint]] = {
         calling("GET", _MEMBER, members.get_member),
         calling("PATCH", _MEMBER, members.update_member),
         calling("GET", "/v1/me", members.get_me),
+        *transfer.ROUTES,
     ],
     ("Live", "Following a log as it grows."): [
+        *events.ROUTES,
         calling("GET", CAMPAIGN + "/webhooks", webhooks.list_webhooks),
         calling("POST", CAMPAIGN + "/webhooks", webhooks.add_webhook),
         calling("GET", _WEBHOOK, webhooks.get_webhook),
