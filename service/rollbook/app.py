@@ -12,13 +12,15 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
 
 from rollbook import web
-from rollbook.errors import InvalidInput, NotFound, Refusal
+from rollbook.errors import InvalidInput, NotFound, Refusal, Unavailable
 from rollbook.graphql import endpoint
 from rollbook.graphql.sockets import Sockets
+from rollbook.http import metrics
 from rollbook.http.door import Door, door_of
 from rollbook.http.problems import as_refusal, problem_response
 from rollbook.http.rates import RateLimit
-from rollbook.operations.health import check_health
+from rollbook.http.witness import Witness
+from rollbook.operations.health import is_healthy
 from rollbook.operations.service import Service
 from rollbook.rest.router import rest_routes
 from rollbook.settings import Settings
@@ -26,8 +28,16 @@ from rollbook.webhooks import delivering
 
 
 async def _health(request: Request) -> Response:
-    await check_health(door_of(request).service)
+    if not await is_healthy(door_of(request).service):
+        raise Unavailable("The database is busy or out of reach.")
     return JSONResponse({"status": "ok"})
+
+
+async def _metrics(request: Request) -> Response:
+    caller = door_of(request).admit(request)
+    await caller.require_operator()
+    text, media_type = metrics.report(caller.service, request.headers.get("accept", ""))
+    return Response(text, media_type=media_type)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:
@@ -43,7 +53,7 @@ async def _refuse(request: Request, error: Exception) -> Response:
 def create_app(service: Service, settings: Settings) -> Starlette:
     @asynccontextmanager
     async def lifespan(app: Starlette) -> AsyncIterator[None]:
-        async with service, delivering(service):
+        async with service, delivering(service), metrics.measuring(service):
             yield
 
     cors = Middleware(
@@ -60,10 +70,12 @@ def create_app(service: Service, settings: Settings) -> Starlette:
             WebSocketRoute("/graphql", Sockets(settings.cors_origins)),
             *rest_routes(),
             Route("/healthz", _health),
+            Route("/metrics", _metrics),
             *web.ROUTES,
         ],
-        middleware=[cors],
-        exception_handlers={Refusal: _refuse, HTTPException: _refuse, Exception: _refuse},
+        # In this order, a page of another site can read the answer to a fault too.
+        middleware=[cors, Middleware(Witness)],
+        exception_handlers={Refusal: _refuse, HTTPException: _refuse},
         lifespan=lifespan,
     )
     app.state.door = Door(service, RateLimit(settings.rate_limit))

@@ -3,7 +3,7 @@
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -55,8 +55,12 @@ class Settings(BaseSettings):
     """Private networks that webhooks may reach."""
     pool_size: int = Field(default=10, ge=1)
     """Connections to Postgres, in each process."""
-    prepared_statements: bool = True
-    """Turn it off behind a PgBouncer older than 1.21."""
+    prepared_statements: bool | None = None
+    """By default, on unless a pooler such as PgBouncer is in between."""
+    trusted_proxies: Annotated[tuple[_Network, ...], NoDecode, BeforeValidator(_listed)] = ()
+    """The networks whose X-Forwarded-For and X-Forwarded-Proto are believed."""
+    log_level: Annotated[Literal["info", "warning", "error"], BeforeValidator(str.lower)] = "info"
+    """From warning up, requests get no line."""
     data_dir: Path | None = None
     """Where the private Postgres and the operator's token are kept."""
 

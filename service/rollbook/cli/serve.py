@@ -1,11 +1,24 @@
 """`rollbook serve` and `rollbook migrate`."""
 
-from typing import Annotated
+import logging
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import ExitStack
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from rollbook.cli.greeting import first_steps, page_link
+from rollbook.cli.signals import exit_when_told
 from rollbook.cli.wiring import DataDir, data_folder, database_url, say, service_on
 from rollbook.settings import load_settings
+
+if TYPE_CHECKING:
+    from rollbook.cli.worker import Worker
+
+logger = logging.getLogger(__name__)
 
 
 def migrate(data_dir: DataDir = None) -> None:
@@ -18,57 +31,70 @@ def migrate(data_dir: DataDir = None) -> None:
 
 
 def serve(
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="The address to listen on; 0.0.0.0 or :: for all.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="The port; 0 takes any free one.")] = 8000,
     data_dir: DataDir = None,
+    workers: Annotated[int, typer.Option(min=1, metavar="N", help="How many processes serve.")] = 1,
     demo: Annotated[bool, typer.Option("--demo", help="Play a short campaign in each system.")] = False,
 ) -> None:
     """Serve the APIs and the page. Without ROLLBOOK_DATABASE_URL, run a private Postgres too."""
-    import asyncio
-    import gc
-    import socket
+    exit_when_told()
+    # Another program's, which prometheus-client would write into.
+    os.environ.pop("PROMETHEUS_MULTIPROC_DIR", None)
 
-    import uvicorn
-
-    from rollbook.app import create_app
-    from rollbook.cli.demo import play_demo
+    from rollbook.cli.crew import run_crew
+    from rollbook.cli.listener import bound_url, listen, visiting_url
+    from rollbook.cli.worker import Worker
     from rollbook.embedded import operator_token
-    from rollbook.http.bodies import MOST_BYTES
+    from rollbook.http.logs import logging_as_json
     from rollbook.store import migrating
 
     settings = load_settings()
-    listener = socket.create_server((host, port))
-    address = f"http://{host}:{listener.getsockname()[1]}"
-    with database_url(settings, data_dir, share=False) as url:
+    with ExitStack() as stack:
+        listener = stack.enter_context(listen(host, port))
+        url = stack.enter_context(database_url(settings, data_dir, share=False, tell=_say_or_log))
+        migrating.migrate(url)
         given = settings.operator_token
         token = given.get_secret_value() if given else operator_token(data_folder(settings, data_dir))
-        migrating.migrate(url)
-
-        async def play() -> None:
-            async with service_on(url, settings, token) as service:
-                await play_demo(service, lambda member: f"{address}/#token={member}", print)
-
-        if demo:
-            asyncio.run(play())
-        service = service_on(url, settings, token)
-
-        class Server(uvicorn.Server):
-            async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-                service.end_streams()
-                await super().shutdown(sockets)
-
-        app = create_app(service, settings)
-        print(f"Rollbook is listening on {address}", flush=True)
-        if not given:
-            print(f"The operator's token: {token}", flush=True)
-        gc.freeze()
-        gc.set_threshold(50_000, 20, 100)
-        config = uvicorn.Config(
-            app,
-            access_log=False,
-            log_level="warning",
-            ws_max_size=MOST_BYTES,
-            ws_per_message_deflate=False,
-            timeout_graceful_shutdown=5,
+        worker = Worker(listener, settings, url, token)
+        demo_links = _play_demo(worker, visiting_url(listener)) if demo else []
+        _show(
+            [
+                f"Rollbook is listening on {bound_url(listener)}",
+                *first_steps(visiting_url(listener), None if given else token),
+                *demo_links,
+            ]
         )
-        Server(config).run([listener])
+        stack.enter_context(logging_as_json(settings.log_level))
+        if workers == 1:
+            worker.run()
+        else:
+            run_crew(worker, workers)
+
+
+def _say_or_log(line: str) -> None:
+    """Once the log has begun, every line on standard error is one of its lines."""
+    if logging.getLogger().hasHandlers():
+        logger.warning(line)
+    else:
+        say(line)
+
+
+def _play_demo(worker: "Worker", url: str) -> list[str]:
+    import asyncio
+
+    from rollbook.cli.demo import play_demo
+
+    lines = [""]
+
+    async def play() -> None:
+        async with service_on(worker.database_url, worker.settings, worker.operator_token) as service:
+            await play_demo(service, partial(page_link, url), lines.append)
+
+    asyncio.run(play())
+    return lines
+
+
+def _show(lines: Iterable[str]) -> None:
+    encoding = sys.stdout.encoding
+    print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding), flush=True)

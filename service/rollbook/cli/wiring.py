@@ -4,7 +4,7 @@ Whatever is heavy is imported late, because `rollbook verify` must load no web o
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -34,14 +34,16 @@ def data_folder(settings: Settings, data_dir: Path | None) -> Path:
 
 
 @contextmanager
-def database_url(settings: Settings, data_dir: Path | None, *, share: bool = True) -> Iterator[str]:
+def database_url(
+    settings: Settings, data_dir: Path | None, *, share: bool = True, tell: Callable[[str], None] = say
+) -> Iterator[str]:
     """The setting's, or the private Postgres's. `share` allows that of a server that is running."""
     from rollbook.embedded import private_postgres
 
     if settings.database_url:
         yield settings.database_url.get_secret_value()
     else:
-        with private_postgres(data_folder(settings, data_dir), say, share=share) as url:
+        with private_postgres(data_folder(settings, data_dir), tell, share=share) as url:
             yield url
 
 

@@ -30,6 +30,8 @@ _OPTIONS = (
     # Postgres works in its data folder, and this path is short however long that one is.
     "unix_socket_directories=.",
     "unix_socket_permissions=0700",
+    # Enough for two dozen workers.
+    "max_connections=300",
     "fsync=on",
     "synchronous_commit=on",
     "full_page_writes=on",

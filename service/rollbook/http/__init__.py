@@ -1,1 +1,1 @@
-"""What both APIs share of HTTP: bodies, tokens, the rate limit and the form of a refusal."""
+"""What both APIs share of HTTP: bodies, tokens, limits, the form of a refusal, the log and the metrics."""

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from rollbook.errors import Code, Internal, Refusal
 from rollbook.http.bodies import NotJson, encode
+from rollbook.http.metrics import FAULTS
 
 PROBLEM_JSON = "application/problem+json"
 
@@ -50,6 +51,7 @@ def as_refusal(error: BaseException) -> Refusal:
     if isinstance(error, Refusal):
         return error
     logger.error("A request failed.", exc_info=error)
+    FAULTS.inc()
     return Internal()
 
 

@@ -1,24 +1,20 @@
-"""The pool of connections. A database that is down, busy or slow becomes `Unavailable` here."""
+"""Statements and transactions. A database that is down, busy or slow becomes `Unavailable` here."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from functools import partial
 from typing import Any
 
 import psycopg
-from psycopg import AsyncConnection, AsyncRawCursor
-from psycopg_pool import AsyncConnectionPool
+from psycopg import AsyncRawCursor
+from psycopg.errors import ReadOnlySqlTransaction
 
 from rollbook.errors import Unavailable
+from rollbook.store.connection import STATEMENT_SECONDS, Connection
+from rollbook.store.pool import Pool
 from rollbook.store.statement import Row, Statement
-
-WAIT_SECONDS = 5
-"""For a free connection."""
-
-_SESSION_LIMITS = (
-    b"SET statement_timeout = '30s'; SET lock_timeout = '10s';"
-    b"SET idle_in_transaction_session_timeout = '60s'"
-)
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +22,7 @@ logger = logging.getLogger(__name__)
 class Transaction:
     """Runs one statement at a time."""
 
-    def __init__(self, connection: AsyncConnection[Row]) -> None:
+    def __init__(self, connection: Connection) -> None:
         self._cursor = AsyncRawCursor(connection)
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
@@ -35,53 +31,67 @@ class Transaction:
 
 
 class Database:
-    def __init__(self, url: str, *, pool_size: int = 10, prepared_statements: bool = True) -> None:
+    def __init__(self, url: str, *, pool_size: int = 10, prepared_statements: bool | None = None) -> None:
         self.url = url
-        self._pool: AsyncConnectionPool[AsyncConnection[Row]] = AsyncConnectionPool(
-            url,
-            min_size=min(2, pool_size),
-            max_size=pool_size,
-            timeout=WAIT_SECONDS,
-            open=False,
-            configure=_limit,
-            kwargs={
-                "autocommit": True,
-                "client_encoding": "utf8",
-                "prepare_threshold": 0 if prepared_statements else None,
-            },
-        )
+        self.pool = Pool(partial(Connection.open, url, prepared_statements), pool_size)
+        self._trouble: str | None = None
 
     async def __aenter__(self) -> "Database":
-        await self._pool.open()
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._pool.close()
+        await self.pool.close()
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
         """One statement, on a connection that is given back at once."""
-        async with self._connection() as connection:
+        # Through a pooler, Postgres's own limit holds only within a transaction.
+        async with self._connection() as connection, asyncio.timeout(STATEMENT_SECONDS):
             return await Transaction(connection).run(statement, **values)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
-        async with self._connection() as connection, connection.transaction():
-            yield Transaction(connection)
+        async with self._connection() as connection:
+            await connection.begin()
+            try:
+                yield Transaction(connection)
+            except BaseException:
+                with suppress(psycopg.Error):
+                    await connection.rollback()
+                raise
+            await connection.commit()
 
     @asynccontextmanager
-    async def _connection(self) -> AsyncIterator[AsyncConnection[Row]]:
+    async def _connection(self) -> AsyncIterator[Connection]:
+        connection = await self._take()
         try:
-            connection = await self._pool.getconn()
-            try:
-                yield connection
-            finally:
-                await self._pool.putconn(connection)
+            yield connection
+        except ReadOnlySqlTransaction:
+            # After a failover, a new connection may lead to the new primary.
+            await connection.close()
+            raise self._unavailable("it is read-only") from None
+        except (psycopg.Error, TimeoutError) as error:
+            if connection.broken or isinstance(error, psycopg.OperationalError | TimeoutError):
+                raise self._unavailable(type(error).__name__) from None
+            raise
+        else:
+            if self._trouble:
+                self._trouble = None
+                logger.info("The database answers again.")
+        finally:
+            await self.pool.give_back(connection)
+
+    async def _take(self) -> Connection:
+        try:
+            return await self.pool.take()
+        except TimeoutError:
+            raise self._unavailable("every connection is in use") from None
         except psycopg.OperationalError as error:
-            logger.warning("The database is unavailable: %s", type(error).__name__)
-            raise Unavailable(
-                "The database is busy or out of reach. Retry with the same idempotency key."
-            ) from None
+            # Unlike a statement's error, this quotes no data.
+            raise self._unavailable(str(error).partition("\n")[0]) from None
 
-
-async def _limit(connection: AsyncConnection[Row]) -> None:
-    await connection.execute(_SESSION_LIMITS, prepare=False)
+    def _unavailable(self, trouble: str) -> Unavailable:
+        """An outage is logged when it begins, and not for each request that meets it."""
+        if trouble != self._trouble:
+            self._trouble = trouble
+            logger.warning("The database is unavailable: %s", trouble)
+        return Unavailable("The database is busy or out of reach. Retry with the same idempotency key.")

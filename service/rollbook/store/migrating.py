@@ -15,6 +15,7 @@ from sqlalchemy.exc import DBAPIError
 from rollbook.errors import Unavailable
 
 _LOCK = int.from_bytes(b"rollbook")
+_HOLD_ANY_TEXT = ("UTF8", "SQL_ASCII")
 _IN_THE_WHEEL = Path(__file__).with_name("migrations")
 _IN_A_CHECKOUT = Path(__file__).parents[3] / "migrations"
 
@@ -31,6 +32,8 @@ def alembic_on(url: str) -> Iterator[tuple[Config, Connection]]:
             url, connect_timeout=10, client_encoding="utf8", prepare_threshold=None
         ),
         poolclass=NullPool,
+        # A server that waited for the lock has to see what the other one did.
+        isolation_level="READ COMMITTED",
     )
     try:
         with engine.begin() as connection:
@@ -43,6 +46,9 @@ def alembic_on(url: str) -> Iterator[tuple[Config, Connection]]:
 
 def migrate(url: str) -> None:
     with alembic_on(url) as (config, connection):
+        encoding = connection.scalar(select(func.current_setting("server_encoding")))
+        if encoding not in _HOLD_ANY_TEXT:
+            raise Unavailable(f"The database is in {encoding}. Create one with ENCODING 'UTF8'.")
         known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
         current = MigrationContext.configure(connection).get_current_revision()
         if current is not None and current not in known:

@@ -1,0 +1,82 @@
+"""Several workers on one socket, each replaced if it dies, and none outliving their parent."""
+
+import logging
+import multiprocessing
+import os
+import shutil
+import signal
+import tempfile
+import threading
+import time
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
+
+from prometheus_client.multiprocess import mark_process_dead
+
+from rollbook.cli.signals import exit_when_told
+from rollbook.cli.worker import GRACE_SECONDS, Worker
+from rollbook.http.logs import logging_as_json
+
+_STOPPING_SECONDS = GRACE_SECONDS + 15
+"""A write that waits for a lock, and a webhook's delivery, may outlast their requests."""
+_PAUSE_SECONDS = 0.5
+"""Before a replacement, so that workers that cannot start do not take all of the processor."""
+
+logger = logging.getLogger(__name__)
+
+
+def run_crew(worker: Worker, size: int) -> None:
+    """Until the process is told to stop."""
+    with tempfile.TemporaryDirectory(prefix="rollbook-metrics-", ignore_cleanup_errors=True) as folder:
+        # prometheus-client reads this as each worker imports it.
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        crew: list[BaseProcess] = []
+        try:
+            while True:
+                while len(crew) < size:
+                    crew.append(_start(worker, folder))
+                wait([process.sentinel for process in crew])
+                time.sleep(_PAUSE_SECONDS)
+                for process in [each for each in crew if not each.is_alive()]:
+                    logger.error("A worker ended with %s. Starting another.", process.exitcode)
+                    mark_process_dead(process.pid, folder)  # type: ignore[no-untyped-call]
+                    crew.remove(process)
+        finally:
+            worker.listener.close()
+            _stop(crew)
+
+
+def _start(worker: Worker, folder: str) -> BaseProcess:
+    process = multiprocessing.get_context("spawn").Process(target=_work, args=(worker, folder))
+    # Inherited, so that Ctrl-C gets no traceback out of a worker that is still loading.
+    usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        process.start()
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    return process
+
+
+def _stop(crew: list[BaseProcess]) -> None:
+    for process in crew:
+        process.terminate()
+    deadline = time.monotonic() + _STOPPING_SECONDS
+    for process in crew:
+        process.join(max(0, deadline - time.monotonic()))
+        process.kill()
+
+
+def _work(worker: Worker, folder: str) -> None:
+    exit_when_told()
+    threading.Thread(target=_end_with_parent, args=(folder,), daemon=True).start()
+    with logging_as_json(worker.settings.log_level):
+        worker.run()
+
+
+def _end_with_parent(folder: str) -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os.kill(os.getpid(), signal.SIGTERM)
+        shutil.rmtree(folder, ignore_errors=True)
+        time.sleep(_STOPPING_SECONDS)
+        os._exit(1)

@@ -1,0 +1,70 @@
+"""The connections that one process shares.
+
+Whoever finds none idle opens one. So an outage is refused at once, and is over with the first request after
+it. psycopg_pool connects in the background instead, with growing pauses, while its callers wait.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+
+from rollbook.store.connection import Connection
+
+WAIT_SECONDS = 5
+"""For a free connection."""
+
+
+class Pool:
+    def __init__(self, connect: Callable[[], Awaitable[Connection]], size: int) -> None:
+        self._connect = connect
+        self._turns = asyncio.Semaphore(size)
+        self._idle: list[Connection] = []
+        self._closed = False
+        self.busy = 0
+        self.waiting = 0
+
+    @property
+    def idle(self) -> int:
+        return len(self._idle)
+
+    async def take(self) -> Connection:
+        """First come, first served. Raises `TimeoutError` if none comes free."""
+        self.waiting += 1
+        try:
+            async with asyncio.timeout(WAIT_SECONDS if self._turns.locked() else None):
+                await self._turns.acquire()
+        finally:
+            self.waiting -= 1
+        try:
+            connection = await self._live_idle_one() or await self._connect()
+        except BaseException:
+            self._turns.release()
+            raise
+        self.busy += 1
+        return connection
+
+    async def give_back(self, connection: Connection) -> None:
+        self.busy -= 1
+        self._turns.release()
+        if connection.is_idle() and not self._closed:
+            self._idle.append(connection)
+            return
+        if connection.broken:
+            # What ended this one has most likely ended the others, whether or not they were told.
+            await self.close_idle()
+        await connection.close()
+
+    async def close_idle(self) -> None:
+        while self._idle:
+            await self._idle.pop().close()
+
+    async def close(self) -> None:
+        self._closed = True
+        await self.close_idle()
+
+    async def _live_idle_one(self) -> Connection | None:
+        while self._idle:
+            connection = self._idle.pop()
+            if not connection.was_hung_up_on():
+                return connection
+            await connection.close()
+        return None
