@@ -50,6 +50,8 @@ def test_a_429_is_obeyed_to_the_fraction_however_many_failures_came_before():
     assert DISCORD.delay(Reply(429, httpx.Headers({"retry-after": "1"}), b'{"retry_after": 0.35}'), 9) == 0.35
 
 
-@pytest.mark.parametrize("body", [b"", b"<html>", b"[]", b"7", b'{"retry_after": -1}', b'{"retry_after": "nan"}'])
+@pytest.mark.parametrize(
+    "body", [b"", b"<html>", b"[]", b"7", b'{"retry_after": -1}', b'{"retry_after": "nan"}']
+)
 def test_a_429_without_a_sensible_wait_falls_back_on_its_header(body):
     assert DISCORD.delay(Reply(429, httpx.Headers({"retry-after": "7"}), body), 1) == 7

@@ -45,6 +45,11 @@ async def read_news(reader: Reader, start: int) -> News:
     return News(reader.head, reader.settings, rows)
 
 
+async def _read_alone(caller: Caller, campaign_id: str, start: int) -> tuple[Reader, News]:
+    reader = await open_campaign(caller, campaign_id)
+    return reader, await read_news(reader, start)
+
+
 async def _batches(caller: Caller, reader: Reader, start: int) -> AsyncGenerator[Batch, None]:
     """Nothing is queued: a listener is a place in the log, and reads on when it is ready for more."""
     feeds, campaign_id = caller.service.feeds, reader.campaign_id
@@ -63,8 +68,8 @@ async def _batches(caller: Caller, reader: Reader, start: int) -> AsyncGenerator
             else:
                 try:
                     async with feeds.catching_up:
-                        reader = await open_campaign(caller, campaign_id)
-                        news = await read_news(reader, start)
+                        # Cancelling a statement, as a hang-up would, can cost the pool its connection.
+                        reader, news = await asyncio.shield(_read_alone(caller, campaign_id, start))
                 except Unavailable:
                     await asyncio.sleep(POLL_SECONDS)
                     yield Batch(reader, ())

@@ -72,7 +72,7 @@ ROUTES = [
     Endpoint(
         method="GET",
         path=CAMPAIGN + "/events",
-        name="followEvents",
+        name="followLog",
         description="Every entry after an index (by default, from now on), in order, once each. "
         "The stream ends when the token is revoked or the server stops.",
         request=EventsQuery,

@@ -1,0 +1,52 @@
+"""Deliveries across servers and restarts."""
+
+from tests.harness.apis import Rest
+from tests.harness.server import eventually
+from tests.harness.table import Table, refused
+
+LOOPBACK = "127.0.0.0/8"
+
+
+def test_two_servers_deliver_each_entry_once_and_in_order(table, receiver, start_server):
+    second = start_server(database_url=table.server.database_url, webhook_allow=LOOPBACK)
+    table.gm.addWebhook(url=receiver.url)
+    for turn in range(60):
+        (table.gm.through(Rest, second) if turn % 2 else table.gm).roll(expression="d6")
+    eventually(lambda: table.gm.listWebhooks().nodes[0].deliveredThrough == 62)
+    assert receiver.indexes == list(range(3, 63))
+
+
+def test_a_delivery_that_a_killed_server_left_unfinished_is_made_again(receiver, start_server):
+    first = start_server(webhook_allow=LOOPBACK)
+    gm = Table(first).gm
+    gm.addWebhook(url=receiver.url)
+    gm.roll(expression="d6")
+    receiver.received(1)
+    eventually(lambda: gm.listWebhooks().nodes[0].deliveredThrough == 3)
+    receiver.answering.clear()
+    gm.roll(expression="d6")
+    gm.roll(expression="d6")
+    receiver.received(2)
+    first.process.kill()
+    first.process.wait()
+    receiver.answering.set()
+    start_server(database_url=first.database_url, webhook_allow=LOOPBACK)
+    _, cut_off, again, _ = receiver.received(4)
+    assert receiver.indexes == [3, 4, 4, 5]
+    assert again.headers["webhook-id"] == cut_off.headers["webhook-id"]
+
+
+def test_an_address_is_checked_when_it_is_added_and_before_every_delivery(receiver, start_server):
+    lenient = start_server(webhook_allow=LOOPBACK)
+    gm = Table(lenient).gm
+    gm.addWebhook(url=receiver.url)
+    lenient.stop()
+    strict = start_server(database_url=lenient.database_url)
+    gm = gm.through(Rest, strict)
+    for host in "127.0.0.1", "localhost":
+        with refused("INVALID_INPUT", "ROLLBOOK_WEBHOOK_ALLOW", "url"):
+            gm.addWebhook(url=receiver.url.replace("127.0.0.1", host))
+    gm.roll(expression="d6")
+    assert "not public" in eventually(lambda: gm.listWebhooks().nodes[0].lastError)
+    assert receiver.deliveries == []
+    assert "hush" not in lenient.output + strict.output
