@@ -50,7 +50,7 @@ async def _play(gm: Seat) -> None:
     watch = await gm.check(yeva, "Eyes in the reeds", "BLIND", stat="perception")
     await gm.do(roll, expression="3d6 # Miles made before dark", faces=[4, 6, 1], tags=["travel"])
     await gm.do(reveal_entry, index=watch.index)
-    await gm.do(next_play_session, title="The toll bridge", seed="The Salt Road, second evening")
+    await gm.do(next_play_session, title="The toll bridge", seed="The toll bridge 52")
 
     await gm.do(
         roll_opposed_check,

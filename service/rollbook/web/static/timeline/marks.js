@@ -1,0 +1,67 @@
+// The small labels on an entry: its verdict, its effects, and all that makes it no plain public roll.
+
+import { el } from "../base/dom.js";
+import { icon } from "../base/icons.js";
+import { number, percent, say, signed } from "../base/language.js";
+import { conditionName } from "../characters/vitals.js";
+
+const ATTACKS = new Set(["ATTACK", "ATTACK_RESOLVED"]);
+
+const mark = (tone, words, title) => el("span.mark", { "data-tone": tone, title }, words);
+const locked = (words, title) => mark("secret", [icon("lock"), words], title);
+
+export function marksOf({ kind, voided, visibility, diceSource, pending }) {
+  return [
+    voided && mark("bad", say("void", "отменено")),
+    pending && !voided && mark("warning", say("awaits a decision", "ждёт решения")),
+    kind === "SEALED" && locked(say("sealed", "запечатано")),
+    visibility === "BLIND" && locked(say("sealed: GM only", "запечатано: только ведущему")),
+    visibility === "PRIVATE" && locked(say("sealed: private", "запечатано: лично")),
+    diceSource === "PHYSICAL" &&
+      mark(
+        "warning",
+        say("physical", "настоящие кости"),
+        say("Rolled on the table and typed in.", "Брошены на столе и введены вручную."),
+      ),
+    diceSource === "SEEDED" &&
+      mark(
+        "plain",
+        say("seeded", "заданное зерно"),
+        say(
+          "The GM chose the seed, and could foresee these dice.",
+          "Зерно выбрал ведущий: он мог предвидеть эти кости.",
+        ),
+      ),
+  ];
+}
+
+function verdictWords({ kind, success }) {
+  if (ATTACKS.has(kind)) return success ? say("Hit", "Попадание") : say("No hit", "Мимо");
+  if (kind === "OPPOSED_CHECK") return success ? say("Won", "Победа") : say("Lost", "Поражение");
+  return success ? say("Success", "Успех") : say("Failure", "Провал");
+}
+
+export function verdictOf(entry) {
+  const { success, total, chance } = entry;
+  if (success === null) return total !== null && el("div.verdict", el("strong.total", number(total)));
+  const share = chance && percent(chance.probability);
+  return el(
+    "div.verdict",
+    { "data-tone": success ? "good" : "bad" },
+    el("strong", verdictWords(entry)),
+    chance && el("small", { title: chance.fraction }, say(`${share} chance`, `шанс ${share}`)),
+  );
+}
+
+export function effectsOf({ effects }, table) {
+  return effects.map(({ characterId, lifeChange, addedConditions, removedConditions }) => {
+    const changes = [
+      lifeChange && `${signed(lifeChange)} ♥\ufe0e`,
+      ...addedConditions.map((condition) => `+ ${conditionName(condition)}`),
+      ...removedConditions.map((condition) => `− ${conditionName(condition)}`),
+    ].filter(Boolean);
+    const harms = lifeChange < 0 || addedConditions.length > 0;
+    const name = table.characters.get(characterId)?.name ?? "";
+    return changes.length > 0 && mark(harms ? "bad" : "good", `${name} ${changes.join(", ")}`);
+  });
+}

@@ -1,0 +1,58 @@
+// Sorts an entry's dice into the throws that they were: the attack, the parry, the damage.
+
+import { el } from "../base/dom.js";
+import { say } from "../base/language.js";
+import { die } from "./dice.js";
+
+const MOST_DRAWN = 60;
+
+const ofTerm = ({ notation, dice }) => dice.map((each) => ({ ...each, fate: /^\d*dF/.test(notation) }));
+const ofRoll = (caption, rolled) => ({ caption, dice: rolled?.terms.flatMap(ofTerm) ?? [] });
+
+function throwsOf({ dice, detail }) {
+  const { rolled, joiners = [], active, passive, result } = detail ?? {};
+  const rest = [...dice];
+  // A check's result has faces but no sizes. Checks take the entry's dice in turn.
+  const ofCheck = (caption, check) => ({ caption, dice: rest.splice(0, check?.faces.length ?? 0) });
+  const ofDamage = (damage) => {
+    const found = ofRoll(say("damage", "урон"), damage);
+    rest.splice(0, found.dice.length);
+    return found;
+  };
+  const throws = [
+    ...(rolled?.terms.map((term) => ({ caption: term.label, dice: ofTerm(term) })) ?? []),
+    ...joiners.map((joiner) => ofRoll(joiner.character.name, joiner.rolled)),
+    ofCheck(active?.actor?.name, active?.result),
+    ofCheck(passive?.actor?.name, passive?.result),
+    ofCheck(say("attack", "атака"), result?.attackRoll ?? result?.check),
+    ofCheck(say("defence", "защита"), result?.defenceRoll),
+    ofDamage(result?.damageRoll),
+    ofCheck(say("knockout", "нокаут"), result?.knockout),
+    ofCheck(say("death", "смерть"), result?.deathResistance),
+  ].filter((each) => each.dice.length);
+  // Verify vouches for `dice`, so a grouping that shows other faces is not used.
+  const faces = (list) => String(list.map(({ sides, face }) => `${sides}:${face}`).sort());
+  if (faces(throws.flatMap((each) => each.dice)) === faces(dice)) return throws;
+  return [{ dice: aimed(dice, result?.aim) }];
+}
+
+const aimed = (dice, aim) =>
+  dice.map((each, place) => ({
+    ...each,
+    accuracy: place === aim?.accuracyDie,
+    boost: aim?.boosts.includes(place),
+  }));
+
+export function diceOf(entry) {
+  if (!entry.dice.length) return null;
+  let room = MOST_DRAWN;
+  const throws = throwsOf(entry).map(({ caption, dice }) => {
+    const drawn = dice.slice(0, room);
+    room -= drawn.length;
+    return (
+      drawn.length > 0 && el("div.throw", el("div.dice", drawn.map(die)), caption && el("small", caption))
+    );
+  });
+  const undrawn = entry.dice.length - MOST_DRAWN;
+  return el("div.throws", throws, undrawn > 0 && el("small", say(`and ${undrawn} more`, `и ещё ${undrawn}`)));
+}

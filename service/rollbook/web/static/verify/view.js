@@ -1,0 +1,93 @@
+// One button that checks the whole log in this browser.
+
+import { Fault } from "../audit/fault.js";
+import { missingCrypto } from "../audit/receipts.js";
+import { verifyExport } from "../audit/verifier.js";
+import { linesOf } from "../base/api.js";
+import { el, fill } from "../base/dom.js";
+import { button } from "../base/forms.js";
+import { icon } from "../base/icons.js";
+import { say } from "../base/language.js";
+import { downloadMenu } from "../timeline/downloads.js";
+import { saveReceipt } from "./alarm.js";
+import { failure, findings, lacking } from "./findings.js";
+
+export function verifyView(table) {
+  const result = el("div.stack", { role: "status" });
+  const receipt = el("pre", { tabindex: 0 });
+  const newest = () => table.witness.kept.at(-1);
+
+  async function verify() {
+    // Both are taken before the export is asked for, so that it is at least as new.
+    const { kept } = table.witness;
+    const shown = new Map(table.shownDice);
+    const bar = el("progress", { max: table.headIndex + 1, "aria-label": say("Checking", "Идёт проверка") });
+    fill(result, bar);
+    try {
+      const response = await table.api.open(table.path("export"), { query: { format: "jsonl" } });
+      const report = await verifyExport(linesOf(response), {
+        kept,
+        shown,
+        progress: (done) => (bar.value = done),
+      });
+      fill(result, findings(report, kept));
+      table.witness.see(report.receipt.text);
+    } catch (error) {
+      fill(result, error instanceof Fault && failure(error));
+      if (!(error instanceof Fault)) throw error;
+      if (error.receipt) table.witness.raiseAlarm(error.receipt);
+    }
+  }
+
+  const start = button(".primary", [icon("verify"), say("Verify the log", "Проверить журнал")], verify);
+  missingCrypto().then((feature) => {
+    if (!feature) return;
+    start.disabled = true;
+    fill(result, lacking(feature));
+  });
+  const show = () => fill(receipt, newest()?.text);
+  table.on("entry", show);
+
+  const node = el(
+    "div.stack",
+    el(
+      "section.card.stack",
+      el("h2", say("Did anybody cheat?", "Никто не жульничал?")),
+      el(
+        "p",
+        say(
+          "Before a play session the server commits to a secret seed, from which all its dice follow. Afterwards it reveals the seed. Your browser can then roll every die again, and check that no entry has been changed since it was signed.",
+          "Перед встречей сервер обязуется использовать тайное зерно, из которого выводятся все броски, а после встречи раскрывает его. Тогда ваш браузер может заново бросить каждую кость и убедиться, что ни одну запись не изменили после подписи.",
+        ),
+      ),
+      el("div", start),
+      result,
+    ),
+    el(
+      "section.card.stack",
+      el("h2", say("Your receipt", "Ваша квитанция")),
+      el(
+        "p.hint",
+        say(
+          "The newest that this browser has seen. With it you can prove what the log was.",
+          "Последняя, которую видел этот браузер. Ею можно доказать, каким был журнал.",
+        ),
+      ),
+      receipt,
+      el(
+        "div.actions",
+        button("", say("Save the receipt", "Сохранить квитанцию"), () => saveReceipt(newest())),
+        downloadMenu(table),
+      ),
+      el(
+        "p.hint",
+        say(
+          "This page comes from the server that it checks, and does not replay the game’s rules. For a full and independent check, download the signed log and run:",
+          "Эту страницу выдаёт тот же сервер, который она проверяет, и правила игры она не переигрывает. Для независимой и полной проверки скачайте подписанный журнал и выполните:",
+        ),
+      ),
+      el("pre", { tabindex: 0 }, "rollbook verify log.jsonl --receipt receipt.txt"),
+    ),
+  );
+  return { node, show };
+}
