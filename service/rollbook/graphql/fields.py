@@ -1,6 +1,6 @@
 """Fields that have a resolver, and those of them that call an operation."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass
 from inspect import Parameter, Signature
 from typing import Annotated, Any
@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import strawberry
 from strawberry.types.field import StrawberryField
 
+from rollbook.errors import Refusal
 from rollbook.graphql.derive import default_of, input_type, output_type
 from rollbook.graphql.visit import Info
 from rollbook.operations.reader import open_campaign
@@ -99,14 +100,17 @@ def root_field(operation: Operation, *, whole: bool = False, nullable: bool = Tr
     )
 
 
-def campaign_field(
-    operation: Callable[..., Awaitable[Any]], *, id: str | None = None, nullable: bool = False
-) -> StrawberryField:
+def campaign_field(operation: Operation, *, id: str | None = None, nullable: bool = False) -> StrawberryField:
     signature = signature_of(operation)
     arguments = _Arguments(signature.request, False, id)
 
     async def resolve(root: object, info: Info, **sent: Any) -> Any:
-        return await operation(info.context.loaders(info).reader, arguments.read(sent))
+        try:
+            return await operation(info.context.loaders(info).reader, arguments.read(sent))
+        except Refusal as refusal:
+            if id and refusal.field == id:
+                refusal.field = "id"
+            raise
 
     answer = signature.answer | None if nullable else signature.answer
     return resolved_field(resolve, answer, signature.description, *arguments.declared())

@@ -8,6 +8,7 @@ from rollbook.errors import Forbidden
 from rollbook.log.access import ONLOOKER
 from rollbook.log.state import Role
 from rollbook.operations.idempotency import Attempt, Outcome, conclude, repeat
+from rollbook.operations.queues import turn_to_write
 from rollbook.operations.reader import Reader
 from rollbook.operations.service import Caller, no_such_campaign, unknown_token
 from rollbook.operations.table import Table
@@ -104,7 +105,7 @@ class Write(Generic[RequestT, AnswerT]):
     async def _commit(
         self, caller: Caller, campaign_id: str, request: RequestT, attempt: Attempt | None
     ) -> tuple[Reader, Outcome]:
-        async with caller.service.database.transaction() as db:
+        async with turn_to_write(campaign_id), caller.service.database.transaction() as db:
             table, earlier = await sit_down(
                 db, caller, campaign_id, request, attempt.key if attempt else None
             )

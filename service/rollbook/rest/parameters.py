@@ -122,4 +122,10 @@ class Query:
         for name, value in in_address.items():
             if body.get(name, value) != value:
                 raise InvalidInput(f'"{name}" in the body differs from the address. Leave it out.', name)
-        return parse_input(self.shape, body | in_address)
+        try:
+            return parse_input(self.shape, body | in_address)
+        except InvalidInput as refusal:
+            outer, _, inner = (refusal.field or "").partition(".")
+            if inner and isinstance(in_address.get(outer), dict):
+                raise InvalidInput(refusal.message.replace(f"{outer}.", "", 1), inner) from None
+            raise

@@ -1,0 +1,27 @@
+"""Writes to one campaign queue in this process, so that a busy campaign cannot hold every connection."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from weakref import WeakValueDictionary
+
+from rollbook.errors import Unavailable
+
+PATIENCE_SECONDS = 15
+
+_queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+
+@asynccontextmanager
+async def turn_to_write(campaign_id: str) -> AsyncIterator[None]:
+    """No substitute for the campaign's lock in Postgres, which orders the writes of all processes."""
+    queue = _queues.setdefault(campaign_id, asyncio.Lock())
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS if queue.locked() else None):
+            await queue.acquire()
+    except TimeoutError:
+        raise Unavailable("The campaign is busy. Retry with the same idempotency key.") from None
+    try:
+        yield
+    finally:
+        queue.release()
