@@ -1,0 +1,21 @@
+import argparse
+import tempfile
+from pathlib import Path
+
+from rollbook.embedded import private_postgres
+from tests.bench import listeners, scale, throughput
+from tests.bench.rig import Rig
+
+PARTS = {"throughput": throughput, "listeners": listeners, "scale": scale}
+
+parser = argparse.ArgumentParser(
+    prog="make bench ARGS=", description="Measures Rollbook against its targets."
+)
+parser.add_argument("--only", action="append", choices=PARTS, help="one part; may be repeated")
+parser.add_argument("--quick", action="store_true", help="shorter runs and smaller logs, for tuning")
+options = parser.parse_args()
+
+with tempfile.TemporaryDirectory() as name, private_postgres(Path(name, "data"), print) as url:
+    print("| | measured | target | |\n|---|---|---|---|")
+    for part in options.only or PARTS:
+        PARTS[part].measure(Rig(url, Path(name), options.quick))

@@ -1,0 +1,62 @@
+"""What the measurements share: a Postgres, servers on it, filled campaigns and the report."""
+
+import re
+from contextlib import contextmanager
+from pathlib import Path
+
+import psycopg
+
+from tests.harness.server import Server
+from tests.harness.table import ALRIK, Table
+from tests.postgres import with_database
+
+COURAGE = {"dsa5Lite": {"stat": "courage"}}
+GROUP = 100
+
+
+class Rig:
+    def __init__(self, postgres_url, folder, quick):
+        self.postgres_url, self.folder, self.quick = postgres_url, folder, quick
+
+    def database(self, name):
+        run_sql(self.postgres_url, f"CREATE DATABASE {name}")
+        return with_database(self.postgres_url, name)
+
+    @contextmanager
+    def server(self, database_url):
+        server = Server(database_url=database_url)
+        try:
+            yield server.ready()
+        finally:
+            server.stop()
+
+
+def run_sql(url, *statements):
+    with psycopg.connect(url, autocommit=True) as connection:
+        for statement in statements:
+            connection.execute(statement)
+
+
+def settle(url):
+    run_sql(url, "VACUUM ANALYZE", "CHECKPOINT")
+
+
+def post(client, path, body):
+    """Without the harness's check of the answer, which would take longer than the request."""
+    address = f"/v1/campaigns/{client.campaign_id}{path}"
+    client.server.http.post(address, json=body, headers=client.headers).raise_for_status()
+
+
+def table_with_hero(server):
+    table = Table(server)
+    table.hero = table.character("Alrik", ALRIK, exposure="OPEN")
+    return table
+
+
+def peak_megabytes(process):
+    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
+
+
+def report(what, figure, target="", met=None):
+    verdict = {None: "", True: "met", False: "MISSED"}[met]
+    print(f"| {what} | {figure} | {target} | {verdict} |", flush=True)

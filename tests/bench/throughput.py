@@ -1,0 +1,112 @@
+"""Rolls and pages a second, beside PostGraphile over plpgsql on the same Postgres."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import median
+
+from tests.bench.rig import COURAGE, post, report, run_sql, settle, table_with_hero
+from tests.harness.server import eventually
+
+HERE = Path(__file__).parent
+CAMPAIGNS = 32
+ENTRIES = 500
+
+THEIR_FIELDS = "{ seq kind actorId skill total success hash createdAt dice { sides value kept } }"
+THEIR_ROLL = f"""mutation($c: Int!, $key: String!) {{
+  roll(input: {{campaign: $c, pc: $c, skill: "s3", idem: $key}}) {{ item {THEIR_FIELDS} }} }}"""
+THEIR_PAGE = f"query($c: Int!, $since: Int!) {{ pageList(campaign: $c, since: $since) {THEIR_FIELDS} }}"
+OUR_FIELDS = "{ index kind time playSession label total targetNumber success dice { sides face } }"
+OUR_ROLL = f"""mutation($c: ID!, $input: RollCheckInput!, $key: String!) {{
+  rollCheck(campaignId: $c, input: $input, idempotencyKey: $key) {{ entry {OUR_FIELDS} }} }}"""
+OUR_PAGE = f"""query($c: ID!, $after: String) {{
+  campaign(id: $c) {{ log(first: 50, after: $after) {{ nodes {OUR_FIELDS} }} }} }}"""
+
+
+def graphql(token, query, **variables):
+    return "POST", "/graphql", token, json.dumps({"query": query, "variables": variables})
+
+
+def their_requests(number):
+    *page, body = graphql(f"tok{number}", THEIR_PAGE, c=number, since="$AFTER")
+    return {
+        "roll": graphql(f"tok{number}", THEIR_ROLL, c=number, key="$KEY"),
+        "page": (*page, body.replace('"$AFTER"', "$AFTER")),
+    }
+
+
+def our_requests(table):
+    token, path = table.gm.token, f"/v1/campaigns/{table.id}"
+    check = {"characterId": table.hero, "check": COURAGE}
+    return {
+        ("roll", "GraphQL", 0.8): graphql(token, OUR_ROLL, c=table.id, input=check, key="$KEY"),
+        ("roll", "REST", 1.2): ("POST", f"{path}/checks", token, json.dumps(check)),
+        ("page", "GraphQL", 0.3): graphql(token, OUR_PAGE, c=table.id, after="$AFTER"),
+        ("page", "REST", 1.0): ("GET", f"{path}/entries?first=50&after=$AFTER", token, ""),
+    }
+
+
+@contextmanager
+def baseline(rig):
+    url = rig.database("baseline")
+    script, filling = (HERE / "baseline/schema.sql").read_text().split("\ndo $$")
+    run_sql(url, script, "do $$" + filling.removesuffix("vacuum analyze;\n"))
+    settle(url)
+    packages = rig.folder / "packages"
+    subprocess.run(["npm", "install", "--silent", "--prefix", packages, "postgraphile@4.14.1"], check=True)
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    variables = os.environ | {"NODE_PATH": str(packages / "node_modules"), "NODE_ENV": "production"}
+    with subprocess.Popen(["node", HERE / "baseline/server.cjs", url, str(port)], env=variables) as server:
+        try:
+            eventually(lambda: is_listening(port))
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.terminate()
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def per_second(rig, url, requests, seconds):
+    file = rig.folder / "requests.tsv"
+    file.write_text("".join("\t".join(request) + "\n" for request in requests))
+    load = [f"-t{CAMPAIGNS}", f"-c{CAMPAIGNS}", f"-d{seconds}s", "--timeout=30s", "-s", HERE / "load.lua"]
+    output = subprocess.check_output(["wrk", *load, url, "--", file, secrets.token_hex(4)], text=True)
+    rate, failures = output.rpartition("RESULT")[2].split()
+    assert failures == "0", f"{failures} requests failed: {requests[0]}"
+    return float(rate)
+
+
+def fill(server):
+    tables = [table_with_hero(server) for _ in range(CAMPAIGNS)]
+    for table in tables:
+        for _ in range(ENTRIES):
+            post(table.gm, "/checks", {"characterId": table.hero, "check": COURAGE})
+    settle(server.database_url)
+    return tables
+
+
+def measure(rig):
+    if missing := [program for program in ("wrk", "node", "npm") if not shutil.which(program)]:
+        sys.exit(f"The comparison needs {', '.join(missing)}. On Debian: apt install wrk nodejs npm")
+    turns, seconds = (3, 3) if rig.quick else (5, 6)
+    with baseline(rig) as their_url, rig.server(rig.database("throughput")) as server:
+        theirs = [their_requests(number + 1) for number in range(CAMPAIGNS)]
+        ours = list(map(our_requests, fill(server)))
+        for case in ours[0]:
+            work, api, target = case
+            sides = (server.url, [each[case] for each in ours]), (their_url, [each[work] for each in theirs])
+            _warm_up, *rates = [[per_second(rig, *side, seconds) for side in sides] for _ in range(1 + turns)]
+            ratio = median(mine / other for mine, other in rates)
+            mine, other = map(median, zip(*rates, strict=True))
+            figure = f"{ratio:.2f} times ({mine:,.0f} a second against {other:,.0f})"
+            report(f"a {work} through {api}", figure, target, ratio >= target)
