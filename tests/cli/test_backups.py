@@ -1,0 +1,56 @@
+import json
+
+import psycopg
+
+from tests.audit.evening import evening, export
+from tests.audit.forgery import assert_fails, verify
+from tests.harness.apis import Rest
+from tests.harness.server import rollbook
+from tests.harness.table import Table
+
+
+def test_restoring_must_be_asked_to_overwrite_and_starts_new_play_sessions(start_server, tmp_path):
+    server, file = start_server(), tmp_path / "backup"
+    url, tables = server.database_url, [Table(server), Table(server, "sparks")]
+    before = tables[0].gm.roll(expression="10d100").receipt
+    assert rollbook("backup", file, database_url=url).returncode == 0
+    lost = tables[0].gm.roll(expression="10d100")
+
+    unasked = rollbook("restore", file, stdin="y\n", database_url=url)
+    assert unasked.returncode == 1
+    assert "holds 2 campaigns" in unasked.stderr
+    assert tables[0].gm.getCampaign().receipt == lost.receipt
+
+    server.stop()
+    assert "Restored 2 campaigns" in rollbook("restore", file, "--overwrite", database_url=url).stderr
+    restarted = start_server(database_url=url)
+    gm, other_gm = (table.gm.through(Rest, restarted) for table in tables)
+    assert gm.getCampaign().playSession.number == other_gm.getCampaign().playSession.number == 2
+    assert gm.roll(expression="10d100").entry.dice != lost.entry.dice
+    assert verify(export(gm), before).rolls.verified == 1
+    assert_fails(export(gm), None, "contradicts the log", lost.receipt)
+
+
+def test_a_private_postgres_is_backed_up_and_restored_into_a_new_folder(server, tmp_path):
+    old, new, file = ("--data-dir", tmp_path / "old"), ("--data-dir", tmp_path / "new"), tmp_path / "backup"
+    created = json.loads(rollbook("import", "-", *old, stdin=evening(server).exports["gm"].decode()).stdout)
+    assert rollbook("backup", file, *old).returncode == 0
+    assert rollbook("restore", file, *new).returncode == 0
+    restored = rollbook("export", created["campaign"]["id"], *new).stdout.encode()
+    assert verify(restored, created["receipt"]).play_sessions == 4
+
+
+def test_somebody_elses_tables_are_not_overwritten_unasked(new_database, tmp_path):
+    url = new_database()
+    with psycopg.connect(url) as connection:
+        connection.execute("CREATE TABLE recipes (name text)")
+    assert rollbook("backup", tmp_path / "backup", database_url=url).returncode == 0
+    done = rollbook("restore", tmp_path / "backup", stdin="", database_url=url)
+    assert done.returncode == 1
+    assert "not Rollbook's, such as recipes" in done.stderr
+
+
+def test_a_mistyped_folder_does_not_replace_a_backup_with_an_empty_one(tmp_path):
+    (tmp_path / "backup").write_text("last night's")
+    done = rollbook("backup", tmp_path / "backup", "--data-dir", tmp_path / "typo")
+    assert (done.returncode, (tmp_path / "backup").read_text()) == (1, "last night's")
