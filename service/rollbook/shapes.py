@@ -7,6 +7,7 @@ description. A shape `X` is the GraphQL type `X`, and the input type `XInput`.
 import difflib
 import re
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, ValidationError
@@ -90,6 +91,13 @@ def _not_blank(text: str) -> str:
 
 class IsId:
     """Marks a string as a GraphQL `ID`."""
+
+
+@dataclass(frozen=True)
+class InGraphQL:
+    """Another name for an answer's field, since the fields of one name in a union must share a type."""
+
+    name: str
 
 
 Int = Annotated[int, Field(strict=True, ge=-INT_MAX - 1, le=INT_MAX)]

@@ -3,7 +3,7 @@
 import graphql
 import pytest
 
-from tests.harness.apis import schema
+from tests.harness.apis import schema, selection
 from tests.harness.table import ALRIK, ORC, Table
 
 
@@ -123,3 +123,17 @@ def test_get_reads_but_does_not_write(server):
         "/graphql", params={"query": 'mutation { deleteCampaign(campaignId: "", name: "") { id } }'}
     )
     assert (write.status_code, write.headers["allow"]) == (405, "POST")
+
+
+def test_every_detail_of_every_system_can_be_selected_in_one_query(table):
+    details = " ".join(
+        f"... on {member} {selection(member)}".replace("{", "{__typename ")
+        for member in schema().type_map["EntryDetail"].types
+    )
+    query = f"query($c: ID!) {{ campaign(id: $c) {{ log(first: 200) {{ nodes {{ detail {{ {details} }} }} }} }} }}"
+    nodes = table.gm.graphql(query, c=table.id).data.campaign.log.nodes
+    assert [node.detail["__typename"] for node in nodes] == [
+        "Dsa5LiteCampaignCreatedDetail",
+        "MemberAddedDetail",
+        "PlaySessionOpenedDetail",
+    ]

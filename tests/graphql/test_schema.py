@@ -57,8 +57,7 @@ def clashes(one, other, path):
 def test_fields_of_one_name_in_a_union_can_be_selected_together(union):
     pairs = itertools.combinations(schema().type_map[union].types, 2)
     found = {path for one, other in pairs for path in clashes(one, other, union)}
-    # A sheet gives back what was put in, and the systems' inputs differ here.
-    assert {path for path in found if not path.endswith(".armour")} == set()
+    assert found == set()
 
 
 def test_each_operation_is_in_both_apis():

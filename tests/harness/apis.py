@@ -152,11 +152,7 @@ def selection(kind):
     if graphql.is_leaf_type(kind):
         return ""
     if graphql.is_union_type(kind):
-        # Two systems' sheets both have `armour`, in different types, so each member's gets its own name.
-        parts = [
-            f"... on {each} {selection(each)}".replace("armour", f"{each}_armour: armour")
-            for each in kind.types
-        ]
+        parts = [f"... on {each} {selection(each)}" for each in kind.types]
     else:
         parts = [
             name + selection(field.type)
@@ -192,7 +188,7 @@ class GraphQL(Client):
         for error in answer.get("errors", ()):
             assert error.extensions.code != "INTERNAL", self.server.output[-3000:]
             raise Refused(error.extensions.code, error.message, error.extensions.get("field"))
-        value = _without_aliases((answer.data.campaign if outer else answer.data)[name])
+        value = _as_in_rest((answer.data.campaign if outer else answer.data)[name])
         return Json(nodes=value) if operation.startswith("list") and isinstance(value, list) else value
 
 
@@ -200,7 +196,9 @@ def _in_brackets(parts):
     return f"({text})" if (text := ", ".join(parts)) else ""
 
 
-def _without_aliases(value):
+def _as_in_rest(value):
     if isinstance(value, dict):
-        return Json({name.rpartition("_")[2]: _without_aliases(inner) for name, inner in value.items()})
-    return list(map(_without_aliases, value)) if isinstance(value, list) else value
+        return Json(
+            {name.replace("armourPoints", "armour"): _as_in_rest(inner) for name, inner in value.items()}
+        )
+    return list(map(_as_in_rest, value)) if isinstance(value, list) else value

@@ -24,7 +24,7 @@ from rollbook.operations.inputs import OneOf
 from rollbook.operations.paging import Page, PageInfo
 from rollbook.operations.signatures import prose
 from rollbook.operations.views.scalars import UnionName
-from rollbook.shapes import Input, IsId, Shape
+from rollbook.shapes import InGraphQL, Input, IsId, Shape
 
 DateTime = NewType("DateTime", object)
 
@@ -105,7 +105,8 @@ def _enum(enum: type[Enum]) -> Any:
 def _own_fields(shape: type[Shape]) -> Iterator[tuple[str, StrawberryField]]:
     for name, field in shape.model_fields.items():
         if not field.exclude:
-            yield name, plain_field(field.alias, output_type(field.rebuild_annotation()), field.description)
+            alias = next((mark.name for mark in field.metadata if isinstance(mark, InGraphQL)), field.alias)
+            yield name, plain_field(alias, output_type(field.rebuild_annotation()), field.description)
     for name, computed in shape.model_computed_fields.items():
         getter = computed.wrapped_property
         hints = get_type_hints(getattr(getter, "fget", None) or getter.func, include_extras=True)  # type: ignore[attr-defined]

@@ -1,10 +1,14 @@
 """What every operation passes before it runs, over HTTP and WebSocket alike."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
-from graphql import DocumentNode, GraphQLSyntaxError, parse
+import graphql
+from graphql import DocumentNode, GraphQLError, GraphQLSchema, GraphQLSyntaxError
+from graphql.validation.rules import overlapping_fields_can_be_merged
+from graphql.validation.validate import ValidationAbortedError
+from strawberry import Schema
 from strawberry.extensions import SchemaExtension
 
 from rollbook.errors import InvalidInput, Refusal
@@ -12,28 +16,47 @@ from rollbook.graphql.errors import refusal_error
 from rollbook.graphql.visit import Visit
 from rollbook.graphql.weight import MOST_DEPTH, MOST_TOKENS, Scales
 
-_LONGEST_REMEMBERED = 8000
+_SHORT = 8000
+"""A longer query is not remembered, and its errors have no locations: each would take a pass over it."""
+
+# A fifth of the default, which lets one query of repeated fields take a second to validate.
+overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 100_000
 
 
-@dataclass(slots=True)
-class _Query:
+class _Query(NamedTuple):
     document: DocumentNode
     light: bool
     """Within the limits, whatever its variables are."""
-    valid: bool = False
 
 
-def _read(text: str) -> _Query:
+@cache
+def _for_validation(schema: Schema) -> GraphQLSchema:
+    """Strawberry's own validation cannot be told to stop at the first error."""
+    return graphql.build_schema(str(schema), assume_valid=True, no_location=True)
+
+
+def _read(schema: Schema, text: str) -> _Query:
     try:
-        document = parse(text, max_tokens=MOST_TOKENS)
+        document = graphql.parse(text, no_location=len(text) > _SHORT, max_tokens=MOST_TOKENS)
+        if excess := Scales(document, unknown_page=0).excess():
+            raise excess
+        for error in graphql.validate(_for_validation(schema), document, max_errors=1):
+            raise _invalid(error)
         return _Query(document, Scales(document).excess() is None)
     except RecursionError:
         raise InvalidInput(f"The query is nested too deeply. It may be at most {MOST_DEPTH} deep.") from None
     except GraphQLSyntaxError as error:
         # Strawberry would close a WebSocket on a syntax error, and with it the caller's other operations.
-        refusal = refusal_error(InvalidInput(error.message[:500]))
-        refusal.locations = error.locations
-        raise refusal from None
+        raise _invalid(error) from None
+
+
+def _invalid(error: GraphQLError) -> GraphQLError:
+    message = error.message[:1000]
+    if isinstance(error, ValidationAbortedError):
+        message = "The query repeats its fields or fragments too often to be checked. Select each once."
+    refusal = refusal_error(InvalidInput(message))
+    refusal.locations = error.locations and error.locations[:2]
+    return refusal
 
 
 _remembered = lru_cache(maxsize=256)(_read)
@@ -47,21 +70,11 @@ class Guard(SchemaExtension):
         text = execution.query or ""
         try:
             execution.context = Visit(execution.context())
-            self._query = (_remembered if len(text) <= _LONGEST_REMEMBERED else _read)(text)
-            if not self._query.light and (
-                excess := Scales(self._query.document, execution.variables).excess()
-            ):
+            document, light = (_remembered if len(text) <= _SHORT else _read)(execution.schema, text)
+            if not light and (excess := Scales(document, execution.variables).excess()):
                 raise excess
         except Refusal as refusal:
             raise refusal_error(refusal) from None
-        execution.graphql_document = self._query.document
-        if self._query.valid:
-            execution.validation_rules = ()
+        execution.graphql_document = document
+        execution.validation_rules = ()
         yield
-
-    def on_validate(self) -> Iterator[None]:
-        try:
-            yield
-        except RecursionError:
-            raise refusal_error(InvalidInput("The query is nested too deeply.")) from None
-        self._query.valid = not self.execution_context.pre_execution_errors

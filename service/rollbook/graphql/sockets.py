@@ -11,8 +11,9 @@ from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 
+from rollbook.errors import InvalidInput
 from rollbook.graphql.schema import build_schema
-from rollbook.http.bodies import NotJson, decode, encode
+from rollbook.http.bodies import decode, encode
 from rollbook.http.door import door_of
 from rollbook.operations.service import Caller
 
@@ -57,7 +58,7 @@ class Sockets(GraphQL[_Connection, None]):
         """Strawberry trusts a message's form, and closes with the protocol's 4400 only on this error."""
         try:
             message = decode(data)
-        except NotJson:
+        except InvalidInput:
             message = None
         if not _is_well_formed(message):
             raise json.JSONDecodeError("Not a message of graphql-transport-ws", "", 0)

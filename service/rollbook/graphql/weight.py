@@ -10,9 +10,11 @@ from graphql import (
     FragmentDefinitionNode,
     FragmentSpreadNode,
     InlineFragmentNode,
+    IntValueNode,
     OperationDefinitionNode,
     SelectionSetNode,
-    value_from_ast_untyped,
+    ValueNode,
+    VariableNode,
 )
 
 from rollbook.errors import InvalidInput
@@ -44,9 +46,15 @@ class Weight(NamedTuple):
 
 
 class Scales:
-    """Without `variables`, a page whose size is one of them counts as the largest."""
+    """A page whose size is a variable that is not given counts as `unknown_page`."""
 
-    def __init__(self, document: DocumentNode, variables: Mapping[str, Any] | None = None) -> None:
+    def __init__(
+        self,
+        document: DocumentNode,
+        variables: Mapping[str, Any] | None = None,
+        unknown_page: int = LARGEST_PAGE,
+    ) -> None:
+        self._unknown_page = unknown_page
         self._definitions = document.definitions
         self._fragments = {
             each.name.value: each for each in document.definitions if isinstance(each, FragmentDefinitionNode)
@@ -104,9 +112,18 @@ class Scales:
         return Weight(1 + inner.depth, aliases + inner.aliases, times * (1 + inner.nodes))
 
     def _page_size(self, field: FieldNode) -> int:
-        for argument in field.arguments or ():
-            if argument.name.value in ("first", "last"):
-                size = value_from_ast_untyped(argument.value, self._variables)
-                if size is not None:
-                    return size if isinstance(size, int) and 0 <= size <= LARGEST_PAGE else LARGEST_PAGE
-        return PAGE_SIZE
+        sizes = [
+            self._size(each.value) for each in field.arguments or () if each.name.value in ("first", "last")
+        ]
+        return max((size for size in sizes if size is not None), default=PAGE_SIZE)
+
+    def _size(self, value: ValueNode) -> int | None:
+        """One that is past the largest is refused later, in better words."""
+        if isinstance(value, IntValueNode):
+            return min(abs(int(value.value[:9])), LARGEST_PAGE)
+        if not isinstance(value, VariableNode):
+            return None
+        size = self._variables.get(value.name.value, self._unknown_page)
+        return (
+            min(abs(int(size)), LARGEST_PAGE) if isinstance(size, int | float) and abs(size) < 2**31 else None
+        )

@@ -9,6 +9,8 @@ from starlette.requests import ClientDisconnect, Request
 from rollbook.errors import InvalidInput, TooLarge
 
 MOST_BYTES = 1024**2
+MOST_VALUES = 50_000
+"""Each wrong value costs the validator far more than its two bytes."""
 
 
 class NotJson(InvalidInput):
@@ -40,6 +42,23 @@ def _no_constant(name: str) -> NoReturn:
 
 
 def decode(text: bytes | str, what: str = "The body") -> Any:
+    value = _parse(text, what)
+    if len(text) > MOST_VALUES and _has_too_many_values(value):
+        raise InvalidInput(f"{what} has more than {MOST_VALUES:,} values.")
+    return value
+
+
+def _has_too_many_values(whole: Any) -> bool:
+    values = [whole]
+    for value in values:
+        if isinstance(value, dict | list):
+            values.extend(value.values() if isinstance(value, dict) else value)
+        if len(values) > MOST_VALUES:
+            return True
+    return False
+
+
+def _parse(text: bytes | str, what: str) -> Any:
     try:
         return orjson.loads(text)
     except orjson.JSONDecodeError:

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from rollbook.rules.sheets import GivenValue
-from rollbook.shapes import Bool, Count, Input, Int, Name, Notation, Patch, Shape
+from rollbook.shapes import Bool, Count, InGraphQL, Input, Int, Name, Notation, Patch, Shape
 
 
 class TwoD6OptionsInput(Patch):
@@ -114,5 +114,5 @@ class TwoD6Sheet(Shape):
     """The weapons carried."""
     wielding: str | None = None
     """The weapon in hand; null for the first."""
-    armour: int = 0
-    """Taken off the damage of every hit."""
+    armour: Annotated[int, InGraphQL("armourPoints")] = 0
+    """Its armour, which is taken off the damage of every hit."""
