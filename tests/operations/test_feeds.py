@@ -91,9 +91,9 @@ def in_process(server):
 
 
 async def next_indexes(batches):
-    async for batch in batches:
-        if batch.events:
-            return [event.entry.index for event in batch.events]
+    while not (events := (await anext(batches)).events):
+        pass
+    return [event.entry.index for event in events]
 
 
 def test_the_listeners_of_a_campaign_share_their_reads(in_process):
