@@ -43,7 +43,7 @@ def fits(shown, real):
     not (os.environ.get("CI") or all(map(shutil.which, ["bash", "curl", "jq"]))),
     reason="The examples need bash, curl and jq.",
 )
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_give_the_answers_shown(page, server, tmp_path):
     script = "set -euo pipefail\n" + "".join(f"{each[0]}echo; echo {PARTING}\n" for each in examples(page))
     variables = environment(database_url=server.database_url) | {
