@@ -8,7 +8,8 @@ from contextlib import ExitStack, aclosing
 import psycopg
 import pytest
 
-from rollbook.operations import rolls, streams
+from rollbook.errors import Unauthenticated
+from rollbook.operations import members, rolls, streams
 from rollbook.operations.service import Caller, Service
 from rollbook.shapes import parse_input
 from rollbook.store.database import Database
@@ -90,19 +91,19 @@ def in_process(server):
     return lambda play: asyncio.run(run(play))
 
 
-async def next_indexes(batches):
-    while not (events := (await anext(batches)).events):
+async def next_index(pushes):
+    while not (event := (await anext(pushes)).event):
         pass
-    return [event.entry.index for event in events]
+    return event.entry.index
 
 
 def test_the_listeners_of_a_campaign_share_their_reads(in_process):
     async def play(writer, reader, campaign_id):
         listeners = [await streams.follow(reader, campaign_id, 1) for _ in range(100)]
-        await asyncio.gather(*map(next_indexes, listeners))
+        await asyncio.gather(*map(next_index, listeners))
         reader.service.database.statements = 0
         await rolls.roll(writer, campaign_id, D6)
-        assert await asyncio.gather(*map(next_indexes, listeners)) == [[3]] * 100
+        assert await asyncio.gather(*map(next_index, listeners)) == [3] * 100
         assert reader.service.database.statements < 50
 
     in_process(play)
@@ -124,18 +125,31 @@ def test_another_process_hears_of_a_roll_without_polling(in_process):
 def test_an_entry_arrives_even_if_nobody_rings_for_it(in_process):
     async def play(writer, reader, campaign_id):
         writer.service.bell.ring = lambda campaign_id: None
-        async with aclosing(await streams.follow(reader, campaign_id, 1)) as batches:
-            assert await next_indexes(batches) == [2]
+        async with aclosing(await streams.follow(reader, campaign_id, 1)) as pushes:
+            assert await next_index(pushes) == 2
             await rolls.roll(writer, campaign_id, D6)
-            assert await next_indexes(batches) == [3]
+            assert await next_index(pushes) == 3
 
     in_process(play)
 
 
-def test_a_quiet_stream_yields_empty_batches_to_keep_it_alive(in_process, monkeypatch):
+def test_a_listener_that_dawdles_over_a_page_does_not_outstay_its_token(in_process, monkeypatch):
     async def play(writer, reader, campaign_id):
-        async with aclosing(await streams.follow(reader, campaign_id, None)) as batches:
-            assert not (await anext(batches)).events
+        async with aclosing(await streams.follow(reader, campaign_id, -1)) as pushes:
+            gm = (await anext(pushes)).reader.viewer.member_id
+            replacing = members.UpdateMemberInput(member_id=gm, new_token=True)
+            await members.update_member(writer, campaign_id, replacing)
+            with pytest.raises(Unauthenticated):
+                await anext(pushes)
+
+    monkeypatch.setattr(streams, "_TRUSTED_SECONDS", 0)
+    in_process(play)
+
+
+def test_a_quiet_stream_pushes_nothing_now_and_then_to_keep_it_alive(in_process, monkeypatch):
+    async def play(writer, reader, campaign_id):
+        async with aclosing(await streams.follow(reader, campaign_id, None)) as pushes:
+            assert (await anext(pushes)).event is None
 
     monkeypatch.setattr(streams, "QUIET_SECONDS", 0.05)
     in_process(play)

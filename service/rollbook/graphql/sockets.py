@@ -1,17 +1,23 @@
 """GraphQL over a WebSocket, in the graphql-transport-ws protocol."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 from datetime import timedelta
-from typing import Any
+from typing import Any, cast
 
+from graphql import GraphQLError
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.websockets import WebSocket
 from strawberry.asgi import GraphQL
+from strawberry.schema import BaseSchema
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
+from strawberry.types.execution import PreExecutionError
 
 from rollbook.errors import InvalidInput
+from rollbook.errors import InvalidInput
+from rollbook.graphql.errors import refusal_error
 from rollbook.graphql.schema import build_schema
 from rollbook.http.bodies import decode, encode
 from rollbook.http.door import door_of
@@ -27,6 +33,7 @@ class _Connection:
     def __init__(self, socket: Request | WebSocket) -> None:
         self._socket = socket
         self.connection_params: dict[str, Any] = {}
+        self.operations = 0
 
     def __call__(self) -> Caller:
         sent = self.connection_params
@@ -35,13 +42,39 @@ class _Connection:
         )
 
 
+class _Refusing:
+    """The schema, as a socket uses it. Strawberry would answer the guard's refusal with a bare `complete`."""
+
+    async def stream(self, query: str, **request: Any) -> AsyncGenerator[object, None]:
+        return self._results(query, request["context_value"], request)
+
+    async def _results(
+        self, query: str, connection: _Connection, request: dict[str, Any]
+    ) -> AsyncGenerator[object, None]:
+        connection.operations += 1
+        try:
+            if connection.operations > MOST_OPERATIONS:
+                raise refusal_error(
+                    InvalidInput(
+                        f"A socket carries at most {MOST_OPERATIONS} operations at once. End one first."
+                    )
+                )
+            async with aclosing(await build_schema().stream(query, **request)) as results:
+                async for result in results:
+                    yield result
+        except GraphQLError as refusal:
+            yield PreExecutionError(None, [refusal])
+        finally:
+            connection.operations -= 1
+
+
 class Sockets(GraphQL[_Connection, None]):
     def __init__(self, origins: Sequence[str]) -> None:
         super().__init__(
-            build_schema(),
+            cast(BaseSchema, _Refusing()),
             subscription_protocols=[GRAPHQL_TRANSPORT_WS_PROTOCOL],
             connection_init_wait_timeout=timedelta(seconds=10),
-            max_subscriptions_per_connection=MOST_OPERATIONS,
+            max_subscriptions_per_connection=None,
         )
         self._origins = frozenset(origins)
 

@@ -8,15 +8,15 @@ from strawberry.types.field import StrawberryField
 
 from rollbook.graphql.fields import CAMPAIGN_ID, argument, resolved_field
 from rollbook.graphql.visit import Info
-from rollbook.operations.streams import Batch, follow
+from rollbook.operations.streams import Push, follow
 from rollbook.operations.views.entries import EntryEvent
 from rollbook.shapes import Int
 
 
-async def _events(info: Info, batches: AsyncGenerator[Batch, None]) -> AsyncGenerator[EntryEvent, None]:
-    async with aclosing(batches):
-        async for reader, events in batches:
-            for event in events:
+async def _events(info: Info, pushes: AsyncGenerator[Push, None]) -> AsyncGenerator[EntryEvent, None]:
+    async with aclosing(pushes):
+        async for reader, event in pushes:
+            if event:
                 yield info.context.enter(info, reader, event)
     # The server is stopping. A client takes `complete` as final, but comes back after its socket is closed.
     await asyncio.Future()

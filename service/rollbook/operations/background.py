@@ -13,13 +13,13 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def surviving(what: str) -> Iterator[None]:
-    """An outage is logged by the store. Of any other fault only the type is: its text may hold a secret."""
+    """An outage is logged by the store, and any other fault here."""
     try:
         yield
     except Unavailable:
         pass
-    except Exception as fault:
-        logger.error("%s failed: %s", what, type(fault).__name__)
+    except Exception:
+        logger.exception("%s failed.", what)
 
 
 async def repeat(what: str, step: Callable[[], Awaitable[None]], pause: float) -> None:

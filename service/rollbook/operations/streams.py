@@ -1,7 +1,8 @@
 """Following a log as it grows."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+import time
+from collections.abc import AsyncGenerator
 from typing import NamedTuple
 
 from rollbook.errors import Conflict, InvalidInput, Unavailable
@@ -14,19 +15,21 @@ from rollbook.store import entries
 
 QUIET_SECONDS = 10
 _PAGE = 50
+_TRUSTED_SECONDS = 1
+"""A listener that dawdles over a page has its token and role checked again before it gets the rest."""
 
 
-class Batch(NamedTuple):
+class Push(NamedTuple):
     reader: Reader
-    """For whatever else the listener wants to know of these entries."""
-    events: Sequence[EntryEvent]
-    """Empty after `QUIET_SECONDS` with no news, so that a transport can show that it is alive."""
+    """For whatever else the listener wants to know of the entry."""
+    event: EntryEvent | None
+    """None after `QUIET_SECONDS` with no news, so that a transport can show that it is alive."""
 
 
-async def follow(caller: Caller, campaign_id: str, after: int | None) -> AsyncGenerator[Batch, None]:
+async def follow(caller: Caller, campaign_id: str, after: int | None) -> AsyncGenerator[Push, None]:
     """Every entry after index `after` (by default, from now on), in order, once each.
 
-    The batches end when the server stops, and raise a refusal once the token no longer holds.
+    The pushes end when the server stops, and raise a refusal once the token no longer holds.
     """
     reader = await open_campaign(caller, campaign_id)
     if after is not None and not -1 <= after < reader.size:
@@ -34,7 +37,7 @@ async def follow(caller: Caller, campaign_id: str, after: int | None) -> AsyncGe
             f"There is no entry {after} to go on from. The newest is {reader.size - 1}; -1 gives them all.",
             "after",
         )
-    return _batches(caller, reader, reader.size if after is None else after + 1)
+    return _pushes(caller, reader, reader.size if after is None else after + 1)
 
 
 async def read_news(reader: Reader, start: int) -> News:
@@ -50,7 +53,7 @@ async def _read_alone(caller: Caller, campaign_id: str, start: int) -> tuple[Rea
     return reader, await read_news(reader, start)
 
 
-async def _batches(caller: Caller, reader: Reader, start: int) -> AsyncGenerator[Batch, None]:
+async def _pushes(caller: Caller, reader: Reader, start: int) -> AsyncGenerator[Push, None]:
     """Nothing is queued: a listener is a place in the log, and reads on when it is ready for more."""
     feeds, campaign_id = caller.service.feeds, reader.campaign_id
     with feeds.joined(campaign_id) as feed:
@@ -61,7 +64,7 @@ async def _batches(caller: Caller, reader: Reader, start: int) -> AsyncGenerator
                 raise Conflict("The log has become shorter: a backup was restored. Read it anew.", "after")
             if news is None or news.size <= start:
                 if not await happens_within(feed.changed, QUIET_SECONDS):
-                    yield Batch(reader, ())
+                    yield Push(reader, None)
                 continue
             if news.holds(start):
                 reader = Reader(caller.service, news.head, news.settings, reader.viewer, caller.language)
@@ -72,8 +75,11 @@ async def _batches(caller: Caller, reader: Reader, start: int) -> AsyncGenerator
                         reader, news = await asyncio.shield(_read_alone(caller, campaign_id, start))
                 except Unavailable:
                     await asyncio.sleep(POLL_SECONDS)
-                    yield Batch(reader, ())
+                    yield Push(reader, None)
                     continue
-            events = news.events(start, reader.viewer, reader.language)
-            start += len(events)
-            yield Batch(reader, events)
+            trusted_until = time.monotonic() + _TRUSTED_SECONDS
+            for event in news.events(start, reader.viewer, reader.language):
+                yield Push(reader, event)
+                start += 1
+                if time.monotonic() > trusted_until:
+                    break

@@ -11,7 +11,7 @@ from starlette.types import Send
 from rollbook.errors import InvalidInput
 from rollbook.http.problems import as_refusal
 from rollbook.operations.service import Caller
-from rollbook.operations.streams import Batch, follow
+from rollbook.operations.streams import Push, follow
 from rollbook.operations.views.entries import EntryEvent
 from rollbook.rest.endpoint import CAMPAIGN, Endpoint
 from rollbook.shapes import Input, Int
@@ -32,12 +32,12 @@ def _framed(event: EntryEvent) -> str:
     return f"id: {event.entry.index}\ndata: {event.model_dump_json()}\n\n"
 
 
-async def _frames(batches: AsyncGenerator[Batch, None]) -> AsyncGenerator[str, None]:
+async def _frames(pushes: AsyncGenerator[Push, None]) -> AsyncGenerator[str, None]:
     yield _KEEP_ALIVE
     try:
-        async with aclosing(batches):
-            async for batch in batches:
-                yield "".join(map(_framed, batch.events)) or _KEEP_ALIVE
+        async with aclosing(pushes):
+            async for _, event in pushes:
+                yield _framed(event) if event else _KEEP_ALIVE
     except Exception as error:
         # Only a comment: every event is an entry, and the client's next request gets the refusal in full.
         yield f": {as_refusal(error).code}\n\n"
@@ -62,10 +62,10 @@ def _last_event_id(request: Request) -> int | None:
 async def _events(request: Request, caller: Caller, query: EventsQuery) -> Response:
     # A client that reconnects by itself sends its first address again, so the header is the newer of the two.
     last = _last_event_id(request)
-    batches = await follow(caller, request.path_params["campaignId"], query.after if last is None else last)
+    pushes = await follow(caller, request.path_params["campaignId"], query.after if last is None else last)
     if request.method == "HEAD":
         return StreamingResponse((), headers=_HEADERS, media_type=_EVENT_STREAM)
-    return _EventStream(_frames(batches), headers=_HEADERS, media_type=_EVENT_STREAM)
+    return _EventStream(_frames(pushes), headers=_HEADERS, media_type=_EVENT_STREAM)
 
 
 ROUTES = [
