@@ -16,7 +16,6 @@ from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 from strawberry.types.execution import PreExecutionError
 
 from rollbook.errors import InvalidInput
-from rollbook.errors import InvalidInput
 from rollbook.graphql.errors import refusal_error
 from rollbook.graphql.schema import build_schema
 from rollbook.http.bodies import decode, encode
