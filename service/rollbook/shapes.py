@@ -41,6 +41,10 @@ class Shape(BaseModel):
         return self.model_copy(update=changes)
 
 
+MADE: dict[str, Any] = {"use_attribute_docstrings": False}
+"""The class keywords of a shape made at run time, for whose source pydantic would search at length."""
+
+
 class Input(Shape):
     """A shape that callers send. Build it from the scalars below, which refuse `true` for 1."""
 

@@ -134,3 +134,20 @@ def test_a_campaigns_name_can_be_repeated_in_the_body_of_its_deletion(server):
 def test_the_description_and_its_page_need_no_token(server):
     assert server.http.get("/openapi.json").json()["openapi"] == "3.1.0"
     assert "openapi.json" in server.http.get("/docs").text
+
+
+def test_a_page_read_before_is_read_anew_for_each_viewer_and_after_each_amendment(server):
+    table = Table(server)
+    index = table.gm.roll(expression="d6", visibility="BLIND").entry.index
+
+    def seen_by(member, **options):
+        [entry] = member.listEntries(after=str(index - 1), first=1, **options).nodes
+        return entry.kind, entry.visibility, entry.voided, entry.summary.isascii()
+
+    assert seen_by(table.gm) == ("ROLL", "BLIND", False, True)
+    assert seen_by(table.player) == ("SEALED", None, False, True)
+    assert seen_by(table.gm, language="RU") == ("ROLL", "BLIND", False, False)
+    table.gm.voidEntry(index=index, reason="by mistake")
+    assert seen_by(table.gm) == ("ROLL", "BLIND", True, True)
+    table.gm.revealEntry(index=index)
+    assert seen_by(table.gm) == seen_by(table.player) == ("ROLL", "PUBLIC", True, True)

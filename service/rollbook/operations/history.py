@@ -10,6 +10,7 @@ from rollbook.log.kinds import EntryKind
 from rollbook.operations.paging import Page, PageSize, Paging, number_in
 from rollbook.operations.reader import Reader
 from rollbook.operations.views.entries import Entry, entry_view
+from rollbook.operations.views.entry_pages import EntryViews
 from rollbook.shapes import Bool, Count, Id, Input, Int, Label, Name
 from rollbook.store import entries
 from rollbook.store.searches import Criteria, Search
@@ -82,9 +83,8 @@ async def list_entries(reader: Reader, request: LogQuery) -> Page[Entry]:
     rows, more = found[:size], len(found) > size
     if backwards:
         rows.reverse()
-    viewer, language = reader.viewer, reader.language
     return Page(
-        nodes=[entry_view(row, viewer, language) for row in rows],
+        nodes=EntryViews(rows, reader.viewer, reader.language),
         cursors=[str(row.index) for row in rows],
         has_next=stop is not None and stop < reader.size if backwards else more,
         has_previous=more if backwards else start > 0,

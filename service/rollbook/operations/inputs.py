@@ -9,7 +9,7 @@ from rollbook.errors import InvalidInput
 from rollbook.log.access import Visibility
 from rollbook.log.entry import ENTROPY_PATTERN
 from rollbook.rules.system import GameSystem, Shapes
-from rollbook.shapes import Id, Input, Int, Label, Name, Patch
+from rollbook.shapes import MADE, Id, Input, Int, Label, Name, Patch
 from rollbook.systems import SYSTEMS
 
 MOST_AT_ONCE = 100
@@ -84,7 +84,8 @@ def _one_of(name: str, about: str, pick: Callable[[Shapes], type[Input] | None])
         for system in SYSTEMS.values()
         if (shape := pick(system.shapes))
     }
-    return create_model(name, __base__=OneOf, __doc__=f"{about} Give exactly one member.", **members)
+    about += " Give exactly one member."
+    return create_model(name, __base__=OneOf, __doc__=about, __cls_kwargs__=MADE, **members)
 
 
 if TYPE_CHECKING:

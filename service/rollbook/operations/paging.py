@@ -1,6 +1,6 @@
 """Lists come in pages."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Generic, NamedTuple, TypeVar
 
@@ -52,7 +52,7 @@ class Edge(NamedTuple, Generic[NodeT]):
 
 @dataclass(frozen=True, slots=True)
 class Page(Generic[NodeT]):
-    nodes: Sequence[NodeT]
+    nodes: Iterable[NodeT]
     cursors: Sequence[str]
     has_next: bool
     has_previous: bool

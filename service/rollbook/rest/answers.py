@@ -2,6 +2,7 @@
 
 from rollbook.http.bodies import encode
 from rollbook.operations.paging import Page
+from rollbook.operations.views.entry_pages import EntryViews
 from rollbook.shapes import Shape
 
 
@@ -10,6 +11,7 @@ def answer_json(answer: object, total_count: int | None = None) -> bytes:
         return answer.model_dump_json().encode()
     if not isinstance(answer, Page):
         return encode(answer)
-    nodes = b",".join(map(answer_json, answer.nodes))
+    views = answer.nodes
+    nodes = b",".join(views.as_json() if isinstance(views, EntryViews) else map(answer_json, views))
     count = b"" if total_count is None else b',"totalCount":%d' % total_count
     return b'{"nodes":[%b],"pageInfo":%b%b}' % (nodes, answer_json(answer.page_info), count)
