@@ -38,7 +38,7 @@ def state(gm, size):
         "encounters": nodes("/encounters"),
         "pending": nodes("/pending-attacks"),
         "entries": nodes("/entries", first=200)[:size],
-        "statistics": gm.get("/statistics").json(),
+        "statistics": gm.get("/statistics").json(parse_float=lambda text: round(float(text), 9)),
     }
     return _without_campaign_ids(everything)
 

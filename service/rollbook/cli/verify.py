@@ -1,6 +1,8 @@
 """`rollbook verify`, which loads no web or database code."""
 
+import gc
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -78,7 +80,9 @@ def _run(steps: Iterator[None], file: IO[bytes]) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    size = file.seek(0, 2)
+    # Or the collector would walk through all that has been imported, again and again.
+    gc.freeze()
+    size = file.seek(0, os.SEEK_END)
     console = Console(stderr=True)
     with Progress(
         console=console, transient=True, disable=size < _LONG_FILE or not console.is_terminal

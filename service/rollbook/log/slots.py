@@ -51,7 +51,15 @@ def _specialise(shape: type[Shape], system: GameSystem) -> type[Shape]:
     if not filled:
         return shape
     name = system.id[0].upper() + system.id[1:] + shape.__name__
-    return create_model(name, __base__=shape, __doc__=shape.__doc__, __module__=shape.__module__, **filled)
+    return create_model(
+        name,
+        __base__=shape,
+        __doc__=shape.__doc__,
+        __module__=shape.__module__,
+        # A made class has no source, and pydantic would search the whole stack of imports for it.
+        __cls_kwargs__={"use_attribute_docstrings": False},
+        **filled,
+    )
 
 
 def _fill(annotation: Any, system: GameSystem) -> Any:

@@ -161,3 +161,13 @@ def test_another_version_of_the_rules_is_not_replayed_and_the_verdict_says_so(lo
     findings = verify(log.signed())
     assert (findings.rolls.not_replayed, findings.rolls.verified) == (1, 14)
     assert "other rules" in findings.warnings[0]
+
+
+def test_a_roll_that_was_true_once_is_false_after_its_sheet_has_changed(log, at):
+    again = log.append(at.check, draw=log[at.unverified]["draw"] | {"n": 1})
+    assert verify(log.signed()).rolls.awaiting_seed == 2
+    log[at.update]["data"]["after"]["dossier"]["sheet"]["attributes"]["courage"] = 13
+    del log.lines[at.encounter : again]
+    log.renumber()
+    log[-1]["draw"]["n"] = log[at.opposed]["draw"]["n"] + 1
+    assert_fails(log.signed(), at.encounter, "has 12 for data.given.value")

@@ -128,10 +128,11 @@ class Draws:
         while self._ready:
             seed = self._ready.pop()
             for index in seed.waiting:
-                body = self._shelf.body(index)
-                assert body and body.draw and seed.value
-                stream = DiceStream(seed.value, Draw(body.draw.lane, body.draw.entropy, body.draw.n))
-                for place, (sides, face) in enumerate(body.dice[body.physical :], start=body.physical + 1):
+                assert seed.value
+                entry = self._shelf.json(index)
+                stream = DiceStream(seed.value, Draw(*(entry["draw"][name] for name in Draw._fields)))
+                physical = entry.get("physical", 0)
+                for place, (sides, face) in enumerate(entry["dice"][physical:], start=physical + 1):
                     if face != (fair := stream.face(sides)):
                         raise EntryFault(
                             index, f"shows {face} on die {place}, a d{sides}, but its seed gives {fair}"

@@ -28,7 +28,6 @@ _MISTAKEN_FILES = (
     (r'\s*\{\s*"format"[^\n]*\Z', CUT_OFF.format("it ends in its first line")),
     (r'\s*\{.*"(UNAUTHENTICATED|FORBIDDEN|NOT_FOUND)"', "This is the server's refusal, not an export."),
 )
-_UNDECODED = re.compile("[\udc80-\udcff]")
 
 
 class NotUnicode(Fault):
@@ -95,11 +94,13 @@ def _index_in(line: str) -> int | None:
 
 
 def _require_decoded(number: int, line: str) -> None:
-    if not line.isascii() and _UNDECODED.search(line):
+    try:
+        line.encode()
+    except UnicodeEncodeError:
         raise NotUnicode(
             f"Line {number} is not UTF-8: the file is damaged, or was saved in another encoding. "
             "Use the export as it was downloaded."
-        )
+        ) from None
 
 
 def read_kept_receipt(file: IO[bytes], name: str) -> Receipt:

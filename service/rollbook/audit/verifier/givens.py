@@ -1,10 +1,13 @@
 """Holding what a roll's rules were given against the sheets and options of that moment."""
 
+import hashlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from rollbook.audit.canonical import canonical
+from rollbook.audit.verifier.envelopes import Body
 from rollbook.audit.verifier.faults import EntryFault, require_same
 from rollbook.audit.verifier.knowledge import Knowledge
 from rollbook.dice import prepare_roll
@@ -15,6 +18,26 @@ from rollbook.log.entry import LogEntry
 from rollbook.rules.checks import Scene
 from rollbook.rules.combat import Exchange
 from rollbook.rules.sheets import Actor, Named, SecretSheet
+
+_REMEMBERED = 4096
+_NOT_GIVEN = frozenset({"result", "rolled", "effects", "felledIds", "spent", "round", "label", "tags"})
+
+
+class Precedents:
+    """A campaign makes the same few rolls over and over, and preparing one costs more than playing it."""
+
+    def __init__(self) -> None:
+        self._grounds: dict[bytes, object] = {}
+
+    def is_new(self, body: Body, grounds: object) -> bool:
+        asked = {name: body.data[name] for name in body.data.keys() - _NOT_GIVEN}
+        given = hashlib.sha256(canonical([body.kind, asked])).digest()
+        if self._grounds.get(given) == grounds:
+            return False
+        if len(self._grounds) >= _REMEMBERED:
+            self._grounds.clear()
+        self._grounds[given] = grounds
+        return True
 
 
 class Givens:

@@ -68,6 +68,11 @@ class Knowledge:
         character = self.followed(character_id) and self.with_sheet(character_id)
         return character.life(self.state.settings) if character else None
 
+    def grounds(self, facts: Facts) -> list[object]:
+        """All of the state that the rules may read in preparing an entry."""
+        seen = (self.with_sheet(named.id) for named in facts.named)
+        return [self.state.settings, *(each and (each.dossier, each.name, each.owner_id) for each in seen)]
+
     def actor(self, named: Named) -> Actor[Any]:
         """A rule that reads a sheet which is in doubt raises `SecretSheet`."""
         character = self.with_sheet(named.id)

@@ -10,7 +10,7 @@ from rollbook.audit.verifier.conduct import check_conduct
 from rollbook.audit.verifier.consequences import Consequences
 from rollbook.audit.verifier.envelopes import Body, malformed
 from rollbook.audit.verifier.faults import EntryFault, Fault
-from rollbook.audit.verifier.givens import Givens
+from rollbook.audit.verifier.givens import Givens, Precedents
 from rollbook.audit.verifier.knowledge import Knowledge
 from rollbook.audit.verifier.outcomes import check_outcome
 from rollbook.audit.verifier.shelf import Shelf
@@ -52,6 +52,7 @@ class Referee:
         self._knowledge: Knowledge | None = None
         """None once an entry that could not be read may have changed the state."""
         self._pending: set[int] = set()
+        self._precedents = Precedents()
 
     def miss_an_entry(self) -> None:
         if self._knowledge:
@@ -61,7 +62,7 @@ class Referee:
         entry = self.replay(body)
         if entry and self._knowledge:
             with _blaming(body.index):
-                self._judge(self._knowledge, entry, self._is_current(body), by_player)
+                self._judge(self._knowledge, entry, body, by_player)
         elif body.kind in KNOWN_KINDS and body.kind not in _WITHOUT_CONSEQUENCE:
             self._knowledge = None
 
@@ -71,9 +72,10 @@ class Referee:
         if entry and isinstance(entry.data, CampaignCreatedDetail):
             self._begin(entry.data)
         self.unread += entry is None
-        if entry is None or self._versions_behind(body) is None:
+        behind = self._versions_behind(body) if entry else None
+        if behind is None:
             self.first_foreign = self.first_foreign or body
-        if entry and self._is_current(body):
+        if entry and behind == 0:
             with _blaming(body.index):
                 check_outcome(entry)
         elif body.dice or body.kind in ROLLS:
@@ -113,7 +115,7 @@ class Referee:
             raise EntryFault(body.index, "is of another game system than its campaign")
         return entry
 
-    def _judge(self, knowledge: Knowledge, entry: LogEntry, current: bool, by_player: bool) -> None:
+    def _judge(self, knowledge: Knowledge, entry: LogEntry, body: Body, by_player: bool) -> None:
         data, facts = entry.data, entry.data.facts()
         if entry.audience is not None and isinstance(data, Deed | EncounterDetail):
             raise EntryFault(entry.index, f"is sealed, which a {entry.kind} entry never is")
@@ -123,8 +125,10 @@ class Referee:
         referent = self._referent(entry, facts)
         if by_player:
             check_conduct(knowledge, entry, facts, referent)
-        if current:
-            Givens(knowledge, entry, referent).check()
+        if self._is_current(body):
+            played = entry.kind in _PLAYED
+            if played and (referent or self._precedents.is_new(body, knowledge.grounds(facts))):
+                Givens(knowledge, entry, referent).check()
             Consequences(knowledge, entry).check(referent)
         knowledge.follow(entry, facts)
 

@@ -1,9 +1,8 @@
 """The entries that have been read, for those that refer back to them."""
 
-import io
 import struct
 from array import array
-from typing import IO
+from typing import IO, Any
 
 import orjson
 
@@ -20,20 +19,32 @@ class Shelf:
     def __init__(self, scratch: IO[bytes]) -> None:
         self._scratch = scratch
         self._offsets = array("Q")
+        self._end = 0
+        self._at_end = False
 
     def __len__(self) -> int:
         return len(self._offsets)
 
     def __getitem__(self, index: int) -> Written:
         self._scratch.seek(self._offsets[index])
+        self._at_end = False
         leaf, salt, body = map(self._scratch.read, _LENGTHS.unpack(self._scratch.read(_LENGTHS.size)))
         return Written(leaf, salt or None, body or None)
 
     def __setitem__(self, index: int, written: Written) -> None:
         """The next entry, or an earlier one that has been opened since."""
-        parts = [part or b"" for part in written]
-        self._offsets[index : index + 1] = array("Q", [self._scratch.seek(0, io.SEEK_END)])
-        self._scratch.write(_LENGTHS.pack(*map(len, parts)) + b"".join(parts))
+        if not self._at_end:
+            # Seeking empties the file's buffer, which is too slow for every entry.
+            self._scratch.seek(self._end)
+            self._at_end = True
+        leaf, salt, body = written.leaf, written.salt or b"", written.body or b""
+        self._offsets[index : index + 1] = array("Q", [self._end])
+        self._end += self._scratch.write(_LENGTHS.pack(len(leaf), len(salt), len(body)) + leaf + salt + body)
+
+    def json(self, index: int) -> Any:
+        """The entry or, if it has been opened, its body."""
+        leaf, _, opened = self[index]
+        return orjson.loads(opened or leaf)
 
     def body(self, index: int) -> Body | None:
         """None if it is sealed, and has not been opened."""

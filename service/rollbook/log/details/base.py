@@ -2,9 +2,8 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from rollbook.log.effects import LoggedEffect
 from rollbook.log.kinds import EntryKind
@@ -15,8 +14,7 @@ from rollbook.shapes import Ref, Shape
 from rollbook.systems import SYSTEMS
 
 
-@dataclass(frozen=True, slots=True)
-class Facts:
+class Facts(NamedTuple):
     """What entries of all kinds are shown and found by."""
 
     actor: Named | None = None

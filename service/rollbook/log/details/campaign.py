@@ -32,7 +32,9 @@ _REVOKED = Phrase("A member's access is revoked.", "Доступ участни�
 _NEW_TOKEN = Phrase(
     "A member is issued a new token, as a {role}.", "Участнику выдан новый токен. Роль: {role}."
 )
-_MEMBER_UPDATED = Phrase("A member is updated, and is a {role}.", "Данные участника изменены. Роль: {role}.")
+_MEMBER_UPDATED = Phrase(
+    "A member's details are changed. Role: {role}.", "Данные участника изменены. Роль: {role}."
+)
 
 
 class Keyed(Detail):

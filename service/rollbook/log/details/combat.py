@@ -17,6 +17,7 @@ from rollbook.rules.checks import OpposedSide
 from rollbook.rules.encounters import Spent
 from rollbook.rules.language import Language, Phrase
 from rollbook.rules.sheets import Named
+from rollbook.rules.weapons import UNARMED
 from rollbook.shapes import Ref
 
 _ATTACKS = Phrase("{attacker} attacks {targets}.", "{attacker} атакует: {targets}.")
@@ -27,6 +28,7 @@ _RESOLVED = Phrase(
 _ACTION = Phrase("{name} acts: {label}", "{name} действует: {label}")
 _FREE_ACTION = Phrase("{name} takes a free action: {label}", "{name} совершает свободное действие: {label}")
 _DRAWS = Phrase("Now wielding: {weapon}.", "Теперь в руках: {weapon}.")
+_DISARMS = Phrase("Now unarmed.", "Теперь без оружия.")
 _SKIPPED = Phrase(
     "The attack of {attacker} on {targets} is skipped: {why}.",
     "Атака ({attacker} → {targets}) пропущена: {why}.",
@@ -145,7 +147,8 @@ class ActionDetail(Deed):
         words = sentence(
             (_FREE_ACTION if self.free else _ACTION)(language, name=self.character.name, label=self.label)
         )
-        return f"{words} {_DRAWS(language, weapon=self.draws)}" if self.draws else words
+        phrase = _DISARMS if self.draws == UNARMED.en else _DRAWS
+        return f"{words} {phrase(language, weapon=self.draws)}" if self.draws else words
 
 
 class SkipCause(StrEnum):

@@ -16,7 +16,7 @@ _CLOSED = Phrase(
 _HIDDEN = Phrase(
     "The seed of the hidden dice of play session {number}.", "Зерно скрытых бросков игровой встречи {number}."
 )
-_CUT = Phrase("A player cuts the dice with {entropy}.", "Игрок перемешивает кости словом {entropy}.")
+_CUT = Phrase("A player cuts the dice with {entropy}.", "Игрок подмешивает в броски свой текст: {entropy}.")
 
 
 class PlaySessionOpenedDetail(Detail):
