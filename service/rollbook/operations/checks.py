@@ -1,6 +1,6 @@
 """Checks: alone, in a group, and against each other."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from rollbook.errors import RuleViolation
 from rollbook.log.access import Audience, roll_audience
@@ -16,13 +16,15 @@ from rollbook.shapes import Id
 
 
 class Checking(Rolling, Labelled, Sealable):
-    pass
+    """What every check may come with."""
 
 
-def _audience(table: Table, request: Checking, sides: Sequence[Side], field: str) -> Audience:
-    named = [character for side in sides for character in side.characters]
-    audience = roll_audience(request.visibility, table.viewer, sides[0].character, named)
-    for character in named:
+def _audience(table: Table, request: Checking, sides: Mapping[str, Side]) -> Audience:
+    """`sides` are by the field that names each one's character, the acting side first."""
+    named = [(character, field) for field, side in sides.items() for character in side.characters]
+    acting = next(iter(sides.values())).character
+    audience = roll_audience(request.visibility, table.viewer, acting, [each for each, _ in named])
+    for character, field in named:
         table.bring_into_play(character, audience, field)
     return audience
 
@@ -38,7 +40,7 @@ async def _roll_checks(
         if character_id is not None:
             await table.own_character(character_id, field)
         side = await load_side(reader, character_id, check, alone=len(character_ids) == 1)
-        audience = _audience(table, request, [side], field)
+        audience = _audience(table, request, {field: side})
         if side.carried and side.carried.audience is not None and audience is None:
             raise RuleViolation("A sealed total cannot be carried into a public entry.", "visibility")
         place = whereabouts(await reader.encounter_of(side.character))
@@ -111,8 +113,8 @@ async def roll_opposed_check(table: Table, request: RollOpposedCheckInput) -> No
     (active, attempt), (passive, resistance) = await prepare_opposed(
         reader, request.active, request.passive, CharacterState.actor, vet
     )
-    audience = _audience(table, request, [active, passive], "characterId")
-    place = whereabouts(await reader.encounter_of(active.character))
+    audience = _audience(table, request, {"active.characterId": active, "passive.characterId": passive})
+    place = whereabouts(await reader.encounter_of(active.character or passive.character))
 
     dice = table.dice(audience)
     attempted, resisted, winner = reader.game.checks.play_opposed(attempt, resistance, dice)

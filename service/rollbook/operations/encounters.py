@@ -71,6 +71,13 @@ def _passed(table: Table, encounter: EncounterState) -> EncounterState:
     return pass_turn(encounter, _down(table, encounter), budget)
 
 
+def _with_a_turn(table: Table, encounter: EncounterState) -> EncounterState:
+    """If it is nobody's turn, it becomes that of the first who can still act in this round."""
+    if encounter.current_id:
+        return encounter
+    return turn_in_this_round(encounter, _down(table, encounter)) or encounter
+
+
 def _became(table: Table, encounter: EncounterState) -> dict[str, Any]:
     current = table.state.characters[encounter.current_id].named if encounter.current_id else None
     return {"after": encounter, "current": current}
@@ -87,8 +94,6 @@ async def _muster(
     reader, house = table.reader, table.state.settings.house
     ids = [each.character_id for each in joining]
     refuse_repeats(ids, field)
-    if len({*ids, *encounter.character_ids}) > MOST_AT_ONCE:
-        raise InvalidInput(f"An encounter has at most {MOST_AT_ONCE} combatants.", field)
     await reader.load_characters(ids)
     joiners = []
     for asked in joining:
@@ -108,8 +113,6 @@ async def _muster(
         encounter = join(
             encounter, joiner.character.id, joiners[position].initiative, reader.game.combat.budget(house)
         )
-    if encounter.current_id is None:
-        encounter = turn_in_this_round(encounter, _down(table, encounter)) or encounter
     return encounter, tuple(joiners)
 
 
@@ -128,10 +131,8 @@ async def start_encounter(table: Table, request: StartEncounterInput) -> None:
     dice = table.dice()
     empty = EncounterState(id=new_id(), name=request.name)
     encounter, joiners = await _muster(table, empty, request.combatants, dice, "combatants")
-    table.record(
-        EncounterStartedDetail(rules_version=NOTATION_VERSION, joiners=joiners, **_became(table, encounter)),
-        dice=dice,
-    )
+    became = _became(table, _with_a_turn(table, encounter))
+    table.record(EncounterStartedDetail(rules_version=NOTATION_VERSION, joiners=joiners, **became), dice=dice)
 
 
 class UpdateEncounterInput(InEncounter):
@@ -147,9 +148,10 @@ class UpdateEncounterInput(InEncounter):
 async def update_encounter(table: Table, request: UpdateEncounterInput) -> None:
     """Lets combatants join, leave or change places. Nobody else's turn is skipped or repeated."""
     before = await running(table, request.encounter_id)
-    refuse_repeats(
-        [*request.leave, *(each.character_id for each in request.join)], "leave" if request.leave else "join"
-    )
+    joining = [each.character_id for each in request.join]
+    refuse_repeats([*request.leave, *joining], "leave" if request.leave else "join")
+    if len({*before.character_ids, *joining}.difference(request.leave)) > MOST_AT_ONCE:
+        raise InvalidInput(f"An encounter has at most {MOST_AT_ONCE} combatants.", "join")
     await table.reader.load_characters(request.leave)
     leavers = [table.reader.known_character(each, "leave") for each in request.leave]
     for leaver in leavers:
@@ -164,7 +166,9 @@ async def update_encounter(table: Table, request: UpdateEncounterInput) -> None:
         )
 
     dice = table.dice()
-    after, joiners = await _muster(table, leave(before, request.leave), request.join, dice, "join")
+    # Joining comes first, so that a newcomer is placed against the turn even of one who leaves.
+    mustered, joiners = await _muster(table, before, request.join, dice, "join")
+    after = _with_a_turn(table, leave(mustered, request.leave))
     if after.current_id is None and before.current_id in request.leave and after.order:
         after = _passed(table, after)
     detail = EncounterUpdatedDetail(

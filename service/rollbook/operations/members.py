@@ -109,9 +109,10 @@ class MemberQuery(Input):
 
 async def get_member(reader: Reader, request: MemberQuery) -> Member:
     """One member."""
-    for member in (await member_views(reader, [request.member_id])).values():
-        return member
-    raise no_such_member("memberId")
+    member = (await member_views(reader, [request.member_id])).get(request.member_id)
+    if member is None:
+        raise no_such_member("memberId")
+    return member
 
 
 async def list_members(reader: Reader, request: Nothing) -> list[Member]:

@@ -47,7 +47,7 @@ class Order:
                     (self.attacker, target) if self.attacker.encounter_id else (target, self.attacker)
                 )
                 raise RuleViolation(
-                    f"{outside.name} is not in the encounter of {inside.name}, and must join it first.",
+                    f"{outside.name} is not in {inside.name}'s encounter, and must join it first.",
                     "targetIds",
                 )
 

@@ -1,7 +1,8 @@
 """Playing a whole round from a list of orders."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 from typing import Annotated
 
 from pydantic import Field
@@ -10,13 +11,13 @@ from rollbook.errors import InvalidInput, RuleViolation, at
 from rollbook.log.details.combat import OrderSkippedDetail, SkipCause
 from rollbook.log.state import CharacterState
 from rollbook.operations.attacks import strike
-from rollbook.operations.encounters import InEncounter, require_settled, running, start_next_turn
+from rollbook.operations.encounters import InEncounter, running, start_next_turn
 from rollbook.operations.inputs import MOST_AT_ONCE
 from rollbook.operations.orders import Order, OrderInput, load_order
 from rollbook.operations.rolls import whereabouts
 from rollbook.operations.runner import GM, writes
 from rollbook.operations.table import Table
-from rollbook.operations.turns import is_ready, pay
+from rollbook.operations.turns import is_ready, pay, require_nothing_pending
 from rollbook.operations.views.answers import encounter_recorded
 from rollbook.rules.encounters import EncounterState
 
@@ -35,7 +36,10 @@ async def resolve_round(table: Table, request: ResolveRoundInput) -> None:
     An order that has become impossible is recorded as skipped.
     """
     encounter = await running(table, request.encounter_id)
-    await require_settled(table, encounter)
+    attackers = {asked.attacker_id for asked in request.orders}
+    await require_nothing_pending(
+        table.reader, lambda pending: pending.encounter_id == encounter.id or pending.actor_id in attackers
+    )
     orders = []
     for position, asked in enumerate(request.orders):
         with at(f"orders.{position}"):
@@ -63,26 +67,34 @@ class _Round:
         return self.table.state.encounters[self.encounter_id]
 
     def play(self) -> None:
+        for place in self.encounter.order:
+            if place.had_turn and place.character_id != self.encounter.current_id:
+                self.skip_all_of(place.character_id)
         while self.encounter.round == self.number:
             self.play_turn()
             self.skip_those_passed_over()
             start_next_turn(self.table, self.encounter)
 
     def play_turn(self) -> None:
-        for order in [each for each in self.orders if each.attacker.id == self.encounter.current_id]:
-            self.orders.remove(order)
+        for order in self.take_orders_of(self.encounter.current_id):
             if cause := self.carry_out(order):
                 self.skip(order, cause)
 
     def skip_those_passed_over(self) -> None:
-        """The orders of all who will get no turn before the next one that can act."""
-        for place in self.encounter.order:
-            down = self.is_down(place.character_id)
-            if not place.had_turn and not down:
-                return
-            for order in [each for each in self.orders if each.attacker.id == place.character_id]:
-                self.orders.remove(order)
-                self.skip(order, SkipCause.ATTACKER_DOWN if down else SkipCause.TURN_OVER)
+        """Those who are down, up to the next one that can act."""
+        waiting = (place.character_id for place in self.encounter.order if not place.had_turn)
+        for character_id in takewhile(self.is_down, waiting):
+            self.skip_all_of(character_id)
+
+    def skip_all_of(self, character_id: str) -> None:
+        for order in self.take_orders_of(character_id):
+            self.skip(order, SkipCause.ATTACKER_DOWN if self.is_down(character_id) else SkipCause.TURN_OVER)
+
+    def take_orders_of(self, character_id: str | None) -> Iterator[Order]:
+        """One at a time, so that the later ones still count as to come."""
+        for order in [each for each in self.orders if each.attacker.id == character_id]:
+            self.orders.remove(order)
+            yield order
 
     def carry_out(self, order: Order) -> SkipCause | None:
         characters = self.table.state.characters

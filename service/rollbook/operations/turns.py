@@ -31,7 +31,7 @@ def require_turn(
     if character.is_down(reader.settings):
         raise RuleViolation(f"{character.name} is down, and cannot act.", field)
     if encounter and not reader.viewer.is_gm and encounter.current_id != character.id:
-        raise RuleViolation(f"It is not the turn of {character.name}. Wait for it, or ask the GM.", field)
+        raise RuleViolation(f"It is not {character.name}'s turn. Wait for it, or ask the GM.", field)
 
 
 def pay(

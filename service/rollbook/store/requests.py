@@ -31,7 +31,13 @@ _FIND = Statement(select(*DONE_COLUMNS).where(request.c.caller == constant("''")
 
 
 async def claim_operator_key(db: Runs, key: str) -> Done | None:
-    """The operator's keys span campaigns, so no campaign's lock can order two uses of one."""
-    await db.run(_QUEUE, key=key)
+    """The operator's keys span campaigns, so no campaign's lock can order two uses of one.
+
+    A key that is done is not queued for: its repeat goes on to take a campaign's lock, whose holder may be
+    waiting here.
+    """
     rows = await db.run(_FIND, key=key)
+    if not rows:
+        await db.run(_QUEUE, key=key)
+        rows = await db.run(_FIND, key=key)
     return Done(*rows[0]) if rows else None
