@@ -94,4 +94,4 @@ class CheckRules(Protocol):
     def why_won(
         self, active: tuple[Any, Any], passive: tuple[Any, Any], winner: OpposedSide, language: Language, /
     ) -> str:
-        """From each side's given and result, a clause: `both passed, and the higher rating wins`."""
+        """From each side's given and result, a clause: `both passed, so the higher rating decides`."""

@@ -264,7 +264,7 @@ cases:
   - name: the higher rating wins in spite of the worse die
     opposed: [{value: 3}, {value: 2}]
     dice: d6 3 1
-    expect: {winner: ACTIVE, en: "both passed, and the higher rating wins"}
+    expect: {winner: ACTIVE, en: "both passed, so the higher rating decides"}
   - name: a lower rating wins when it alone passes
     opposed: [{value: 3}, {value: 4}]
     dice: d6 3 5

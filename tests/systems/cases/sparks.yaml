@@ -158,7 +158,7 @@ cases:
   - name: the passive side's total replaces any difficulty
     opposed: [{extraDice: [6], difficulty: 1}, {extraDice: [4], difficulty: 1}]
     dice: d6 4 d4 4
-    expect: {winner: PASSIVE, en: the higher total wins}
+    expect: {winner: PASSIVE, en: the total is higher}
   - name: a passive side must say what it rolls
     opposed: [*blow, {by: Four}]
     refused: [INVALID_INPUT, null, needs a check]

@@ -201,7 +201,7 @@ cases:
   - name: the greater margin wins, on the same stat by default
     opposed: [{by: Vera, stat: agility}, {by: Thug}]
     dice: d6 3 4 3 4
-    expect: {winner: ACTIVE, passive: {stat: agility}, en: "the greater margin wins, 1 against 0"}
+    expect: {winner: ACTIVE, passive: {stat: agility}, en: "the margin is greater, 1 against 0"}
   - name: the greater margin wins though both fail
     opposed: [{targetNumber: 9}, {targetNumber: 10}]
     dice: d6 1 2 1 2
@@ -209,7 +209,7 @@ cases:
   - name: the passive side wins a tie
     opposed: [{targetNumber: 7}, {targetNumber: 8}]
     dice: d6 3 4 4 4
-    expect: {winner: PASSIVE, ru: "запас над целевым числом равный, а при ничьей побеждает пассивная сторона"}
+    expect: {winner: PASSIVE, ru: "запас над целевым числом равный, а при ничьей верх берёт пассивная сторона"}
   - name: an automatic success beats any margin
     opposed: [{targetNumber: 20}, {targetNumber: 2}]
     dice: d6 1 1 6 5

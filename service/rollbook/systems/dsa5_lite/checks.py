@@ -145,16 +145,17 @@ _CRITICAL_FAIL = Phrase(" (critical: always fails)", " (критический �
 _ACTIVE_FAILED = Phrase("the active side failed its check", "активная сторона провалила проверку")
 _PASSIVE_FAILED = Phrase("only the active side passed", "проверку прошла только активная сторона")
 _HIGHER = Phrase(
-    "both passed, and the higher rating wins", "обе стороны прошли проверку, и побеждает большее значение"
+    "both passed, so the higher rating decides",
+    "проверку прошли обе стороны, поэтому решает большее значение",
 )
 _TIE = {
     OpposedSide.ACTIVE: Phrase(
         "both passed with equal ratings, and a tie goes to the active side",
-        "обе стороны прошли проверку, а при равных значениях побеждает активная",
+        "обе стороны прошли проверку, а при равных значениях верх берёт активная",
     ),
     OpposedSide.PASSIVE: Phrase(
         "both passed with equal ratings, and a tie goes to the passive side",
-        "обе стороны прошли проверку, а при равных значениях побеждает пассивная",
+        "обе стороны прошли проверку, а при равных значениях верх берёт пассивная",
     ),
 }
 

@@ -94,10 +94,10 @@ _BONUS = Phrase(
     " + {bonus} (dice at their maximum) = {total}", " + {bonus} (за максимальные грани) = {total}"
 )
 _NEEDED = Phrase(", needed {difficulty} or more", ", нужно не меньше {difficulty}")
-_HIGHER = Phrase("the higher total wins", "побеждает больший результат")
+_HIGHER = Phrase("the total is higher", "результат выше")
 _TIE = Phrase(
     "the totals are equal, and a tie goes to the active side",
-    "результаты равны, а при ничьей побеждает активная сторона",
+    "результаты равны, а при ничьей верх берёт активная сторона",
 )
 
 

@@ -126,12 +126,12 @@ _AUTOMATIC_FAILURE = Phrase(
     "an automatic failure loses to any other roll", "автоматический провал слабее любого другого броска"
 )
 _MARGIN = Phrase(
-    "the greater margin wins, {best} against {worst}",
-    "побеждает больший запас над целевым числом: {best} против {worst}",
+    "the margin is greater, {best} against {worst}",
+    "запас над целевым числом больше, {best} против {worst}",
 )
 _TIE = Phrase(
     "the margins are equal, and a tie goes to the passive side",
-    "запас над целевым числом равный, а при ничьей побеждает пассивная сторона",
+    "запас над целевым числом равный, а при ничьей верх берёт пассивная сторона",
 )
 
 
