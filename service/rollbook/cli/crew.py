@@ -8,7 +8,8 @@ import signal
 import tempfile
 import threading
 import time
-from multiprocessing.connection import wait
+from collections.abc import Callable
+from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 
 from prometheus_client.multiprocess import mark_process_dead
@@ -16,6 +17,7 @@ from prometheus_client.multiprocess import mark_process_dead
 from rollbook.cli.signals import exit_when_told
 from rollbook.cli.worker import GRACE_SECONDS, Worker
 from rollbook.http.logs import logging_as_json
+from rollbook.settings import StartupError
 
 _STOPPING_SECONDS = GRACE_SECONDS + 15
 """A write that waits for a lock, and a webhook's delivery, may outlast their requests."""
@@ -25,29 +27,41 @@ _PAUSE_SECONDS = 0.5
 logger = logging.getLogger(__name__)
 
 
-def run_crew(worker: Worker, size: int) -> None:
-    """Until the process is told to stop."""
+def run_crew(worker: Worker, size: int, ready: Callable[[], object]) -> None:
+    """Until the process is told to stop. Calls `ready` once the first of them is."""
     with tempfile.TemporaryDirectory(prefix="rollbook-metrics-", ignore_cleanup_errors=True) as folder:
         # prometheus-client reads this as each worker imports it.
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         crew: list[BaseProcess] = []
+        hearing, telling = multiprocessing.Pipe(duplex=False)
         try:
+            crew.append(_start(worker, folder, telling))
+            telling.close()
+            while len(crew) < size:
+                crew.append(_start(worker, folder))
+            _await_word(hearing)
+            ready()
             while True:
-                while len(crew) < size:
-                    crew.append(_start(worker, folder))
                 wait([process.sentinel for process in crew])
                 time.sleep(_PAUSE_SECONDS)
                 for process in [each for each in crew if not each.is_alive()]:
                     logger.error("A worker ended with %s. Starting another.", process.exitcode)
                     mark_process_dead(process.pid, folder)  # type: ignore[no-untyped-call]
-                    crew.remove(process)
+                    crew[crew.index(process)] = _start(worker, folder)
         finally:
             worker.listener.close()
             _stop(crew)
 
 
-def _start(worker: Worker, folder: str) -> BaseProcess:
-    process = multiprocessing.get_context("spawn").Process(target=_work, args=(worker, folder))
+def _await_word(hearing: Connection) -> None:
+    try:
+        hearing.recv_bytes()
+    except EOFError:
+        raise StartupError("A worker ended before it could serve.") from None
+
+
+def _start(worker: Worker, folder: str, telling: Connection | None = None) -> BaseProcess:
+    process = multiprocessing.get_context("spawn").Process(target=_work, args=(worker, folder, telling))
     # Inherited, so that Ctrl-C gets no traceback out of a worker that is still loading.
     usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
@@ -66,11 +80,11 @@ def _stop(crew: list[BaseProcess]) -> None:
         process.kill()
 
 
-def _work(worker: Worker, folder: str) -> None:
+def _work(worker: Worker, folder: str, telling: Connection | None) -> None:
     exit_when_told()
     threading.Thread(target=_end_with_parent, args=(folder,), daemon=True).start()
     with logging_as_json(worker.settings.log_level):
-        worker.run()
+        worker.run(lambda: telling and telling.send_bytes(b"ready"))
 
 
 def _end_with_parent(folder: str) -> None:

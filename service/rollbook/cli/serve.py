@@ -57,19 +57,16 @@ def serve(
         given = settings.operator_token
         token = given.get_secret_value() if given else operator_token(data_folder(settings, data_dir))
         worker = Worker(listener, settings, url, token)
-        demo_links = _play_demo(worker, visiting_url(listener)) if demo else []
-        _show(
-            [
-                f"Rollbook is listening on {bound_url(listener)}",
-                *first_steps(visiting_url(listener), None if given else token),
-                *demo_links,
-            ]
-        )
+        greeting = [
+            f"Rollbook is listening on {bound_url(listener)}",
+            *first_steps(visiting_url(listener), None if given else token),
+            *(_play_demo(worker, visiting_url(listener)) if demo else ()),
+        ]
         stack.enter_context(logging_as_json(settings.log_level))
         if workers == 1:
-            worker.run()
+            worker.run(partial(_show, greeting))
         else:
-            run_crew(worker, workers)
+            run_crew(worker, workers, partial(_show, greeting))
 
 
 def _say_or_log(line: str) -> None:

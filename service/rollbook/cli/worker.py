@@ -3,7 +3,7 @@
 import gc
 import resource
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -25,8 +25,8 @@ class Worker:
     database_url: str = field(repr=False)
     operator_token: str = field(repr=False)
 
-    def run(self) -> None:
-        """Until it is told to stop. The database must be migrated."""
+    def run(self, ready: Callable[[], object]) -> None:
+        """Until it is told to stop. The database must be migrated. Calls `ready` once all is loaded."""
         import uvicorn
 
         from rollbook.app import create_app
@@ -58,6 +58,7 @@ class Worker:
         config.load()
         _allow_many_connections()
         _calm_the_collector()
+        ready()
         Server(config).run([self.listener])
 
     def _proxies(self) -> Iterator[str]:
