@@ -31,7 +31,9 @@ def test_nothing_has_to_be_set(load, values):
         "import_limit": 4 * 2**30,
         "webhook_allow": (),
         "pool_size": 10,
-        "prepared_statements": True,
+        "prepared_statements": None,
+        "trusted_proxies": (),
+        "log_level": "info",
         "data_dir": None,
     }
 
@@ -61,6 +63,8 @@ def test_every_usual_form_of_a_database_url_is_taken(load, url):
         ("webhook_allow", "127.0.0.1/8,::1", (ip_network("127.0.0.0/8"), ip_network("::1/128"))),
         ("rate_limit", "0", 0),
         ("prepared_statements", "off", False),
+        ("trusted_proxies", "10.0.0.0/8", (ip_network("10.0.0.0/8"),)),
+        ("log_level", "WARNING", "warning"),
         ("data_dir", "/srv/my games", Path("/srv/my games")),
     ],
 )
@@ -91,6 +95,8 @@ def test_the_operator_may_choose_any_token_that_fits_in_a_header(load, token):
         ("webhook_allow", "localhost"),
         ("pool_size", "0"),
         ("prepared_statements", "perhaps"),
+        ("trusted_proxies", "nginx"),
+        ("log_level", "loud"),
     ],
 )
 def test_a_bad_value_gets_one_line_that_names_it_and_shows_no_secret(load, name, text):

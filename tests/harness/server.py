@@ -1,5 +1,6 @@
 """A real `rollbook serve` process."""
 
+import json
 import os
 import re
 import subprocess
@@ -8,6 +9,7 @@ import tempfile
 import time
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 OPERATOR = "the-operators-token"
 
@@ -24,7 +26,9 @@ def eventually(condition, seconds=60):
 def environment(**settings):
     """`rate_limit=5` is ROLLBOOK_RATE_LIMIT=5, and None leaves a setting unset."""
     ours = {f"ROLLBOOK_{name.upper()}": str(value) for name, value in settings.items() if value is not None}
-    return {name: value for name, value in os.environ.items() if not name.startswith("ROLLBOOK_")} | ours
+    # Without cached bytecode, each of the many processes would take seconds longer to start.
+    dropped = ("ROLLBOOK_", "PYTHONDONTWRITEBYTECODE")
+    return {name: value for name, value in os.environ.items() if not name.startswith(dropped)} | ours
 
 
 def rollbook(*arguments, stdin=None, **settings):
@@ -55,6 +59,21 @@ class Server:
         """All that it has printed and logged."""
         with open(self._output.name, encoding="utf-8") as file:  # noqa: PTH123
             return file.read()
+
+    @property
+    def log(self):
+        """Its lines of JSON, as far as they are written."""
+        return [json.loads(line) for line in self.output.split("\n")[:-1] if line.startswith("{")]
+
+    def metric(self, name, **labels):
+        """The sum of the series that have these labels."""
+        answer = self.http.get("/metrics", headers={"Authorization": f"Bearer {OPERATOR}"}).raise_for_status()
+        return sum(
+            sample.value
+            for family in text_string_to_metric_families(answer.text)
+            for sample in family.samples
+            if sample.name == f"rollbook_{name}" and labels.items() <= sample.labels.items()
+        )
 
     def ready(self):
         self.url = eventually(self._address)

@@ -1,0 +1,64 @@
+import os
+import signal
+
+from tests.faults.crowd import Crowd
+from tests.harness.processes import alive, children, postgres_pid
+from tests.harness.server import eventually
+from tests.harness.table import Table
+
+
+def kill_postgres(data_dir):
+    """All of its processes at once, so that none gets to tidy up."""
+    first = postgres_pid(data_dir)
+    os.kill(first, signal.SIGSTOP)
+    for pid in (*children(first), first):
+        os.kill(pid, signal.SIGKILL)
+
+
+def test_killing_postgres_and_then_the_server_loses_and_doubles_nothing(start_server, tmp_path):
+    private = ("--data-dir", tmp_path / "data")
+    server = start_server(*private, database_url=None)
+    with Crowd(Table(server)) as crowd:
+        for _ in range(2):
+            crowd.plays_on()
+            kill_postgres(tmp_path / "data")
+        crowd.plays_on()
+        server.process.kill()
+        server.process.wait()
+        successor = start_server(*private, database_url=None, port=server.port)
+        crowd.plays_on()
+    crowd.assert_nothing_lost_or_doubled(tmp_path)
+    assert any("Starting it again" in line["message"] for line in server.log)
+    assert "Stopping a Postgres that an earlier run left behind." in successor.output
+
+
+def test_a_killed_worker_is_replaced_and_none_outlives_a_killed_parent(start_server, tmp_path):
+    server = start_server("--workers", 2)
+
+    def workers():
+        return children(server.process.pid, "spawn_main")
+
+    with Crowd(Table(server)) as crowd:
+        crowd.plays_on()
+        victim = workers()[0]
+        os.kill(victim, signal.SIGKILL)
+        eventually(lambda: victim not in workers() and len(workers()) == 2)
+        crowd.plays_on()
+        server.http.get("/v1/roll-odds", params={"expression": "4d6kh3"}).raise_for_status()
+        family = [*children(server.process.pid), *(pid for each in workers() for pid in children(each))]
+        server.process.kill()
+        eventually(lambda: not alive(family))
+        start_server(database_url=server.database_url, port=server.port)
+        crowd.plays_on()
+    crowd.assert_nothing_lost_or_doubled(tmp_path)
+
+
+def test_two_servers_that_start_at_once_migrate_and_play_the_demo_once(start_server, new_database):
+    url = new_database()
+    servers = [start_server("--demo", database_url=url, wait=False) for _ in range(2)]
+    table = Table(servers[0].ready())
+    indexes = [
+        table.gm.through(table.api, each.ready()).roll(expression="d6").entry.index for each in servers
+    ]
+    assert indexes[1] == indexes[0] + 1
+    assert len(table.operator.listCampaigns().nodes) == 4

@@ -1,0 +1,80 @@
+import asyncio
+
+import psycopg
+import pytest
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import bindparam, func, select, text
+
+from rollbook.errors import Unavailable
+from rollbook.store import database as store
+from rollbook.store.statement import Statement
+
+SHOW = Statement(select(func.current_setting(bindparam("name"))))
+
+
+@pytest.fixture(params=["direct", "pgbouncer"])
+def url(request, relay):
+    return relay.url if request.param == "direct" else request.getfixturevalue("pgbouncer")
+
+
+def set_for_database(url, *settings):
+    with psycopg.connect(url, autocommit=True, options="-c default_transaction_read_only=off") as connection:
+        for setting in settings:
+            connection.execute(f"ALTER DATABASE {conninfo_to_dict(url)['dbname']} SET {setting}")
+
+
+async def settings_of_writes(url, names):
+    """Of three at once, which a pooler has to give sessions that it has not given us before."""
+
+    async def one(database, together):
+        async with database.transaction() as db:
+            await together.wait()
+            return {name: (await db.run(SHOW, name=name))[0][0] for name in names}
+
+    together = asyncio.Barrier(3)
+    async with store.Database(url) as database:
+        return await asyncio.gather(*(one(database, together) for _ in range(together.parties)))
+
+
+def test_every_write_has_time_limits_and_is_durable_whatever_the_databases_defaults(url, relay):
+    set_for_database(relay.url, "synchronous_commit = off", "default_transaction_isolation = serializable")
+    wanted = {
+        "statement_timeout": "30s",
+        "lock_timeout": "10s",
+        "idle_in_transaction_session_timeout": "1min",
+        "synchronous_commit": "on",
+        "transaction_isolation": "read committed",
+    }
+    assert asyncio.run(settings_of_writes(url, wanted)) == [wanted] * 3
+
+
+def test_commits_that_wait_for_a_standby_are_not_weakened(relay):
+    set_for_database(relay.url, "synchronous_commit = remote_apply")
+    found = asyncio.run(settings_of_writes(relay.url, ["synchronous_commit"]))
+    assert found[0] == {"synchronous_commit": "remote_apply"}
+
+
+def test_a_slow_read_is_cancelled_and_the_next_one_is_answered(url, monkeypatch):
+    monkeypatch.setattr(store, "STATEMENT_SECONDS", 1)
+
+    async def read():
+        async with store.Database(url, pool_size=1) as database:
+            with pytest.raises(Unavailable):
+                await database.run(Statement(select(func.pg_sleep(20))))
+            return await database.run(SHOW, name="client_encoding")
+
+    assert asyncio.run(read()) == [("UTF8",)]
+
+
+def test_a_database_that_has_become_read_only_is_unavailable_until_it_takes_writes_again(relay):
+    write = Statement(text("CREATE TABLE written ()"))
+
+    async def write_twice():
+        async with store.Database(relay.url) as database:
+            with pytest.raises(Unavailable):
+                await database.run(write)
+            set_for_database(relay.url, "default_transaction_read_only = off")
+            return await database.run(write)
+
+    set_for_database(relay.url, "default_transaction_read_only = on")
+    assert asyncio.run(write_twice()) == ()

@@ -1,0 +1,55 @@
+import signal
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from tests.harness.processes import alive, children, postgres_pid
+from tests.harness.server import eventually
+from tests.harness.table import Table
+from tests.operations.listeners import Events, Subscription
+
+
+@pytest.mark.parametrize(("told", "workers"), [("SIGTERM", 1), ("SIGINT", 2), ("SIGHUP", 1)])
+def test_a_server_that_is_told_to_stop_ends_its_streams_and_its_postgres(
+    start_server, tmp_path, told, workers
+):
+    server = start_server("--data-dir", tmp_path, "--workers", workers, database_url=None)
+    gm = Table(server).gm
+    postgres, family = postgres_pid(tmp_path), children(server.process.pid)
+    with Events(gm, after=-1) as events, Subscription(gm, after=-1) as subscription:
+        assert events.indexes(1) == subscription.indexes(1) == [0]
+        server.process.send_signal(signal.Signals[told])
+        assert [event.entry.index for event in events] == [event.entry.index for event in subscription]
+    assert server.process.wait(30) == 0
+    assert not alive([postgres])
+    eventually(lambda: not alive(family))
+    assert "Traceback" not in server.output
+    assert {line["level"] for line in server.log} == {"info"}
+
+
+def test_a_write_that_is_under_way_is_committed_and_answered_first(start_server, holding_lock):
+    table = Table(server := start_server())
+
+    def refuses_connections():
+        try:
+            httpx.get(f"{server.url}/healthz", trust_env=False)
+        except httpx.TransportError:
+            return True
+
+    with ThreadPoolExecutor() as threads:
+        with holding_lock(table) as waiting:
+            write = threads.submit(table.gm.roll, expression="d6")
+            eventually(waiting)
+            server.process.terminate()
+            eventually(refuses_connections)
+        assert write.result().entry.kind == "ROLL"
+    assert server.process.wait(30) == 0
+
+
+def test_impatient_ctrl_c_during_the_first_start_leaves_no_postgres_and_no_traceback(start_server, tmp_path):
+    server = start_server("--data-dir", tmp_path, "--demo", database_url=None, wait=False)
+    postgres = eventually(lambda: children(server.process.pid, "cluster_name"))
+    eventually(lambda: server.process.send_signal(signal.SIGINT) or server.process.poll() is not None)
+    assert not alive(postgres)
+    assert "Traceback" not in server.output
