@@ -8,7 +8,7 @@ INSTALL = "$(or $(PYTHON),$(error Rollbook needs Python 3.11 or later. Install i
 	requirements/install.py "$(VENV)"
 COMPILE = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: run test check openapi bench lock run-environment dev-environment
+.PHONY: run test check openapi freeze bench lock run-environment dev-environment
 
 run: run-environment
 	@exec $(BIN)/rollbook serve $(ARGS)
@@ -26,6 +26,10 @@ check: dev-environment
 
 openapi: dev-environment
 	$(BIN)/python -m tests.checks.openapi
+
+# Before a release: records what every later version must still open and serve.
+freeze: dev-environment
+	$(BIN)/python -m tests.releases.freeze
 
 bench: dev-environment
 	$(BIN)/python -m tests.bench $(ARGS)

@@ -1,0 +1,79 @@
+"""Writes this version's folder: the demo campaigns as a backup and as exports, and both APIs."""
+
+import json
+import re
+import shutil
+import sys
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+import graphql
+
+from rollbook.graphql.schema import build_schema
+from rollbook.rest.openapi import describe_api
+from tests.harness.apis import Rest
+from tests.harness.server import Server, rollbook
+from tests.releases import FOLDER
+from tests.releases.reading import KEYED_ROLL, facts
+
+OLDEST_POSTGRES = 15
+_PROSE = {"description", "summary", "example", "examples", "title", "tags", "info"}
+
+
+def freeze_data(folder, data_dir):
+    server = Server("--demo", "--data-dir", data_dir)
+    try:
+        server.ready()
+        if int((data_dir / "postgres" / "PG_VERSION").read_text()) != OLDEST_POSTGRES:
+            sys.exit(
+                f"An older Postgres cannot read a newer one's backup. Put {OLDEST_POSTGRES} first on PATH."
+            )
+        campaigns = {}
+        for token, campaign_id in re.findall(r"\(GM\): \S+#token=(rb_([0-9a-f]+)_\S+)", server.output):
+            gm = Rest(server, token, campaign_id)
+            keyed = gm.roll(**KEYED_ROLL).entry.index
+            gm.nextPlaySession()
+            system = gm.getCampaign().system
+            (folder / f"{system}.jsonl").write_bytes(gm.get("/export").raise_for_status().content)
+            receipt = json.loads((folder / f"{system}.jsonl").read_bytes().splitlines()[-1])["receipt"]
+            campaigns[system] = {"id": campaign_id, "token": token, "keyed": keyed, "receipt": receipt}
+            campaigns[system]["facts"] = facts(gm)
+        _write_json(folder / "campaigns.json", campaigns)
+        rollbook("backup", folder / "backup.dump", "--data-dir", data_dir).check_returncode()
+        (folder / "backup.dump").chmod(0o644)
+    finally:
+        server.stop()
+
+
+def freeze_apis(folder):
+    asked = graphql.introspection_from_schema(graphql.build_schema(str(build_schema())), descriptions=False)
+    (folder / "schema.graphql").write_text(graphql.print_schema(graphql.build_client_schema(asked)) + "\n")
+    _write_json(folder / "openapi.json", _without_prose(describe_api()))
+
+
+def _without_prose(value, names_are_fields=False):
+    if isinstance(value, dict):
+        return {
+            name: inner if name == "default" else _without_prose(inner, name == "properties")
+            for name, inner in value.items()
+            if names_are_fields or name not in _PROSE
+        }
+    return list(map(_without_prose, value)) if isinstance(value, list) else value
+
+
+def _write_json(file, value):
+    file.write_text(json.dumps(value, ensure_ascii=False, separators=(",", ":")) + "\n", "utf-8")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as scratch:
+        draft = Path(scratch, "release")
+        draft.mkdir()
+        freeze_data(draft, Path(scratch, "data"))
+        freeze_apis(draft)
+        shutil.copytree(draft, FOLDER / version("rollbook"), dirs_exist_ok=True)
+
+
+if __name__ == "__main__":
+    main()
