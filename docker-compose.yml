@@ -22,6 +22,8 @@ services:
       ROLLBOOK_IMPORT_LIMIT: ${ROLLBOOK_IMPORT_LIMIT:-}
       ROLLBOOK_WEBHOOK_ALLOW: ${ROLLBOOK_WEBHOOK_ALLOW:-}
       ROLLBOOK_POOL_SIZE: ${ROLLBOOK_POOL_SIZE:-}
+      ROLLBOOK_TRUSTED_PROXIES: ${ROLLBOOK_TRUSTED_PROXIES:-}
+      ROLLBOOK_LOG_LEVEL: ${ROLLBOOK_LOG_LEVEL:-}
     ports:
       # For this machine only. Tokens travel in headers, so let others in through a proxy with TLS.
       - 127.0.0.1:8000:8000
