@@ -28,9 +28,9 @@ def main(environment: Path, requirements: Path) -> None:
     print(f"Installing {requirements} into {environment} ...", file=sys.stderr)
     if not succeeds(python, "-m", "pip", "--version"):
         add_pip(python)
-    if subprocess.call(
-        [python, "-m", "pip", "install", "-q", "--no-compile", "-r", requirements, "-e", CHECKOUT]
-    ):
+    # Python compiles only what is used, and keeps it, unless it has been told to keep nothing.
+    compiling = "--compile" if sys.dont_write_bytecode else "--no-compile"
+    if subprocess.call([python, "-m", "pip", "install", "-q", compiling, "-r", requirements, "-e", CHECKOUT]):
         sys.exit(f"Could not install {requirements}; pip gives the reason above.")
     stamp.write_text(wanted)
 
