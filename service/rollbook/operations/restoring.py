@@ -10,8 +10,8 @@ from rollbook.operations.service import Caller
 async def reseed_every_campaign(operator: Caller) -> int:
     """Starts a new play session in each, and returns how many there are."""
     count, paging = 0, Paging()
-    while campaigns := (page := await list_campaigns(operator, paging)).nodes:
-        for campaign in campaigns:
+    while (page := await list_campaigns(operator, paging)).cursors:
+        for campaign in page.nodes:
             await reseed_after_restore(operator, campaign.id, Nothing())
-        count, paging = count + len(campaigns), Paging(after=page.cursors[-1])
+        count, paging = count + len(page.cursors), Paging(after=page.cursors[-1])
     return count
