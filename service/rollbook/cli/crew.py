@@ -84,7 +84,7 @@ def _work(worker: Worker, folder: str, telling: Connection | None) -> None:
     exit_when_told()
     threading.Thread(target=_end_with_parent, args=(folder,), daemon=True).start()
     with logging_as_json(worker.settings.log_level):
-        worker.run(lambda: telling and telling.send_bytes(b"ready"))
+        worker.run(lambda: telling.send_bytes(b"ready") if telling else None)
 
 
 def _end_with_parent(folder: str) -> None:
