@@ -126,6 +126,20 @@ def test_a_player_cannot_act_out_of_turn(log, at):
     del log.lines[at.turn + 1 :]
     late = log.append(at.action)
     assert_fails(log.signed(), late, "act out of turn")
+    log[late]["data"]["encounterId"] = None
+    assert_fails(log.signed(), late, "act out of turn")
+
+
+@pytest.mark.parametrize(
+    ("member", "value", "saying"),
+    [
+        ("encounterId", "e", "no entry has started"),
+        ("actor", {"id": "c", "name": "C"}, "no entry has created"),
+    ],
+)
+def test_an_entry_names_only_what_exists(log, at, member, value, saying):
+    log[at.note]["data"][member] = value
+    assert_fails(log.signed(), at.note, saying)
 
 
 def test_a_role_counts_as_of_the_entry(log, honest):

@@ -76,6 +76,7 @@ def test_a_download_cut_off_anywhere_is_called_cut_off(honest):
 
 def test_a_damaged_line_is_named(honest):
     assert_fails(honest.exports["gm"].replace(b'{"entry":', b'{"entry"', 1), None, "Line 2 is damaged")
+    assert_fails(honest.exports["gm"][:-2] + b",}\n", None, f"Line {honest.at.last + 3} is damaged")
 
 
 def test_a_file_given_by_mistake_is_recognised(honest):

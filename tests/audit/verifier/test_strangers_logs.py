@@ -88,6 +88,7 @@ def test_json_that_the_format_forbids_fails_at_its_entry(foreign, written, sayin
     [
         {"index": "3"},
         {"time": "2026-12-25T19:04:05Z"},
+        {"time": "2026-12-25T19:04:05.123+00:00"},
         {"time": "2027-02-30T19:04:05.123Z"},
         {"dice": [[0, 0]]},
         {"dice": [[2**33, 1]]},

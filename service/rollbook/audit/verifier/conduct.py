@@ -37,9 +37,10 @@ def _oversteps(
             yield "end a turn that is nobody's"
         case AttackDetail(automatic=True):
             yield "resolve a round"
-        case AttackDetail() | ActionDetail():
-            encounter = knowledge.state.encounters.get(data.encounter_id or "")
-            if encounter and facts.actor and encounter.current_id != facts.actor.id:
+        case AttackDetail() | ActionDetail() if facts.actor:
+            actor = knowledge.followed(facts.actor.id)
+            encounter = knowledge.state.encounters.get((actor or data).encounter_id or "")
+            if encounter and encounter.current_id != facts.actor.id:
                 yield "act out of turn"
 
 

@@ -1,5 +1,6 @@
 """What the format itself says of entries, whoever wrote them and whatever their game."""
 
+import re
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -10,9 +11,12 @@ from rollbook.log.entry import ENTROPY_PATTERN, Lane
 from rollbook.log.state import Role
 from rollbook.shapes import Shape, ShapeT
 
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
 
-def _on_the_calendar(time: str) -> str:
-    datetime.fromisoformat(time)
+
+def _in_log_form(time: str) -> str:
+    if not (_TIME.fullmatch(time) and datetime.fromisoformat(time)):
+        raise ValueError("it should be written like 2026-12-25T19:04:05.123Z")
     return time
 
 
@@ -20,11 +24,7 @@ Natural = Annotated[StrictInt, Field(ge=0)]
 Hex32 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Entropy = Annotated[str, Field(pattern=ENTROPY_PATTERN)]
 _Sides = Annotated[StrictInt, Field(ge=1, le=2**32)]
-_Time = Annotated[
-    str,
-    Field(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{3}Z$"),
-    AfterValidator(_on_the_calendar),
-]
+_Time = Annotated[str, AfterValidator(_in_log_form)]
 
 
 class Leaf(Shape):
@@ -100,7 +100,8 @@ class AboutData(Shape):
 def malformed(index: int, error: ValidationError, path: str) -> EntryFault:
     fault = error.errors(include_url=False, include_input=False)[0]
     where = ".".join(str(step) for step in (path, *fault["loc"]) if step != "")
-    return EntryFault(index, f"is malformed{f' at {where}' if where else ''}: {fault['msg']}")
+    reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    return EntryFault(index, f"is malformed at {where}: {reason}" if where else "is not a JSON object")
 
 
 def shaped(shape: type[ShapeT], value: Any, index: int, path: str = "") -> ShapeT:

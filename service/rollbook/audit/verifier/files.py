@@ -78,7 +78,7 @@ def _record(number: int, line: str, rest: Iterator[object]) -> dict[str, Any]:
     except ValueError:
         if len(line) >= LONGEST_LINE:
             raise Fault(f"Line {number} is longer than any entry.") from None
-        if next(rest, None) is None:
+        if not line.endswith("}\n") and next(rest, None) is None:
             raise Fault(CUT_OFF.format(f"it ends in the middle of line {number}")) from None
         raise Fault(f"Line {number} is damaged: it is not JSON.") from None
     if not isinstance(record, dict) or not ("entry" in record or "receipt" in record):

@@ -11,6 +11,7 @@ from rollbook.log.apply import apply
 from rollbook.log.details.amendments import VoidedDetail
 from rollbook.log.details.base import Facts
 from rollbook.log.details.characters import CharacterCreatedDetail, CharacterUpdatedDetail
+from rollbook.log.details.encounters import EncounterStartedDetail
 from rollbook.log.entry import LogEntry
 from rollbook.log.state import CampaignSettings, CharacterState, Exposure, Profile, State
 from rollbook.rules.sheets import Actor, Named
@@ -51,7 +52,14 @@ class Knowledge:
                 # It may have put a weapon back in hand that this export never showed.
                 del self._sheet_since[actor]
 
-    def require_known(self, index: int, facts: Facts) -> None:
+    def require_known(self, entry: LogEntry, facts: Facts) -> None:
+        """Of whatever the entry names and does not itself create."""
+        index, encounter_id = entry.index, facts.encounter_id
+        if isinstance(entry.data, CharacterCreatedDetail):
+            return
+        starts = isinstance(entry.data, EncounterStartedDetail)
+        if not (starts or encounter_id is None or encounter_id in self.state.encounters):
+            raise EntryFault(index, f"names an encounter {encounter_id}, which no entry has started")
         for named in facts.named:
             if self._complete and named.id not in self.state.characters:
                 raise EntryFault(index, f"names a character {named.id}, which no entry has created")

@@ -19,7 +19,6 @@ from rollbook.log.details import DETAILS, read_detail
 from rollbook.log.details.amendments import VoidedDetail
 from rollbook.log.details.base import Facts, OfSystem, Ruled
 from rollbook.log.details.campaign import CampaignCreatedDetail
-from rollbook.log.details.characters import CharacterCreatedDetail
 from rollbook.log.details.combat import AttackResolvedDetail, Deed
 from rollbook.log.details.encounters import EncounterDetail
 from rollbook.log.details.rolls import NOTATION_VERSION
@@ -119,8 +118,7 @@ class Referee:
         data, facts = entry.data, entry.data.facts()
         if entry.audience is not None and isinstance(data, Deed | EncounterDetail):
             raise EntryFault(entry.index, f"is sealed, which a {entry.kind} entry never is")
-        if not isinstance(data, CharacterCreatedDetail):
-            knowledge.require_known(entry.index, facts)
+        knowledge.require_known(entry, facts)
         self._follow_pending(entry, facts)
         referent = self._referent(entry, facts)
         if by_player:
