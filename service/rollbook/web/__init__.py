@@ -1,12 +1,14 @@
 """The page at `/`: plain files that use only the public API."""
 
+import hashlib
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route
-from starlette.staticfiles import StaticFiles
 
 _POLICY = (
     "default-src 'none'",
@@ -35,19 +37,34 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 _FOLDER = Path(__file__).with_name("static")
-_FILES = StaticFiles(directory=_FOLDER)
-_NAMES = frozenset(
-    path.relative_to(_FOLDER).as_posix() for path in _FOLDER.rglob("*") if path.suffix in _TYPES
-)
 
 
-async def _file(request: Request) -> Response:
-    name = request.path_params.get("name", "index.html")
-    if name not in _NAMES:
+class _File(NamedTuple):
+    body: bytes
+    headers: dict[str, str]
+
+
+def _read(path: Path) -> _File:
+    """The ETag comes from the content, so that all servers of one version agree on it."""
+    body = path.read_bytes()
+    etag = f'"{hashlib.sha256(body).hexdigest()[:20]}"'
+    return _File(body, {**_HEADERS, "Content-Type": _TYPES[path.suffix], "ETag": etag})
+
+
+@cache
+def _files() -> dict[str, _File]:
+    """They are small and many, and `StaticFiles` would go to a thread for each several times over."""
+    paths = (path for path in _FOLDER.rglob("*") if path.suffix in _TYPES)
+    return {path.relative_to(_FOLDER).as_posix(): _read(path) for path in paths}
+
+
+async def _serve(request: Request) -> Response:
+    file = _files().get(request.path_params.get("name", "index.html"))
+    if file is None:
         raise HTTPException(404)
-    response = await _FILES.get_response(name, request.scope)
-    response.headers.update({**_HEADERS, "Content-Type": _TYPES[Path(name).suffix]})
-    return response
+    if file.headers["ETag"] in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=file.headers)
+    return Response(file.body, headers=file.headers)
 
 
-ROUTES: list[BaseRoute] = [Route("/", _file), Route("/static/{name:path}", _file)]
+ROUTES: list[BaseRoute] = [Route("/", _serve), Route("/static/{name:path}", _serve)]

@@ -2,20 +2,16 @@
 
 import { fromBase64, fromHex, sha256, toHex, utf8 } from "./bytes.js";
 
-const RECEIPT = /^((\S+)\n([1-9]\d{0,14})\n([A-Za-z0-9+/]{43}=)\n)\n— \2 ([A-Za-z0-9+/]{91}=)\n$/;
+const RECEIPT = /^((\S+)\n([1-9]\d{0,14})\n([A-Za-z0-9+/]{43}=)\n)\n((?:— \S+ \S+\n)+)$/;
+const SIGNATURE = /^— (\S+) ([A-Za-z0-9+/]{91}=)$/gm;
 
-/** Null for anything that is no receipt. */
+/** Null for anything that is no receipt. Signatures that witnesses have added are passed over. */
 export function readReceipt(text) {
-  const [, signed, origin, size, root, signature] = RECEIPT.exec(text) ?? [];
+  const [, signed, origin, size, root, lines] = RECEIPT.exec(text) ?? [];
   if (!signed) return null;
-  return {
-    text,
-    signed,
-    origin,
-    size: Number(size),
-    root: toHex(fromBase64(root)),
-    signature: fromBase64(signature),
-  };
+  const own = [...lines.matchAll(SIGNATURE)].find(([, name]) => name === origin);
+  const signature = fromBase64(own?.[2] ?? "");
+  return { text, signed, origin, size: Number(size), root: toHex(fromBase64(root)), signature };
 }
 
 const importKey = (bytes) => crypto.subtle.importKey("raw", bytes, "Ed25519", false, ["verify"]);

@@ -12,6 +12,7 @@ import { chartsView } from "../charts/view.js";
 import { peopleView } from "../people/view.js";
 import { decisionsPanel } from "../play/decisions.js";
 import { turnOrderPanel } from "../play/turn-order.js";
+import { currentFilter } from "../timeline/filters.js";
 import { diceOf } from "../timeline/throws.js";
 import { timelineView } from "../timeline/view.js";
 import { alarmBanner } from "../verify/alarm.js";
@@ -47,7 +48,8 @@ export function campaignPage(table, controls) {
   route();
 
   table.on("written", (entry) => {
-    if (openView() !== "timeline") toast([diceOf(entry), el("p", entry.summary)]);
+    const isNarrowed = address().has("entry") || Object.keys(currentFilter()).length > 0;
+    if (openView() !== "timeline" || isNarrowed) toast([diceOf(entry), el("p", entry.summary)]);
   });
   const { role } = table.me;
   table.on("state", () => table.me.role !== role && controls.redraw());

@@ -16,7 +16,7 @@ import {
 import { say } from "../base/language.js";
 
 const advantageField = () =>
-  field(say("Advantage (±)", "Преимущество (±)"), numberInput("advantage", { placeholder: "0" }));
+  field(say("Advantage (±)", "Преимущество ±"), numberInput("advantage", { placeholder: "0" }));
 
 function poolIn(values) {
   const net = numberIn(values, "advantage") ?? 0;

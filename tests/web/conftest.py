@@ -1,0 +1,62 @@
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.harness.table import Table
+from tests.web.pages import PLAIN_HOST
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture(scope="package")
+def browser():
+    """Not for the whole run: while Playwright is open, no other test could start an event loop."""
+    program = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("The page's tests need chromium on the PATH.")
+    expect.set_options(timeout=30_000)
+    arguments = ["--no-proxy-server", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=arguments)
+
+
+@pytest.fixture
+def new_page(browser):
+    """Each has a browser profile of its own. An uncaught error or a breach of the policy fails the test."""
+    contexts, troubles = [], []
+
+    def listen(message):
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            troubles.append(message.text)
+
+    def create(**options):
+        context = browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce"} | options)
+        context.on("weberror", lambda error: troubles.append(error.error.stack))
+        context.on("console", listen)
+        contexts.append(context)
+        return context.new_page()
+
+    yield create
+    for context in contexts:
+        context.close()
+    assert troubles == []
+
+
+@pytest.fixture
+def visit(new_page):
+    """Opens a member's link, and waits until the page follows the log."""
+
+    def open_link(member, address="", **options):
+        page = new_page(**options)
+        page.goto(f"{member.server.url}/#token={member.token}&{address}")
+        expect(page.locator(".connection")).to_have_attribute("data-live", "true")
+        return page
+
+    return open_link
+
+
+@pytest.fixture
+def table(server):
+    return Table(server)

@@ -1,0 +1,45 @@
+"""Finding things on the page as a person would."""
+
+from playwright.sync_api import expect
+
+PLAIN_HOST = "rollbook.test"
+"""The browser takes it to loopback, but does not count it as a secure place."""
+PHONE = {"viewport": {"width": 360, "height": 740}}
+
+
+def entry(page, recorded):
+    return page.locator(f'.entry[data-index="{recorded.entry.index}"]')
+
+
+def newest(page):
+    return page.locator(".entry").first
+
+
+def button(scope, name):
+    return scope.get_by_role("button", name=name, exact=True)
+
+
+def open_tab(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name).click()
+
+
+def fill_in(scope, fields):
+    for label, value in fields.items():
+        control = scope.get_by_label(label, exact=True).first
+        if value is True:
+            control.check()
+        elif control.evaluate("node => node.tagName") == "SELECT":
+            control.select_option(label=value)
+        else:
+            control.fill(str(value))
+
+
+def answer_dialog(page, confirm, fields=None):
+    dialog = page.get_by_role("dialog")
+    fill_in(dialog, fields or {})
+    button(dialog, confirm).click()
+    expect(dialog).to_have_count(0)
+
+
+def last_entry(member):
+    return member.listEntries(last=1).nodes[0]
