@@ -80,10 +80,9 @@ def _operation(endpoint: Endpoint, schemas: Schemas) -> dict[str, Any]:
     if endpoint.has_json_body:
         described["requestBody"] = _body(endpoint, schemas)
     elif endpoint.upload:
-        described["requestBody"] = {
-            "required": True,
-            "content": {endpoint.upload: {"schema": {"type": "string"}}},
-        }
+        file = {"schema": {"type": "string", "format": "binary"}}
+        content = dict.fromkeys([endpoint.upload, "application/octet-stream"], file)
+        described["requestBody"] = {"required": True, "content": content}
     responses = {str(endpoint.status): _answer(endpoint, schemas)}
     for status in _statuses(endpoint):
         responses[str(status)] = {"$ref": f"#/components/responses/{_response_name(status)}"}
