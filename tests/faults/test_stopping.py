@@ -1,4 +1,5 @@
 import signal
+import socket
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
@@ -28,7 +29,7 @@ def test_a_server_that_is_told_to_stop_ends_its_streams_and_its_postgres(
     assert {line["level"] for line in server.log} == {"info"}
 
 
-def test_a_write_that_is_under_way_is_committed_and_answered_first(start_server, holding_lock):
+def test_a_write_under_way_is_answered_first_and_a_dawdler_is_told_to_retry(start_server, holding_lock):
     table = Table(server := start_server())
 
     def refuses_connections():
@@ -37,13 +38,15 @@ def test_a_write_that_is_under_way_is_committed_and_answered_first(start_server,
         except httpx.TransportError:
             return True
 
-    with ThreadPoolExecutor() as threads:
+    with ThreadPoolExecutor() as threads, socket.create_connection(("127.0.0.1", server.port), 60) as dawdler:
+        dawdler.sendall(b"POST /v1/character-previews HTTP/1.1\r\nContent-Length: 9\r\n\r\n")
         with holding_lock(table) as waiting:
             write = threads.submit(table.gm.roll, expression="d6")
             eventually(waiting)
             server.process.terminate()
             eventually(refuses_connections)
         assert write.result().entry.kind == "ROLL"
+        assert dawdler.recv(4096).startswith(b"HTTP/1.1 503")
     assert server.process.wait(30) == 0
 
 

@@ -1,5 +1,6 @@
 """Gives each request an id, a line in the log and a place in the metrics, and answers for our own faults."""
 
+import asyncio
 import logging
 import re
 import secrets
@@ -10,7 +11,7 @@ from typing import Any
 from prometheus_client import Counter, Histogram
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from rollbook.errors import Refusal
+from rollbook.errors import Refusal, Unavailable
 from rollbook.http import metrics
 from rollbook.http.logs import request_id
 from rollbook.http.problems import as_refusal, problem_response
@@ -38,15 +39,22 @@ class Witness:
         metrics.OPEN.inc()
         try:
             await self._app(scope, receive, exchange.send)
-        except Exception as error:
-            # Starlette wraps a refusal that comes in mid-answer. Left unfinished, that answer is cut off.
-            refusal = as_refusal(error.__cause__ if isinstance(error.__cause__, Refusal) else error)
+        except (Exception, asyncio.CancelledError) as error:
+            refusal = _refusal_for(error)
+            # An answer that has begun is left unfinished, so that its caller sees it cut off.
             if not exchange.status and scope["type"] == "http":
                 await problem_response(refusal)(scope, receive, exchange.send)
         finally:
             metrics.OPEN.dec()
             exchange.log()
             request_id.reset(restore)
+
+
+def _refusal_for(error: BaseException) -> Refusal:
+    if isinstance(error, asyncio.CancelledError):
+        return Unavailable("The server is stopping. Retry with the same idempotency key.")
+    # Starlette wraps a refusal that comes in mid-answer.
+    return as_refusal(error.__cause__ if isinstance(error.__cause__, Refusal) else error)
 
 
 class _Exchange:
