@@ -102,10 +102,40 @@ def test_an_action_is_given_back_within_its_round_only(table, fight):
     assert actions(table, fight) == [(2, 1), (2, 1)]
 
 
+@pytest.mark.parametrize("renewal", ["joining again", "beginning the round again"])
+def test_a_void_gives_back_no_action_that_has_been_renewed(table, fight, renewal):
+    round_begun = [table.gm.nextTurn(encounterId=fight) for _ in range(2)][-1]
+    action = table.gm.takeAction(characterId=table.alrik, label="drops it and runs", wield="unarmed")
+    if renewal == "joining again":
+        table.gm.updateEncounter(encounterId=fight, leave=[table.alrik])
+        table.gm.updateEncounter(encounterId=fight, join=[{"characterId": table.alrik, "initiative": 5}])
+    else:
+        table.void(round_begun)
+        table.gm.nextTurn(encounterId=fight)
+    table.void(action)
+    assert actions(table, fight) == [(2, 1), (2, 1)]
+
+
 def test_voiding_a_change_of_weapon_puts_the_old_one_back_in_hand(table, fight):
     table.void(table.gm.takeAction(characterId=table.alrik, label="drops it", free=True, wield="unarmed"))
     assert actions(table, fight) == [(2, 1), (2, 1)]
     assert "rapier" in table.gm.attack(attackerId=table.alrik, targetIds=[table.orc]).entry.summary
+
+
+def test_voiding_a_change_of_a_sheet_leaves_a_weapon_drawn_since_in_hand(table):
+    renaming = table.player.updateCharacter(characterId=table.alrik, name="Ulrik")
+    dropping = table.player.takeAction(characterId=table.alrik, label="drops it", wield="unarmed")
+    table.void(renaming)
+    assert (alrik(table).name, alrik(table).sheet.wielding) == ("Alrik", "unarmed")
+    table.void(dropping)
+    assert alrik(table).sheet.wielding is None
+
+
+def test_voiding_a_change_of_weapon_leaves_a_later_choice_on_the_sheet(table):
+    dropping = table.player.takeAction(characterId=table.alrik, label="drops it", wield="unarmed")
+    table.player.updateCharacter(characterId=table.alrik, sheet={"dsa5Lite": {"wielding": "rapier"}})
+    table.void(dropping)
+    assert alrik(table).sheet.wielding == "rapier"
 
 
 def test_only_the_latest_change_of_a_sheet_can_be_voided(table):

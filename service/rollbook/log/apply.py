@@ -83,7 +83,17 @@ class _Step:
         if exposure is Exposure.HIDDEN and character.named_in_public:
             exposure = Exposure.NAME_ONLY
         dossier = profile.dossier or character.dossier
-        self.change(character.but(**dict(profile.but(exposure=exposure, dossier=dossier))))
+        described = character.but(**dict(profile.but(exposure=exposure, dossier=dossier)))
+        if self.wielded(described) != self.wielded(character):
+            described = described.but(weapon_change=None)
+        self.change(described)
+
+    def restore(self, character_id: str, profile: Profile, voided: int) -> None:
+        """A weapon that was drawn after the void change stays in hand."""
+        before = self.state.characters.get(character_id)
+        self.describe(character_id, profile)
+        if before and before.weapon_change and before.weapon_change.index > voided:
+            self.wield(self.state.characters[character_id], self.wielded(before), before.weapon_change)
 
     def unveil(self, characters: Iterable[Named]) -> None:
         """Once named in public, a character cannot be hidden."""
@@ -114,8 +124,10 @@ class _Step:
 
     def draw(self, named: Named, weapon: str | None) -> None:
         if weapon is not None and (character := self.state.characters.get(named.id)):
-            put_away = self.state.settings.game.combat.wielded(character.dossier.sheet)
-            self.wield(character, weapon, WeaponChange(index=self.index, put_away=put_away))
+            self.wield(character, weapon, WeaponChange(index=self.index, put_away=self.wielded(character)))
+
+    def wielded(self, character: CharacterState) -> str | None:
+        return self.state.settings.game.combat.wielded(character.dossier.sheet)
 
     def wield(self, character: CharacterState, weapon: str | None, change: WeaponChange | None) -> None:
         sheet = self.state.settings.game.combat.wield(character.dossier.sheet, weapon)
@@ -127,7 +139,7 @@ class _Step:
         if void.refunded and (encounter := self.state.encounters.get(void.encounter_id or "")):
             self.arrange(spend(encounter, void.refunded, refund=True))
         if void.actor and void.restored_character:
-            self.describe(void.actor.id, void.restored_character)
+            self.restore(void.actor.id, void.restored_character, void.index)
         character = self.state.characters.get(void.actor.id) if void.actor else None
         if character and character.weapon_change and character.weapon_change.index == void.index:
             self.wield(character, character.weapon_change.put_away, None)

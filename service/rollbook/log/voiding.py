@@ -7,7 +7,7 @@ from rollbook.log.details.encounters import EncounterChange
 from rollbook.log.effects import effect_on
 from rollbook.log.entry import LogEntry
 from rollbook.log.state import State
-from rollbook.rules.encounters import rewind
+from rollbook.rules.encounters import Spent, refundable, rewind
 
 
 def reversal(state: State, target: LogEntry, reason: str, *, reopen: bool = True) -> VoidedDetail:
@@ -19,7 +19,9 @@ def reversal(state: State, target: LogEntry, reason: str, *, reopen: bool = True
     encounter = state.encounters[facts.encounter_id] if facts.encounter_id else None
     restored = rewind(encounter, data.before) if encounter and isinstance(data, EncounterChange) else None
     encounter = restored or encounter
-    same_round = encounter is not None and not encounter.ended and encounter.round == facts.round
+    refunded: tuple[Spent, ...] = ()
+    if isinstance(data, Deed) and encounter and not encounter.ended and encounter.round == facts.round:
+        refunded = refundable(encounter, data.spent, state.settings.game.combat.budget(state.settings.house))
     effects = (
         effect_on(
             state.characters[effect.character.id],
@@ -37,7 +39,7 @@ def reversal(state: State, target: LogEntry, reason: str, *, reopen: bool = True
         encounter_id=facts.encounter_id,
         round=encounter.round if encounter else None,
         effects=tuple(effect for effect in effects if effect.changes_anything),
-        refunded=data.spent if same_round and isinstance(data, Deed) else (),
+        refunded=refunded,
         restored_character=data.before if isinstance(data, CharacterUpdatedDetail) else None,
         restored_encounter=restored,
         reopens=data.index if reopen and isinstance(data, AttackResolvedDetail) else None,

@@ -126,6 +126,22 @@ def spend(encounter: EncounterState, spending: Iterable[Spent], *, refund: bool 
     return encounter.but(order=tuple(places.values()))
 
 
+def refundable(encounter: EncounterState, spending: Iterable[Spent], budget: Budget) -> tuple[Spent, ...]:
+    """No more than fills the budget, which joining again or beginning the round again has done already."""
+    refunds = []
+    for spent in spending:
+        if place := encounter.place_of(spent.character_id):
+            free_missing = (budget.free_actions or 0) - (place.free_actions_left or 0)
+            refund = spent.but(
+                actions=max(0, min(spent.actions, budget.actions - place.actions_left)),
+                free_actions=max(0, min(spent.free_actions, free_missing)),
+            )
+            if refund.actions or refund.free_actions:
+                refunds.append(refund)
+                encounter = spend(encounter, [refund], refund=True)
+    return tuple(refunds)
+
+
 def rewind(now: EncounterState, before: EncounterState) -> EncounterState:
     """Goes back to an earlier order and turn. What was spent since, in the same round, stays spent."""
     if now.round != before.round:
