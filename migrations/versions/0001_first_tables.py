@@ -201,8 +201,8 @@ def upgrade() -> None:
     op.create_table(
         "request",
         sa.Column("campaign_id", sa.Text(collation="C"), nullable=False),
-        sa.Column("caller", sa.Text(collation="C"), nullable=False),
         sa.Column("key", sa.Text(collation="C"), nullable=False),
+        sa.Column("caller", sa.Text(collation="C"), nullable=False),
         sa.Column("fingerprint", sa.LargeBinary(), nullable=False),
         sa.Column("start", sa.Integer(), nullable=False),
         sa.Column("stop", sa.Integer(), nullable=False),
@@ -210,7 +210,7 @@ def upgrade() -> None:
         sa.Column("subject", sa.Text(), nullable=True),
         sa.Column("held_token", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["campaign_id"], ["campaign.id"], ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("campaign_id", "caller", "key"),
+        sa.PrimaryKeyConstraint("campaign_id", "key", "caller"),
     )
     op.create_index(
         "request_of_operator", "request", ["key"], unique=True, postgresql_where=sa.text("caller = ''")

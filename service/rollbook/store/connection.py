@@ -12,11 +12,14 @@ from rollbook.store.statement import Row
 STATEMENT_SECONDS = 30
 LOCK_SECONDS = 10
 
-_LIMITS = (
+_SETTINGS = (
     f"statement_timeout = '{STATEMENT_SECONDS}s'",
     f"lock_timeout = '{LOCK_SECONDS}s'",
     # A server that freezes in mid-write must not keep its campaign locked.
     "idle_in_transaction_session_timeout = '60s'",
+    # A prepared plan outlives the size that its table had, and every query here has an index to use.
+    "enable_seqscan = off",
+    "jit = off",
 )
 # The URL may override these. They find out a host that has gone without a word in some 15 seconds.
 _DEFAULTS = {
@@ -51,7 +54,7 @@ class Connection(AsyncConnection[Row]):
         """True if the session is ours alone. A pooler shows itself by the process id that it makes up."""
         asked = await self.execute("SELECT pg_backend_pid(), current_setting('synchronous_commit')")
         [(process_id, commits)] = await asked.fetchall()
-        settings = (*_LIMITS, "synchronous_commit = on") if commits == "off" else _LIMITS
+        settings = (*_SETTINGS, "synchronous_commit = on") if commits == "off" else _SETTINGS
         if process_id == self.info.backend_pid:
             await self.execute("; ".join(f"SET {each}" for each in settings))
             return True

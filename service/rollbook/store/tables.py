@@ -212,8 +212,8 @@ class RequestTable(SQLModel, table=True):
     __table_args__ = (Index("request_of_operator", "key", unique=True, postgresql_where=text("caller = ''")),)
 
     campaign_id: str = campaign_key()
-    caller: str = key(primary_key=True)
     key: str = column(_KEY, primary_key=True)
+    caller: str = column(_KEY, primary_key=True)
     fingerprint: bytes
     start: int
     stop: int
