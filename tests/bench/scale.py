@@ -23,7 +23,9 @@ def long_campaign(server, size):
     for number in range(60):
         table.gm.rollCheck(characterId=table.hero, check=COURAGE)
         table.gm.addNote(text=f"Ёж number {number}")
-    checks = "mutation($c: ID!, $in: RollGroupCheckInput!) { rollGroupCheck(campaignId: $c, input: $in) {entry{index}} }"
+    checks = """mutation($c: ID!, $in: RollGroupCheckInput!) {
+        rollGroupCheck(campaignId: $c, input: $in) { entry { index } }
+    }"""
     group = {"characterIds": crowd, "check": COURAGE, "label": "holding the line"}
     table.size = 0
     while table.size < size:

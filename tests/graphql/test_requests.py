@@ -30,7 +30,9 @@ def test_a_root_field_that_fails_leaves_the_answer_of_one_that_committed(table):
 
 def test_each_mutation_sees_what_the_one_before_it_did(table):
     alrik = table.character("Alrik", ALRIK)
-    hurt = "adjustCharacter(campaignId: $c, input: {characterId: $who, lifeChange: -5}) { entry { character { life } } }"
+    hurt = """adjustCharacter(campaignId: $c, input: {characterId: $who, lifeChange: -5}) {
+        entry { character { life } }
+    }"""
     answer = table.gm.graphql(
         f"mutation($c: ID!, $who: ID!) {{ a: {hurt} b: {hurt} }}", c=table.id, who=alrik
     )
@@ -130,7 +132,9 @@ def test_every_detail_of_every_system_can_be_selected_in_one_query(table):
         f"... on {member} {selection(member)}".replace("{", "{__typename ")
         for member in schema().type_map["EntryDetail"].types
     )
-    query = f"query($c: ID!) {{ campaign(id: $c) {{ log(first: 200) {{ nodes {{ detail {{ {details} }} }} }} }} }}"
+    query = f"""query($c: ID!) {{
+        campaign(id: $c) {{ log(first: 200) {{ nodes {{ detail {{ {details} }} }} }} }}
+    }}"""
     nodes = table.gm.graphql(query, c=table.id).data.campaign.log.nodes
     assert [node.detail["__typename"] for node in nodes] == [
         "Dsa5LiteCampaignCreatedDetail",

@@ -13,7 +13,7 @@ from typing import Annotated, Any, Union, cast, get_args, get_origin
 from pydantic import create_model
 
 from rollbook.rules.system import GameSystem
-from rollbook.shapes import Shape, ShapeT
+from rollbook.shapes import MADE, Shape, ShapeT
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,7 @@ def _specialise(shape: type[Shape], system: GameSystem) -> type[Shape]:
         __base__=shape,
         __doc__=shape.__doc__,
         __module__=shape.__module__,
-        # A made class has no source, and pydantic would search the whole stack of imports for it.
-        __cls_kwargs__={"use_attribute_docstrings": False},
+        __cls_kwargs__=MADE,
         **filled,
     )
 

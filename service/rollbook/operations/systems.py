@@ -1,6 +1,6 @@
 """The game systems, and the character calculator. Neither needs a token."""
 
-from rollbook.errors import at
+from rollbook.errors import RuleViolation, at
 from rollbook.operations.house import Formulas, checked_formulas, checked_options
 from rollbook.operations.inputs import OptionsInput, SheetInput
 from rollbook.operations.service import Caller
@@ -60,7 +60,7 @@ class CharacterPreview(Shape):
     """What a sheet would come to."""
 
     stats: tuple[Stat, ...]
-    """Its lines, derived ones too."""
+    """Its lines, derived ones too; none if it has a value that even a GM may not give."""
     problems: tuple[Problem, ...]
     """Why a player could not create it."""
     warnings: tuple[Problem, ...]
@@ -79,8 +79,13 @@ async def preview_character(caller: Caller, request: PreviewCharacterInput) -> C
     system = SYSTEMS[request.sheet.system_id]
     formulas = {formula.name: formula.expression for formula in checked_formulas(system, request.formulas)}
     house = House(checked_options(system, request.options), formulas)
-    with at(f"sheet.{system.id}"):
-        draft = system.sheets.draft(request.sheet.of(system, "sheet"), house)
+    try:
+        with at(f"sheet.{system.id}"):
+            draft = system.sheets.draft(request.sheet.of(system, "sheet"), house)
+    except RuleViolation as breach:
+        # Formulas are known to work only within the limits that bind even the GM, so nothing is derived.
+        problem = Problem(field=breach.field, message=breach.message)
+        return CharacterPreview(stats=(), problems=(problem,), warnings=())
     return CharacterPreview(
         stats=tuple(system.sheets.stats(draft.sheet, house, request.language)),
         problems=placed(draft.problems, system.id),
