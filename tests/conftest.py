@@ -1,3 +1,4 @@
+from collections import Counter
 from contextlib import ExitStack
 
 import pytest
@@ -5,6 +6,12 @@ import pytest
 from tests.harness.apis import GraphQL, Rest
 from tests.harness.server import Server
 from tests.harness.table import Table
+
+
+def pytest_collection_modifyitems(items):
+    """Of tests that share an id, xdist would run one and say nothing."""
+    if shared := [name for name, count in Counter(item.nodeid for item in items).items() if count > 1]:
+        raise pytest.UsageError(f"Several tests have the id {shared[0]}.")
 
 
 @pytest.fixture(scope="session")
