@@ -31,6 +31,10 @@ def aliases(count):
     return "{" + " ".join(f"a{number}: __typename" for number in range(count)) + "}"
 
 
+def alias_of(length):
+    return "{" + "a" * length + ": __typename }"
+
+
 def tokens(count):
     kinds = "ROLL " * (count - 31)
     return (
@@ -45,7 +49,7 @@ def doubling(levels, leaf):
 
 @pytest.mark.parametrize(
     ("query", "most", "saying"),
-    [(aliases, 30, "30 aliases"), (tokens, 5000, "5000 tokens")],
+    [(aliases, 30, "30 aliases"), (alias_of, 200, "200 characters"), (tokens, 5000, "5000 tokens")],
 )
 def test_a_query_at_a_limit_is_answered_and_one_past_it_is_refused(ask, query, most, saying):
     assert saying in refusal(ask(query(most + 1))).replace(",", "")
@@ -64,6 +68,15 @@ def test_page_sizes_multiply_along_a_path_even_if_variables_give_them(ask):
     assert "errors" not in ask(query, size=99)
     assert "10,000 nodes" in refusal(ask(query, size=100))
     assert "10,000 nodes" in refusal(ask(query.replace("Int", "Int = 100")))
+    assert "errors" not in ask(query.replace("Int", "Int = 99"))
+    assert "errors" not in ask(query.replace("Int", "Int = 100"), size=99)
+    assert "errors" not in ask(query)
+
+
+def test_of_several_operations_none_is_run_unless_it_is_named(ask, gm):
+    roll = '{ roll(campaignId: "ID_HERE", input: {expression: "d6"}) { receipt } }'
+    assert "several operations" in refusal(ask(f"mutation a {roll} mutation b {roll}"))
+    assert not gm.listEntries(filter={"kinds": ["ROLL"]}).nodes
 
 
 def test_introspection_is_deeper_than_the_limit_and_works(ask):

@@ -1,10 +1,13 @@
 import json
 import socket
+import threading
+from contextlib import suppress
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.faults.transports import over_websocket
+from tests.harness.server import eventually
 from tests.harness.table import Table
 from tests.operations.listeners import open_socket
 
@@ -73,3 +76,31 @@ def test_a_websocket_message_past_the_limit_closes_its_socket_and_no_other(gm, p
         # A reset, for what the server left unread, may overtake its closing frame.
         assert closed.value.rcvd is None or closed.value.rcvd.code == 1009
         assert ask("{ me { id } }").data.me.id == gm.id
+
+
+def test_a_websocket_message_of_too_many_values_is_told_so(gm):
+    with open_socket(gm.server) as client, pytest.raises(ConnectionClosed, match="more than 50,000 values"):
+        client.send(json.dumps({"type": "ping", "payload": {"values": [0] * 50_000}}))
+        client.recv(60)
+
+
+def test_a_websocket_that_sends_and_never_reads_is_read_no_further_and_is_no_fault(start_server):
+    server = start_server()
+    before = server.metric("resident_memory_bytes")
+
+    def ask_and_ask():
+        with suppress(ConnectionClosed):
+            for number in range(200):
+                asked = {"id": str(number).ljust(MEBIBYTE // 2), "payload": {"query": "{ __typename }"}}
+                client.send(json.dumps({"type": "subscribe", **asked}))
+
+    with open_socket(server, max_queue=1) as client:
+        client.send('{"type": "connection_init"}')
+        sender = threading.Thread(target=ask_and_ask)
+        sender.start()
+        sender.join(3)
+        grown = server.metric("resident_memory_bytes") - before
+        client.socket.shutdown(socket.SHUT_RDWR)
+    assert grown < 30 * MEBIBYTE
+    eventually(lambda: [line for line in server.log if line.get("status") == 101])
+    assert {line["level"] for line in server.log} == {"info"}

@@ -1,12 +1,13 @@
 import json
 
+import psycopg
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from rollbook.graphql.sockets import MOST_OPERATIONS
 from tests.harness.apis import Json
-from tests.harness.table import Table
+from tests.harness.table import ALRIK, Table
 from tests.operations.listeners import open_socket
 
 ENTRIES = "subscription ($c: ID!, $after: Int) { entries(campaignId: $c, after: $after) { entry { index } } }"
@@ -65,7 +66,14 @@ def test_a_subscription_that_its_client_completes_gets_no_more(talk):
 
 
 @pytest.mark.parametrize(
-    "query", ["subscription {", "subscription { nothing }", "{" + "a{" * 20 + "a" + "}" * 21]
+    "query",
+    [
+        "",
+        "query a { me { id } } query b { me { id } }",
+        "subscription {",
+        "subscription { nothing }",
+        "{" + "a{" * 20 + "a" + "}" * 21,
+    ],
 )
 def test_a_bad_operation_is_refused_and_the_socket_stays_open(talk, query):
     talk.start("bad", query)
@@ -73,6 +81,40 @@ def test_a_bad_operation_is_refused_and_the_socket_stays_open(talk, query):
     assert (refusal.type, refusal.payload[0].extensions.code) == ("error", "INVALID_INPUT")
     talk.send(type="ping")
     assert talk.receive().type == "pong"
+
+
+@pytest.mark.parametrize("name", ["", "other", "long" * 100], ids=len)
+def test_an_unknown_operation_is_refused_and_the_socket_stays_open(talk, name):
+    talk.send(type="subscribe", id="bad", payload={"query": "query a { me { id } }", "operationName": name})
+    assert talk.receive().payload[0].extensions == {"code": "INVALID_INPUT", "field": "operationName"}
+    talk.send(type="ping")
+    assert talk.receive().type == "pong"
+
+
+def test_the_first_message_may_have_null_for_its_payload(server):
+    with open_socket(server) as socket:
+        socket.send('{"type": "connection_init", "payload": null}')
+        assert json.loads(socket.recv(60)) == {"type": "connection_ack"}
+
+
+@pytest.mark.parametrize("id", ["short", "я" * 200, "\ud800"], ids=len)
+def test_an_id_that_is_in_use_closes_the_socket_with_the_protocols_code(talk, id):
+    talk.start(id, ENTRIES)
+    talk.start(id, ENTRIES)
+    assert closing_code(talk.socket) == 4409
+
+
+def test_a_subscription_does_not_go_on_past_an_entry_that_it_could_not_send(start_server):
+    table = Table(start_server())
+    adjusted = table.gm.adjustCharacter(characterId=table.character("Alrik", ALRIK), lifeChange=-1).entry
+    table.gm.roll(expression="d6")
+    with psycopg.connect(table.server.database_url) as database:
+        database.execute("ALTER TABLE character RENAME TO out_of_reach")
+    with open_socket(table.server) as socket:
+        talk = Talk(socket, table.gm)
+        talk.start("1", ENTRIES.replace("index", "effects { character { id } }"), after=adjusted.index - 1)
+        assert talk.receive().payload.data is None
+        assert talk.receive().type == "complete"
 
 
 def test_each_operation_counts_against_the_rate_limit(start_server):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import graphql
-from graphql import DocumentNode, GraphQLError, GraphQLSchema, GraphQLSyntaxError
+from graphql import DocumentNode, GraphQLError, GraphQLSchema, GraphQLSyntaxError, OperationDefinitionNode
 from graphql.validation.rules import overlapping_fields_can_be_merged
 from graphql.validation.validate import ValidationAbortedError
 from strawberry import Schema
@@ -15,6 +15,7 @@ from rollbook.errors import InvalidInput, Refusal
 from rollbook.graphql.errors import refusal_error
 from rollbook.graphql.visit import Visit
 from rollbook.graphql.weight import MOST_DEPTH, MOST_TOKENS, Scales
+from rollbook.operations.paging import LARGEST_PAGE
 
 _SHORT = 8000
 """A longer query is not remembered, and its errors have no locations: each would take a pass over it."""
@@ -38,11 +39,11 @@ def _for_validation(schema: Schema) -> GraphQLSchema:
 def _read(schema: Schema, text: str) -> _Query:
     try:
         document = graphql.parse(text, no_location=len(text) > _SHORT, max_tokens=MOST_TOKENS)
-        if excess := Scales(document, unknown_page=0).excess():
+        if excess := Scales(document, lambda _: 0).excess():
             raise excess
         for error in graphql.validate(_for_validation(schema), document, max_errors=1):
             raise _invalid(error)
-        return _Query(document, Scales(document).excess() is None)
+        return _Query(document, Scales(document, lambda _: LARGEST_PAGE).excess() is None)
     except RecursionError:
         raise InvalidInput(f"The query is nested too deeply. It may be at most {MOST_DEPTH} deep.") from None
     except GraphQLSyntaxError as error:
@@ -62,6 +63,24 @@ def _invalid(error: GraphQLError) -> GraphQLError:
 _remembered = lru_cache(maxsize=256)(_read)
 
 
+def _chosen(document: DocumentNode, name: str | None) -> OperationDefinitionNode:
+    """Strawberry would run the first of several, and close a WebSocket on an unknown name."""
+    if operation := graphql.get_operation_ast(document, name):
+        return operation
+    if name is None:
+        raise InvalidInput("The query has several operations. Name the one to run.", "operationName")
+    raise InvalidInput(f'The query has no operation "{name[:200]}".', "operationName")
+
+
+def _with_defaults(operation: OperationDefinitionNode, variables: dict[str, Any] | None) -> dict[str, Any]:
+    defaults = {
+        each.variable.name.value: graphql.value_from_ast_untyped(each.default_value)
+        for each in operation.variable_definitions or ()
+        if isinstance(each.default_value, graphql.IntValueNode)
+    }
+    return defaults | (variables or {})
+
+
 class Guard(SchemaExtension):
     """Expects as its context a function that admits the caller, and gives the resolvers a `Visit`."""
 
@@ -71,8 +90,11 @@ class Guard(SchemaExtension):
         try:
             execution.context = Visit(execution.context())
             document, light = (_remembered if len(text) <= _SHORT else _read)(execution.schema, text)
-            if not light and (excess := Scales(document, execution.variables).excess()):
-                raise excess
+            operation = _chosen(document, execution.operation_name)
+            if not light:
+                scales = Scales(document, _with_defaults(operation, execution.variables).get)
+                if excess := scales.weigh(operation).excess():
+                    raise excess
         except Refusal as refusal:
             raise refusal_error(refusal) from None
         execution.graphql_document = document

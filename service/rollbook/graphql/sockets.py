@@ -1,19 +1,20 @@
 """GraphQL over a WebSocket, in the graphql-transport-ws protocol."""
 
-import json
-from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+import asyncio
+from collections.abc import AsyncGenerator, Mapping, Sequence
+from contextlib import aclosing, suppress
 from datetime import timedelta
 from typing import Any, cast
 
 from graphql import GraphQLError
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.websockets import WebSocket
+from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 from strawberry.asgi import GraphQL
+from strawberry.http.async_base_view import AsyncWebSocketAdapter
 from strawberry.schema import BaseSchema
 from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
-from strawberry.types.execution import PreExecutionError
+from strawberry.types.execution import ExecutionResult, PreExecutionError
 
 from rollbook.errors import InvalidInput
 from rollbook.graphql.errors import refusal_error
@@ -24,6 +25,10 @@ from rollbook.operations.service import Caller
 
 MOST_OPERATIONS = 100
 """At once, on one connection."""
+
+_BAD_MESSAGE = 4400
+_REASON_BYTES = 123
+"""All that a closing frame holds."""
 
 
 class _Connection:
@@ -58,16 +63,76 @@ class _Refusing:
                         f"A socket carries at most {MOST_OPERATIONS} operations at once. End one first."
                     )
                 )
+            if not query:
+                raise refusal_error(InvalidInput("The query is empty.", "query"))
             async with aclosing(await build_schema().stream(query, **request)) as results:
                 async for result in results:
                     yield result
+                    # To go on past an entry that could not be sent would leave a gap.
+                    if isinstance(result, ExecutionResult) and result.data is None:
+                        return
         except GraphQLError as refusal:
             yield PreExecutionError(None, [refusal])
         finally:
             connection.operations -= 1
 
 
+def _message_in(text: str | None) -> dict[str, Any]:
+    """Strawberry trusts a message's form."""
+    message: dict[str, Any] = {} if text is None else decode(text, "A message")
+    match message:
+        case {"type": "subscribe", "id": str(), "payload": {"query": str()} as payload}:
+            variables, name = payload.get("variables"), payload.get("operationName")
+            if isinstance(variables, dict | None) and isinstance(name, str | None):
+                return message
+        case {"type": "connection_init", "payload": None}:
+            return {"type": "connection_init"}
+        case {"type": "complete", "id": str()} | {"type": "connection_init" | "ping" | "pong"}:
+            return message
+    raise InvalidInput("That is no message of graphql-transport-ws.")
+
+
+class _Wire(AsyncWebSocketAdapter):
+    """Reading takes turns with sending, so a client that does not read cannot pile up answers."""
+
+    def __init__(self, view: object, request: WebSocket, socket: WebSocket) -> None:
+        self._socket = socket
+        self._turn = asyncio.Lock()
+
+    @property
+    def _is_open(self) -> bool:
+        return self._socket.application_state is self._socket.client_state is WebSocketState.CONNECTED
+
+    async def iter_json(self, *, ignore_parsing_errors: bool = False) -> AsyncGenerator[object, None]:
+        while self._is_open and (frame := await self._socket.receive())["type"] == "websocket.receive":
+            try:
+                message = _message_in(frame.get("text"))
+            except InvalidInput as refusal:
+                await self.close(_BAD_MESSAGE, refusal.message)
+                return
+            yield message
+            # An operation is a task of its own, whose refusal must be in the queue before the next is read.
+            await asyncio.sleep(0)
+            async with self._turn:
+                pass
+
+    async def send_json(self, message: Mapping[str, object]) -> None:
+        """A client that has left is no fault: the end of reading cancels its operations."""
+        async with self._turn:
+            if self._is_open:
+                with suppress(WebSocketDisconnect):
+                    await self._socket.send_text(encode(message).decode())
+
+    async def close(self, code: int, reason: str) -> None:
+        fitting = reason.encode(errors="replace")[:_REASON_BYTES].decode(errors="ignore")
+        if self._is_open:
+            with suppress(WebSocketDisconnect):
+                await self._socket.close(code, fitting)
+
+
 class Sockets(GraphQL[_Connection, None]):
+    websocket_adapter_class = _Wire  # type: ignore[assignment]
+
     def __init__(self, origins: Sequence[str]) -> None:
         super().__init__(
             cast(BaseSchema, _Refusing()),
@@ -82,27 +147,3 @@ class Sockets(GraphQL[_Connection, None]):
 
     async def get_context(self, request: Request | WebSocket, response: Response | WebSocket) -> _Connection:
         return _Connection(request)
-
-    def encode_json(self, data: object) -> str:
-        return encode(data).decode()
-
-    def decode_json(self, data: str | bytes) -> object:
-        """Strawberry trusts a message's form, and closes with the protocol's 4400 only on this error."""
-        try:
-            message = decode(data)
-        except InvalidInput:
-            message = None
-        if not _is_well_formed(message):
-            raise json.JSONDecodeError("Not a message of graphql-transport-ws", "", 0)
-        return message
-
-
-def _is_well_formed(message: Any) -> bool:
-    match message:
-        case {"type": "subscribe", "id": str(), "payload": {"query": str()} as payload}:
-            return isinstance(payload.get("variables"), dict | None) and isinstance(
-                payload.get("operationName"), str | None
-            )
-        case {"type": "complete", "id": str()} | {"type": "connection_init" | "ping" | "pong"}:
-            return True
-    return False

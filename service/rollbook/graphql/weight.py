@@ -1,8 +1,8 @@
 """How much a GraphQL operation asks for, worked out from its text before anything is run."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from graphql import (
     DocumentNode,
@@ -24,6 +24,8 @@ MOST_TOKENS = 5000
 MOST_DEPTH = 12
 MOST_ALIASES = 30
 MOST_NODES = 10_000
+_LONGEST_ALIAS = 200
+"""An answer repeats an alias in every node."""
 
 _INTROSPECTION = {"__schema": 4000, "__type": 100}
 """The nodes that each counts for. Its depth is limited by GraphQL's own rule."""
@@ -46,29 +48,25 @@ class Weight(NamedTuple):
 
 
 class Scales:
-    """A page whose size is a variable that is not given counts as `unknown_page`."""
+    """`value_of` gives a variable's value, by its name."""
 
-    def __init__(
-        self,
-        document: DocumentNode,
-        variables: Mapping[str, Any] | None = None,
-        unknown_page: int = LARGEST_PAGE,
-    ) -> None:
-        self._unknown_page = unknown_page
+    def __init__(self, document: DocumentNode, value_of: Callable[[str], object]) -> None:
+        self._value_of = value_of
         self._definitions = document.definitions
         self._fragments = {
             each.name.value: each for each in document.definitions if isinstance(each, FragmentDefinitionNode)
         }
-        self._variables = dict(variables or {})
         self._weighed: dict[tuple[str, int], Weight] = {}
 
     def excess(self) -> InvalidInput | None:
+        """Of any of the document's operations."""
         for operation in self._definitions:
-            if isinstance(operation, OperationDefinitionNode) and (
-                excess := self._selections(operation.selection_set, PAGE_SIZE).excess()
-            ):
+            if isinstance(operation, OperationDefinitionNode) and (excess := self.weigh(operation).excess()):
                 return excess
         return None
+
+    def weigh(self, operation: OperationDefinitionNode) -> Weight:
+        return self._selections(operation.selection_set, PAGE_SIZE)
 
     def _selections(self, selections: SelectionSetNode, page: int) -> Weight:
         parts = list(self._parts(selections, page))
@@ -103,6 +101,8 @@ class Scales:
 
     def _field(self, field: FieldNode, page: int) -> Weight:
         name, aliases = field.name.value, int(field.alias is not None)
+        if field.alias and len(field.alias.value) > _LONGEST_ALIAS:
+            raise InvalidInput(f"An alias has at most {_LONGEST_ALIAS} characters.")
         if field.selection_set is None:
             return Weight(1, aliases)
         inner = self._selections(field.selection_set, self._page_size(field))
@@ -123,7 +123,7 @@ class Scales:
             return min(abs(int(value.value[:9])), LARGEST_PAGE)
         if not isinstance(value, VariableNode):
             return None
-        size = self._variables.get(value.name.value, self._unknown_page)
+        size = self._value_of(value.name.value)
         return (
             min(abs(int(size)), LARGEST_PAGE) if isinstance(size, int | float) and abs(size) < 2**31 else None
         )

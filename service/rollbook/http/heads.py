@@ -2,9 +2,16 @@
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from rollbook.http.bodies import MOST_BYTES
+from rollbook.errors import TooLarge
+from rollbook.http.bodies import MOST_BYTES, encode
+from rollbook.http.problems import PROBLEM_JSON, problem_of
 
-_REFUSAL = b"HTTP/1.1 431 Request Header Fields Too Large\r\ncontent-length: 0\r\nconnection: close\r\n\r\n"
+_PROBLEM = problem_of(TooLarge(f"An address and its headers have at most {MOST_BYTES:,} bytes."), 431)
+_BODY = encode(_PROBLEM)
+_REFUSAL = (
+    f"HTTP/1.1 431 {_PROBLEM['title']}\r\n"
+    f"content-type: {PROBLEM_JSON}\r\ncontent-length: {len(_BODY)}\r\nconnection: close\r\n\r\n"
+).encode() + _BODY
 
 
 class BoundedHeads(HttpToolsProtocol):
