@@ -63,9 +63,11 @@ class Bot:
             with suppress(httpx.TransportError), opening as response:
                 if response.is_error and response.status_code not in PASSING:
                     raise Refusal(json.loads(response.read())["detail"])
-                for event in _events_in(response):
-                    after = event["entry"]["index"]
-                    yield after, event["entry"]["summary"]
+                for line in response.iter_lines():
+                    if line.startswith("data:"):
+                        entry = json.loads(line.removeprefix("data:"))["entry"]
+                        after = entry["index"]
+                        yield after, entry["summary"]
             time.sleep(1)
 
     def _token_of(self, chat_id: str, name: str, role: str) -> str:
@@ -87,14 +89,6 @@ class Bot:
                     raise Refusal(response.json()["detail"])
             time.sleep(2**attempt)
         raise Refusal("Rollbook is out of reach. Try again later.")
-
-
-def _events_in(response: httpx.Response) -> Iterator[Any]:
-    # Not `iter_lines`, which also breaks at the Unicode line separators that a label may hold.
-    unfinished = b""
-    for chunk in response.iter_bytes():
-        *lines, unfinished = (unfinished + chunk).split(b"\n")
-        yield from (json.loads(line[5:]) for line in lines if line.startswith(b"data:"))
 
 
 def main() -> None:

@@ -23,6 +23,13 @@ def test_an_event_holds_the_entry_as_its_own_route_gives_it(gm):
         assert next(iter(listener)) == {"entry": gm.getEntry(index=3), "receipt": rolled.receipt}
 
 
+def test_an_event_is_one_line_to_a_client_that_knows_unicodes_line_breaks(gm):
+    text = "one\x85two\u2028three\u2029four\\\u2028"
+    gm.addNote(text=text)
+    with Events(gm, 2) as listener:
+        assert listener.take(1)[0].label == text
+
+
 def test_last_event_id_overrides_the_address_that_a_client_reconnects_to(gm):
     with Events(gm, -1, headers={"Last-Event-ID": "0"}) as listener:
         assert listener.indexes(2) == [1, 2]

@@ -20,6 +20,8 @@ _EVENT_STREAM = "text/event-stream"
 _HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
 """The second tells nginx to pass each event on at once."""
 _KEEP_ALIVE = ": keep-alive\n\n"
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
+"""JSON may hold them as they are, but many clients would take them for the end of the line."""
 _INDEX = re.compile(r"-?[0-9]{1,10}")
 
 
@@ -29,7 +31,8 @@ class EventsQuery(Input):
 
 
 def _framed(event: EntryEvent) -> str:
-    return f"id: {event.entry.index}\ndata: {event.model_dump_json()}\n\n"
+    data = _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", event.model_dump_json())
+    return f"id: {event.entry.index}\ndata: {data}\n\n"
 
 
 async def _frames(pushes: AsyncGenerator[Push, None]) -> AsyncGenerator[str, None]:
