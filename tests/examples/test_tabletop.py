@@ -91,3 +91,12 @@ def test_the_bridge_shows_each_entry_once_through_cuts_and_a_restart(start, tabl
     assert (tmp_path / "receipt.txt").read_text("utf-8").splitlines()[1] == "9"
     verdict = rollbook("verify", export, "--receipt", tmp_path / "receipt.txt")
     assert verdict.returncode == 0, verdict.stdout + verdict.stderr
+
+
+def test_the_bridge_notices_a_connection_that_has_fallen_silent(start, table, relay):
+    with start() as bridge:
+        bridge.type("link token-7 Alrik")
+        bridge.type("parry token-7")
+        bridge.expect("No attack waits")
+        relay.passing.clear()
+        bridge.expect(f"#{table.gm.roll(expression='d6').entry.index} ")

@@ -5,6 +5,7 @@ import { createClient, type Client } from "graphql-ws";
 import WebSocket from "ws";
 
 const PASSING = ["UNAVAILABLE", "RATE_LIMITED"];
+const SILENCE_MS = 5_000;
 
 /** Rollbook said no, and would say so again. The message is fit to show to a player. */
 export class Refusal extends Error {}
@@ -17,12 +18,23 @@ export class Connection {
   private readonly client: Client;
 
   constructor(url: string, token: string) {
+    let unanswered: ReturnType<typeof setTimeout> | undefined;
     this.client = createClient({
       url: `${url.replace(/^http/, "ws")}/graphql`,
       connectionParams: { authorization: `Bearer ${token}` },
       webSocketImpl: WebSocket,
       // The library's own retry would subscribe with the first `after` again, and so repeat entries.
       retryAttempts: 0,
+      // A connection can die without closing, as when a laptop changes networks. Only a ping finds that out.
+      keepAlive: SILENCE_MS,
+      connectionAckWaitTimeout: SILENCE_MS,
+      on: {
+        ping: (received) => {
+          if (!received) unanswered = setTimeout(() => this.client.terminate(), SILENCE_MS);
+        },
+        pong: () => clearTimeout(unanswered),
+        closed: () => clearTimeout(unanswered),
+      },
     });
   }
 
