@@ -282,3 +282,19 @@ class TestSparks:
         assert (healed.total, healed.effects[0].lifeChange, life(table, wolves[2])) == (13, 12, 12)
         progress = blow(wolves[:1], auto=True, effect="NONE")
         assert (progress.success, progress.total, progress.effects) == (True, 11, [])
+
+
+def test_parrying_an_arrow_is_refused_even_for_a_target_that_could_not_defend(table, alrik):
+    archer = table.character("Archer", ALRIK | {"weapons": [BOW]})
+    table.gm.adjustCharacter(characterId=alrik, addConditions=["unconscious"])
+    with refused_unlogged(table, "RULE_VIOLATION", "cannot be parried", "attack.dsa5Lite.defence"):
+        hit(table, archer, alrik, defence="PARRY")
+
+
+def test_neither_side_of_a_pending_attack_can_be_archived(table, alrik, orc):
+    waiting = hit(table, orc, alrik)
+    for character in alrik, orc:
+        with refused_unlogged(table, "RULE_VIOLATION", "waits for a decision", "archived"):
+            table.gm.updateCharacter(characterId=character, archived=True)
+    table.player.resolveAttack(index=waiting.index, choice=dsa(defence="NONE"))
+    assert table.player.updateCharacter(characterId=alrik, archived=True).character.archived

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.harness.server import OPERATOR
-from tests.harness.table import Table, refused
+from tests.harness.table import ALRIK, Table, refused
 from tests.operations.cast import KIRA, MIRA, dsa, life, refused_unlogged, sparks, two_d6
 
 
@@ -96,6 +96,26 @@ def test_house_formulas_replace_the_defaults_by_any_spelling_of_their_names(serv
     assert life(table, kira) == 14
     assert table.gm.rollCheck(characterId=kira, check=two_d6(stat="will")).entry.targetNumber == 9
     assert table.gm.startEncounter(combatants=[{"characterId": kira}]).encounter.combatants[0].initiative == 5
+
+
+def test_a_formula_that_gives_a_stat_answers_to_the_stats_russian_name(server):
+    table = Table(server, "twoD6", formulas=formula("шкала ранений", "7") + formula("Защита", "5"))
+    assert table.gm.getCampaign().formulas == formula("maxLife", "7") + formula("defence", "5")
+
+
+def test_a_rolled_formula_may_name_a_campaigns_own_skill_which_then_cannot_be_dropped(server, api):
+    skills = [{"name": "Тактика", "attributes": ["courage", "courage", "agility"]}]
+    formulas = formula("initiative", "10 * @тактика") + formula("unarmedDamage", "@тактика")
+    table = Table(server, api=api, options=dsa(skills=skills), formulas=formulas)
+    alrik, orc = table.character("Alrik", ALRIK), table.character("Orc", {})
+    blow = table.gm.attack(attackerId=alrik, targetIds=[orc], attack=dsa(weapon="unarmed"), faces=[1])
+    assert blow.entry.total == 3
+    fight = table.gm.startEncounter(combatants=[{"characterId": alrik}]).encounter
+    assert fight.combatants[0].initiative == 30
+
+    with refused_unlogged(table, "INVALID_INPUT", '"initiative"', "options"):
+        table.gm.updateCampaign(options=dsa(skills=[]))
+    table.gm.updateCampaign(options=dsa(skills=[]), formulas=[])
 
 
 def test_a_new_formula_reaches_the_characters_that_there_are(server):

@@ -58,7 +58,7 @@ class Table:
         merged = overlay(self.shapes.options(), parse_input(self.shapes.options_input, options or {}))
         system.sheets.check_options(merged)
         for name, expression in (formulas or {}).items():
-            system.sheets.check_formula(name, expression)
+            system.sheets.check_formula(name, expression, merged)
         self.house = House(stored(merged, self.shapes.options), formulas or {})
 
     def draft(self, sheet):

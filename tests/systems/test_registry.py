@@ -51,7 +51,7 @@ def test_a_systems_own_defaults_pass_its_checks(system):
     system.sheets.check_options(system.shapes.options())
     assert {"maxLife", "initiative"} <= set(system.sheets.default_formulas())
     for name, expression in system.sheets.default_formulas().items():
-        system.sheets.check_formula(name, expression)
+        system.sheets.check_formula(name, expression, system.shapes.options())
 
 
 @every_system

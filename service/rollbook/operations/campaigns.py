@@ -10,7 +10,7 @@ from rollbook.log.access import ONLOOKER, Viewer
 from rollbook.log.details.campaign import CampaignCreatedDetail, CampaignUpdatedDetail
 from rollbook.log.entry import Lane
 from rollbook.log.state import CampaignSettings, Role
-from rollbook.operations.house import Formulas, checked_formulas, checked_options
+from rollbook.operations.house import Formulas, checked_formulas, checked_options, require_formulas_hold
 from rollbook.operations.idempotency import Attempt, conclude, repeat
 from rollbook.operations.inputs import Nothing, OptionsInput, refuse_null
 from rollbook.operations.members import AddMemberInput, admit, list_members
@@ -111,13 +111,14 @@ async def create_campaign(
     await caller.require_operator()
     with at("system"):
         system = find_system(request.system)
+    options = checked_options(system, request.options)
     settings = CampaignSettings(
         name=request.name,
         system=system.id,
         language=request.language,
         physical_dice=request.physical_dice,
-        options=checked_options(system, request.options),
-        formulas=checked_formulas(system, request.formulas),
+        options=options,
+        formulas=checked_formulas(system, request.formulas, options),
     )
 
     async def begin(db: Runs) -> Table:
@@ -156,10 +157,13 @@ async def update_campaign(table: Table, request: UpdateCampaignInput) -> None:
     refuse_null(request, "name", "language", "physical_dice")
     before, system = table.state.settings, table.reader.game
     changes = request.given_fields()
+    options = before.options
     if "options" in changes:
-        changes["options"] = checked_options(system, request.options, before.options)
+        options = changes["options"] = checked_options(system, request.options, before.options)
     if "formulas" in changes:
-        changes["formulas"] = checked_formulas(system, request.formulas or ())
+        changes["formulas"] = checked_formulas(system, request.formulas or (), options)
+    else:
+        require_formulas_hold(system, before.formulas, options)
     table.record(CampaignUpdatedDetail(system=system.id, before=before, after=before.but(**changes)))
 
 

@@ -14,6 +14,7 @@ from rollbook.operations.inputs import SheetInput, refuse_null
 from rollbook.operations.rolls import whereabouts
 from rollbook.operations.runner import GM_OR_PLAYER, writes
 from rollbook.operations.table import Table
+from rollbook.operations.turns import require_no_attack_waits_on
 from rollbook.operations.views.answers import character_recorded
 from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Named
@@ -78,6 +79,9 @@ async def _revised(table: Table, character: CharacterState, request: UpdateChara
             )
     if after.archived and character.encounter_id:
         raise RuleViolation(f"{character.name} is in an encounter, and must leave it first.", "archived")
+    if after.archived and not character.archived:
+        with at("archived"):
+            await require_no_attack_waits_on(reader, {character.id})
     if "external_id" in given:
         await require_free_external_id(reader, request.external_id, character.id)
         dossier = dossier.but(external_id=request.external_id)

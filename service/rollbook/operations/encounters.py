@@ -22,7 +22,7 @@ from rollbook.operations.reader import Reader
 from rollbook.operations.runner import GM, GM_OR_PLAYER, writes
 from rollbook.operations.table import Table
 from rollbook.operations.tokens import new_id
-from rollbook.operations.turns import require_nothing_pending
+from rollbook.operations.turns import require_no_attack_waits_on, require_nothing_pending
 from rollbook.operations.views.answers import encounter_recorded
 from rollbook.operations.views.encounters import Encounter, encounter_views
 from rollbook.rules.encounters import EncounterState, join, leave, pass_turn, turn_in_this_round
@@ -160,10 +160,7 @@ async def update_encounter(table: Table, request: UpdateEncounterInput) -> None:
     if before.current_id in request.leave:
         await require_settled(table, before)
     elif leavers:
-        leaving = set(request.leave)
-        await require_nothing_pending(
-            table.reader, lambda each: not leaving.isdisjoint([each.actor_id, *each.target_ids])
-        )
+        await require_no_attack_waits_on(table.reader, set(request.leave))
 
     dice = table.dice()
     # Joining comes first, so that a newcomer is placed against the turn even of one who leaves.

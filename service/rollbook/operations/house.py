@@ -6,6 +6,7 @@ from pydantic import Field
 
 from rollbook.errors import InvalidInput, at
 from rollbook.operations.inputs import OptionsInput
+from rollbook.rules.language import Language
 from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Formula
 from rollbook.rules.system import GameSystem
@@ -24,21 +25,45 @@ def checked_options(system: GameSystem, request: OptionsInput | None, before: Sh
     return options
 
 
-def checked_formulas(system: GameSystem, formulas: tuple[Formula, ...]) -> tuple[Formula, ...]:
+def _formula_names(system: GameSystem) -> dict[str, str]:
+    """By every folded spelling. One that gives a stat answers to all of that stat's names."""
+    aliases = {stat.key: stat.aliases for stat in system.sheets.definitions(Language.EN)}
+    return {
+        fold_name(spelling): name
+        for name in system.sheets.default_formulas()
+        for spelling in (name, *aliases.get(name, ()))
+    }
+
+
+def checked_formulas(
+    system: GameSystem, formulas: tuple[Formula, ...], options: Shape
+) -> tuple[Formula, ...]:
     """Under the system's own spelling of their names."""
-    known = {fold_name(name): name for name in system.sheets.default_formulas()}
+    known = _formula_names(system)
     checked: dict[str, Formula] = {}
     for position, formula in enumerate(formulas):
         with at(f"formulas.{position}"):
             name = known.get(fold_name(formula.name))
             if name is None:
+                listed = ", ".join(system.sheets.default_formulas())
                 raise InvalidInput(
-                    f'There is no house formula "{formula.name}". There are: {", ".join(known.values())}.',
-                    "name",
+                    f'There is no house formula "{formula.name}". There are: {listed}.', "name"
                 )
             if name in checked:
                 raise InvalidInput(f'The formula "{name}" is given twice.', "name")
             with at("expression"):
-                system.sheets.check_formula(name, formula.expression)
+                system.sheets.check_formula(name, formula.expression, options)
         checked[name] = formula.but(name=name)
     return tuple(checked.values())
+
+
+def require_formulas_hold(system: GameSystem, formulas: tuple[Formula, ...], options: Shape) -> None:
+    """Refuses new options that take away a stat which a saved formula names."""
+    for formula in formulas:
+        try:
+            system.sheets.check_formula(formula.name, formula.expression, options)
+        except InvalidInput as fault:
+            raise InvalidInput(
+                f'These options break the house formula "{formula.name}", so change it too. {fault.message}',
+                "options",
+            ) from None

@@ -77,8 +77,9 @@ def placed(problems: tuple[Problem, ...], system_id: str) -> tuple[Problem, ...]
 async def preview_character(caller: Caller, request: PreviewCharacterInput) -> CharacterPreview:
     """The character calculator: derives a sheet and checks it against the creation limits. Needs no token."""
     system = SYSTEMS[request.sheet.system_id]
-    formulas = {formula.name: formula.expression for formula in checked_formulas(system, request.formulas)}
-    house = House(checked_options(system, request.options), formulas)
+    options = checked_options(system, request.options)
+    formulas = checked_formulas(system, request.formulas, options)
+    house = House(options, {formula.name: formula.expression for formula in formulas})
     try:
         with at(f"sheet.{system.id}"):
             draft = system.sheets.draft(request.sheet.of(system, "sheet"), house)

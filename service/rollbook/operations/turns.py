@@ -17,6 +17,13 @@ async def require_nothing_pending(reader: Reader, concerns: Callable[[EntryRow],
         )
 
 
+async def require_no_attack_waits_on(reader: Reader, character_ids: set[str]) -> None:
+    """As attacker or as target."""
+    await require_nothing_pending(
+        reader, lambda attack: not character_ids.isdisjoint([attack.actor_id, *attack.target_ids])
+    )
+
+
 def is_ready(
     reader: Reader, character: CharacterState, encounter: EncounterState | None, reserved: int = 0
 ) -> bool:

@@ -61,7 +61,7 @@ class StatFormula(HouseFormula):
 
 
 class RollFormula(HouseFormula):
-    """Is rolled, and may name any built-in stat."""
+    """Is rolled, and may name more stats than the attributes."""
 
     def roll(self, house: House[Any], lookup: Callable[[str], int]) -> Roll:
         return prepare_roll(self.text(house), lookup)

@@ -149,7 +149,7 @@ class SheetRules(Protocol):
     def check_options(self, options: Any, /) -> None:
         """Refuses options that cannot be played."""
 
-    def check_formula(self, name: str, expression: str, /) -> None:
+    def check_formula(self, name: str, expression: str, options: Any, /) -> None:
         """Refuses a replacement for a house formula that could fail for any legal attributes."""
 
     def draft(self, request: Any, house: House[Any], /) -> Draft[Any]:

@@ -21,7 +21,7 @@ from rollbook.systems.dsa5_lite.roll_shapes import (
 )
 from rollbook.systems.dsa5_lite.roll_shapes import Dsa5LiteDefence as Defence
 from rollbook.systems.dsa5_lite.sheet_shapes import Dsa5LiteOptions, Dsa5LiteSheet, Dsa5LiteWeaponClass
-from rollbook.systems.dsa5_lite.tables import INITIATIVE_ROLL, UNARMED_DAMAGE
+from rollbook.systems.dsa5_lite.tables import campaign_stats
 from rollbook.systems.dsa5_lite.values import Values
 
 weapon_to_draw = weapons.weapon_to_draw
@@ -34,7 +34,8 @@ def budget(house: House[Dsa5LiteOptions]) -> Budget:
 
 
 def initiative(actor: Actor[Dsa5LiteSheet], house: House[Dsa5LiteOptions]) -> Roll:
-    return INITIATIVE_ROLL.roll_or("d6", house, Values(actor.sheet, house).find)
+    formula = campaign_stats(house.options.skills).initiative
+    return formula.roll_or("d6", house, Values(actor.sheet, house).find)
 
 
 def prepare_strike(
@@ -46,12 +47,13 @@ def prepare_strike(
     weapon = weapons.choose(sheet, request.weapon, attacker.name, "weapon")
     values = Values(sheet.but(wielding=weapons.name_of(weapon)), house)
     lookup = partial(values.named, owner=attacker.name)
+    unarmed_damage = campaign_stats(house.options.skills).unarmed_damage
     return Dsa5LiteStrike(
         weapon=weapons.name_of(weapon),
         drawn=weapon is not weapons.in_hand(sheet),
         value=values.need("attack", attacker.name),
         modifiers=request.modifiers,
-        damage=prepare_roll(weapon.damage, lookup) if weapon else UNARMED_DAMAGE.roll(house, lookup),
+        damage=prepare_roll(weapon.damage, lookup) if weapon else unarmed_damage.roll(house, lookup),
         damage_modifiers=request.damage_modifiers,
         can_be_parried=not sheet.huge and values.weapon_class is not Dsa5LiteWeaponClass.RANGED,
         criticals=house.options.criticals,
@@ -66,6 +68,7 @@ def prepare_guard(
     exchange: Exchange[Dsa5LiteOptions],
 ) -> Dsa5LiteGuard:
     sheet, house = target.sheet, exchange.house
+    decisions.check_parry(request.defence, strike)
     guard = Dsa5LiteGuard(
         target=target.named, ready=ready, protection=sheet.armour.protection if sheet.armour else 0
     )

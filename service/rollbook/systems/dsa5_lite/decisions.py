@@ -39,14 +39,17 @@ def check_option(wish: Defence | None, options: Dsa5LiteOptions) -> None:
         raise RuleViolation("This campaign plays without parry and dodge (option `defence`).", "defence")
 
 
+def check_parry(wish: Defence | None, strike: Dsa5LiteStrike) -> None:
+    if wish is Defence.PARRY and not strike.can_be_parried:
+        raise RuleViolation("A ranged attack, or a huge attacker's, cannot be parried. Dodge it.", "defence")
+
+
 def settle(
     wish: Defence, strike: Dsa5LiteStrike, defender: Actor[Dsa5LiteSheet], house: House[Dsa5LiteOptions]
 ) -> tuple[Defence, int | None]:
     """What a defender that is able to defend does, and the value that it rolls against."""
     if wish is Defence.NONE:
         return wish, None
-    if wish is Defence.PARRY and not strike.can_be_parried:
-        raise RuleViolation("A ranged attack, or a huge attacker's, cannot be parried. Dodge it.", "defence")
     values = Values(defender.sheet, house)
     if wish is Defence.BEST:
         useful = [each for each in legal_defences(strike, values).items() if each[1] > 0]
@@ -68,6 +71,7 @@ def prepare(
         raise RuleViolation(
             f"{decider.name} is down or has no action left, and cannot defend. Choose NONE.", "defence"
         )
+    check_parry(choice.defence, strike)
     wish = choice.defence if ready and house.options.defence else Defence.NONE
     defence, rating = settle(wish, strike, decider, house)
     return after_hit(strike, guard.but(choice=defence, rating=rating), choice.modifiers)

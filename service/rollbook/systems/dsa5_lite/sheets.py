@@ -14,7 +14,7 @@ from rollbook.systems.dsa5_lite.sheet_shapes import (
     Dsa5LiteSheet,
     Dsa5LiteSheetInput,
 )
-from rollbook.systems.dsa5_lite.tables import ATTRIBUTES, FORMULAS, SKILLS, STATS, campaign_stats
+from rollbook.systems.dsa5_lite.tables import ATTRIBUTES, SKILLS, STATS, campaign_stats
 from rollbook.systems.dsa5_lite.values import Values
 
 _ADDED_TO_THE_DIE = 7
@@ -26,11 +26,11 @@ def definitions(language: Language) -> Sequence[StatDefinition]:
 
 
 def default_formulas() -> Mapping[str, str]:
-    return {name: formula.default for name, formula in FORMULAS.items()}
+    return {name: formula.default for name, formula in campaign_stats(()).formulas.items()}
 
 
-def check_formula(name: str, expression: str) -> None:
-    FORMULAS[name].check(expression)
+def check_formula(name: str, expression: str, options: Dsa5LiteOptions) -> None:
+    campaign_stats(options.skills).formulas[name].check(expression)
 
 
 def check_options(options: Dsa5LiteOptions) -> None:

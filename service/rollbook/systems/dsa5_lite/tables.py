@@ -107,11 +107,7 @@ PARRY = {
 }
 DODGE = ("agility", "agility", "agility")
 
-_ON_A_SHEET = Glossary((*ATTRIBUTES, *SKILLS, *_COMBAT))
 LIFE = StatFormula("maxLife", "5 + 2 * @constitution", ATTRIBUTES)
-INITIATIVE_ROLL = RollFormula("initiative", "(@courage + @agility + 1) / 2 + d6", _ON_A_SHEET)
-UNARMED_DAMAGE = RollFormula("unarmedDamage", "d6", _ON_A_SHEET)
-FORMULAS: dict[str, HouseFormula] = {each.name: each for each in (LIFE, INITIATIVE_ROLL, UNARMED_DAMAGE)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +118,12 @@ class CampaignStats:
     with_stimuli: Glossary
     triples: Mapping[str, tuple[str, ...]]
     """The attributes of each skill, and of each specialisation that has been given its own."""
+    initiative: RollFormula
+    unarmed_damage: RollFormula
+
+    @property
+    def formulas(self) -> dict[str, HouseFormula]:
+        return {each.name: each for each in (LIFE, self.initiative, self.unarmed_damage)}
 
 
 @lru_cache(maxsize=256)
@@ -133,4 +135,10 @@ def campaign_stats(skills: tuple[Dsa5LiteSkill, ...]) -> CampaignStats:
         terms[term.key] = replace(term, origin=HOUSE)
         triples[term.key] = tuple(ATTRIBUTES.term(name).key for name in skill.attributes)
     on_a_sheet = Glossary((*ATTRIBUTES, *terms.values(), *_COMBAT))
-    return CampaignStats(on_a_sheet, Glossary((*on_a_sheet, *STIMULI)), triples)
+    return CampaignStats(
+        on_a_sheet,
+        with_stimuli=Glossary((*on_a_sheet, *STIMULI)),
+        triples=triples,
+        initiative=RollFormula("initiative", "(@courage + @agility + 1) / 2 + d6", on_a_sheet),
+        unarmed_damage=RollFormula("unarmedDamage", "d6", on_a_sheet),
+    )

@@ -32,7 +32,7 @@ def default_formulas() -> Mapping[str, str]:
     return {name: formula.default for name, formula in _FORMULAS.items()}
 
 
-def check_formula(name: str, expression: str) -> None:
+def check_formula(name: str, expression: str, options: SparksOptions) -> None:
     _FORMULAS[name].check(expression)
 
 

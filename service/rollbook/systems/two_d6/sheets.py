@@ -22,7 +22,7 @@ def default_formulas() -> Mapping[str, str]:
     return {name: formula.default for name, formula in FORMULAS.items()}
 
 
-def check_formula(name: str, expression: str) -> None:
+def check_formula(name: str, expression: str, options: TwoD6Options) -> None:
     FORMULAS[name].check(expression)
 
 
