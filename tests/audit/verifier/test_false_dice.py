@@ -57,6 +57,27 @@ def test_a_repeated_hidden_draw_is_caught(log, at):
     assert_fails(log.signed(), at.private, "repeats a hidden draw")
 
 
+@pytest.mark.parametrize(
+    ("writer", "draw", "saying"),
+    [
+        ("other", {"n": 99}, "skips a hidden draw"),
+        ("gm", {"entropy": "mine", "n": 0}, "Only a player may choose the entropy"),
+        ("spectator", {}, "the role of a spectator does not allow"),
+    ],
+)
+def test_a_roll_that_only_its_reveal_opens_is_checked_like_any_other(
+    players_log, honest, at, writer, draw, saying
+):
+    roll = players_log[at.revealed]
+    roll["member"] = honest.ids[writer]
+    draw_again(roll, **draw)
+    players_log[at.reveal].update(member=honest.ids["gm"])
+    players_log[at.reveal]["data"]["body"] = roll
+    players_log.seal_again()
+    del players_log.lines[at.revealed]["opening"]
+    assert_fails(players_log.signed(), at.revealed, saying)
+
+
 def test_a_draw_cannot_be_burnt_by_an_entry_that_shows_no_dice(log, at):
     log[at.last]["draw"] = log[at.unverified]["draw"] | {"n": 1}
     assert_fails(log.signed(), at.last, "uses up a draw, but shows no dice")

@@ -13,6 +13,8 @@ class Amendments:
     def __init__(self, shelf: Shelf) -> None:
         self.voided: set[int] = set()
         self.voided_rolls = 0
+        self.late_openings: dict[int, Opening] = {}
+        """Of the entries that were shut in their own place, and that a later one reveals."""
         self._revealed: set[int] = set()
         self._shelf = shelf
 
@@ -34,22 +36,20 @@ class Amendments:
         self.voided.add(index)
         self.voided_rolls += bool(target and target.dice)
 
-    def reveal(self, body: Body, *, by_player: bool) -> Body | None:
-        """Returns what it opens, unless the export had that opening in its own place already."""
+    def reveal(self, body: Body, *, by_player: bool) -> None:
         index = _earlier(body)
         shelved = self._shelf[index]
         entry = orjson.loads(shelved.leaf)
         leaf = (Placeholder if entry["kind"] == EntryKind.SEALED else Leaf).model_validate(entry)
-        written, opened = open_seal(shelved, leaf, data_of(body, Opening), body.index)
+        opening = data_of(body, Opening)
+        _, opened = open_seal(shelved, leaf, opening, body.index)
         own_roll = opened.kind in ROLLS and opened.member == body.member and bool(opened.audience)
         its_void = opened.kind == EntryKind.VOIDED and _earlier(opened) in self._revealed
         if by_player and not (own_roll or its_void):
             raise EntryFault(body.index, f"has a player reveal entry {index}, not their own private roll")
         self._revealed.add(index)
-        if shelved.body:
-            return None
-        self._shelf[index] = written
-        return opened
+        if not shelved.body:
+            self.late_openings[index] = opening
 
 
 def _earlier(body: Body) -> int:

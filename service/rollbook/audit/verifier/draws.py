@@ -1,7 +1,6 @@
 """Play sessions, their seeds, and the dice that were drawn from them."""
 
 from array import array
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -36,12 +35,10 @@ class _Seed:
 @dataclass
 class PlaySession:
     number: int
-    start: int
     chosen: bool = False
     abandoned: bool = False
     rolls: int = 0
     seeds: dict[Lane, _Seed] = field(default_factory=lambda: {lane: _Seed() for lane in Lane})
-    hidden_draws: set[tuple[str, int]] = field(default_factory=set)
     hidden_seed_index: int | None = None
 
     @property
@@ -51,12 +48,10 @@ class PlaySession:
 
 class Draws:
     def __init__(self, shelf: Shelf) -> None:
-        self.sessions = [PlaySession(1, 0)]
+        self.sessions = [PlaySession(1)]
         self.verified = 0
         self.sealed = 0
-        """Entries that are still shut, other than hidden seeds."""
-        self._unopened = 0
-        """The same, with those that were opened only after their place."""
+        """Entries that are left shut, other than hidden seeds."""
         self._shelf = shelf
         self._commitments: set[str] = set()
         self._due: EntryKind | None = None
@@ -66,7 +61,7 @@ class Draws:
 
     def _start_counting(self) -> None:
         self._cut = ""
-        unopened = self._unopened
+        unopened = self.sealed
         self._next: defaultdict[tuple[Lane, str], tuple[int, int]] = defaultdict(lambda: (0, unopened))
         """For each lane and entropy, the next `n`, and how many entries had been left shut by its last."""
 
@@ -82,7 +77,6 @@ class Draws:
             raise EntryFault(leaf.index, f"should be a {due}, but is a {leaf.kind}")
         elif leaf.kind == EntryKind.SEALED:
             self.sealed += 1
-            self._unopened += 1
         if not isinstance(leaf, Body):
             return
         if leaf.draw:
@@ -100,28 +94,16 @@ class Draws:
             case EntryKind.DICE_CUT:
                 self._cut = data_of(leaf, CutData).entropy
 
-    def open_late(self, body: Body) -> None:
-        """For an entry that was shut in its own place, and is revealed by a later one."""
-        self.sealed -= body.kind != EntryKind.HIDDEN_SEED
-        self._take_opened(body)
-
     def _take_opened(self, body: Body) -> None:
-        session = self._session_of(body.index)
+        session = self.sessions[-1]
         if (body.kind == EntryKind.HIDDEN_SEED) != (body.index == session.hidden_seed_index):
             raise EntryFault(body.index, "is out of place: HIDDEN_SEED follows each closing, and only that")
         if body.kind == EntryKind.HIDDEN_SEED:
             hidden = data_of(body, HiddenSeedData)
             self._reveal(body.index, session, hidden.number, Lane.HIDDEN, hidden.hidden_seed)
         if draw := body.draw:
-            if draw.lane is Lane.HIDDEN:
-                if (draw.entropy, draw.n) in session.hidden_draws:
-                    raise EntryFault(body.index, f"repeats hidden draw {draw.n}")
-                session.hidden_draws.add((draw.entropy, draw.n))
             session.rolls += 1
-            seed = session.seeds[draw.lane]
-            seed.waiting.append(body.index)
-            if seed.value:
-                self._ready.append(seed)
+            session.seeds[draw.lane].waiting.append(body.index)
 
     def check_dice(self) -> Iterator[None]:
         """Recomputes each roll whose seed has become known, and pauses after each."""
@@ -147,16 +129,13 @@ class Draws:
         if self.sessions[0].rolls and not self.begun:
             raise Fault("The log has dice, but no play session that commits to their seed.")
 
-    def _session_of(self, index: int) -> PlaySession:
-        return self.sessions[bisect_right(self.sessions, index, key=lambda session: session.start) - 1]
-
     def _open(self, body: Body, *, is_due: bool) -> None:
         opened = data_of(body, OpenedData)
         if self.begun:
             number = self.sessions[-1].number
             if not is_due:
                 raise EntryFault(body.index, f"opens a play session while play session {number} is open")
-            self.sessions.append(PlaySession(number + 1, body.index))
+            self.sessions.append(PlaySession(number + 1))
             self._start_counting()
         session = self.sessions[-1]
         if opened.number != session.number:
@@ -188,9 +167,9 @@ class Draws:
                 "Only a player may choose the entropy",
             )
         least, unopened_then = self._next[draw.lane, draw.entropy]
-        most = least + (self._unopened - unopened_then if draw.lane is Lane.HIDDEN else 0)
+        most = least + (self.sealed - unopened_then if draw.lane is Lane.HIDDEN else 0)
         if not least <= draw.n <= most:
             expected = least if least == most else f"from {least} to {most}"
             what = "repeats" if draw.n < least else "skips"
             raise EntryFault(index, f"{what} a {draw.lane} draw: its n is {draw.n}, and should be {expected}")
-        self._next[draw.lane, draw.entropy] = draw.n + 1, self._unopened
+        self._next[draw.lane, draw.entropy] = draw.n + 1, self.sealed

@@ -42,7 +42,7 @@ class Findings(Shape):
     def warnings(self) -> tuple[str, ...]:
         warnings = [
             f"No receipt given bears the key that signs from entry {change.index} on. Anybody can continue "
-            "a log under a key of their own, so give a receipt from the server where you now play."
+            f"a log under a key of their own, so give a receipt that you kept from {change.origin}."
             for change in self.key_changes
             if not change.confirmed
         ]

@@ -58,14 +58,14 @@ class Referee:
             self._knowledge.miss_an_entry()
 
     def follow(self, body: Body, *, by_player: bool) -> None:
-        entry = self.replay(body)
+        entry = self._replay(body)
         if entry and self._knowledge:
             with _blaming(body.index):
                 self._judge(self._knowledge, entry, body, by_player)
         elif body.kind in KNOWN_KINDS and body.kind not in _WITHOUT_CONSEQUENCE:
             self._knowledge = None
 
-    def replay(self, body: Body) -> LogEntry | None:
+    def _replay(self, body: Body) -> LogEntry | None:
         """All that needs no state. None if the entry cannot be read."""
         entry = self._read(body)
         if entry and isinstance(entry.data, CampaignCreatedDetail):

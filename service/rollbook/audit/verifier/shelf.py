@@ -31,14 +31,13 @@ class Shelf:
         leaf, salt, body = map(self._scratch.read, _LENGTHS.unpack(self._scratch.read(_LENGTHS.size)))
         return Written(leaf, salt or None, body or None)
 
-    def __setitem__(self, index: int, written: Written) -> None:
-        """The next entry, or an earlier one that has been opened since."""
+    def append(self, written: Written) -> None:
         if not self._at_end:
             # Seeking empties the file's buffer, which is too slow for every entry.
             self._scratch.seek(self._end)
             self._at_end = True
         leaf, salt, body = written.leaf, written.salt or b"", written.body or b""
-        self._offsets[index : index + 1] = array("Q", [self._end])
+        self._offsets.append(self._end)
         self._end += self._scratch.write(_LENGTHS.pack(len(leaf), len(salt), len(body)) + leaf + salt + body)
 
     def json(self, index: int) -> Any:

@@ -1,13 +1,13 @@
-"""One pass over an export, which hands each entry to every check in turn."""
+"""Goes through an export, and hands each entry to every check in turn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO, Any
 
 from rollbook.audit.receipts import Receipt
 from rollbook.audit.verifier.amendments import Amendments
 from rollbook.audit.verifier.draws import Draws
-from rollbook.audit.verifier.envelopes import Body
+from rollbook.audit.verifier.envelopes import Body, Opening
 from rollbook.audit.verifier.faults import EntryFault, Fault
 from rollbook.audit.verifier.files import CUT_OFF, NotUnicode, encoding_of, export_records
 from rollbook.audit.verifier.findings import Findings, RollCounts
@@ -44,23 +44,31 @@ class Verification:
         """Raises `Fault` or `Unreadable`. `code_pages` are tried on a file that is not Unicode."""
         file.seek(0)
         try:
-            yield from self._read(file, encoding_of(file.read(4)))
+            yield from self._passes(file, encoding_of(file.read(4)))
         except NotUnicode:
             # Only the encoding that it was saved in can give the signed bytes back, so this is no guess.
             for code_page in code_pages:
-                self._begin()
                 with suppress(Fault):
-                    yield from self._read(file, code_page)
+                    yield from self._passes(file, code_page)
                     return
             raise
 
-    def _read(self, file: IO[bytes], encoding: str) -> Iterator[None]:
+    def _passes(self, file: IO[bytes], encoding: str) -> Iterator[None]:
+        """An entry can be judged only in its place, so a file that opens one later is read a second time."""
+        yield from self._read(file, encoding, {})
+        if late := self._amendments.late_openings:
+            yield from self._read(file, encoding, late)
+
+    def _read(self, file: IO[bytes], encoding: str, openings: Mapping[int, Opening]) -> Iterator[None]:
+        self._begin()
         file.seek(0)
         records = export_records(file, encoding)
         self.header = next(records)
         for record in records:
             if "entry" not in record:
                 break
+            if opening := openings.get(len(self.shelf)):
+                record["opening"] = opening
             self._take(record)
             yield
             yield from self.draws.check_dice()
@@ -78,7 +86,7 @@ class Verification:
         if leaf.time < self._time:
             raise EntryFault(index, f"has the time {leaf.time}, earlier than the {self._time} before it")
         self._time = leaf.time
-        self.shelf[index] = written
+        self.shelf.append(written)
         self._signatures.append(leaf, written.leaf)
         if not isinstance(leaf, Body):
             self.draws.follow(leaf, by_player=False)
@@ -89,17 +97,12 @@ class Verification:
         by_player = self.roles.is_player(leaf.member)
         self.roles.follow(leaf, ours=self.referee.game is not None)
         self.draws.follow(leaf, by_player=by_player)
-        self._count_and_amend(leaf)
-        if leaf.kind == EntryKind.REVEALED and (opened := self._amendments.reveal(leaf, by_player=by_player)):
-            self.draws.open_late(opened)
-            self._count_and_amend(opened)
-            self.referee.replay(opened)
+        self._physical += bool(leaf.physical)
+        if leaf.kind == EntryKind.VOIDED:
+            self._amendments.void(leaf)
+        elif leaf.kind == EntryKind.REVEALED:
+            self._amendments.reveal(leaf, by_player=by_player)
         self.referee.follow(leaf, by_player=by_player)
-
-    def _count_and_amend(self, body: Body) -> None:
-        self._physical += bool(body.physical)
-        if body.kind == EntryKind.VOIDED:
-            self._amendments.void(body)
 
     def findings(self) -> Findings:
         sessions = self.draws.sessions
