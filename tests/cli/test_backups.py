@@ -1,12 +1,19 @@
 import json
 
 import psycopg
+import pytest
 
+from rollbook.store.migrating import migrate
 from tests.audit.evening import evening, export
 from tests.audit.forgery import assert_fails, verify
 from tests.harness.apis import Rest
 from tests.harness.server import rollbook
 from tests.harness.table import Table
+
+
+def execute(url, statement):
+    with psycopg.connect(url) as connection:
+        connection.execute(statement)
 
 
 def test_restoring_must_be_asked_to_overwrite_and_starts_new_play_sessions(start_server, tmp_path):
@@ -42,12 +49,42 @@ def test_a_private_postgres_is_backed_up_and_restored_into_a_new_folder(server, 
 
 def test_somebody_elses_tables_are_not_overwritten_unasked(new_database, tmp_path):
     url = new_database()
-    with psycopg.connect(url) as connection:
-        connection.execute("CREATE TABLE recipes (name text)")
+    migrate(url)
     assert rollbook("backup", tmp_path / "backup", database_url=url).returncode == 0
+    execute(url, "CREATE TABLE recipes (name text)")
     done = rollbook("restore", tmp_path / "backup", stdin="", database_url=url)
     assert done.returncode == 1
     assert "not Rollbook's, such as recipes" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("change", "saying"),
+    [
+        ("DROP TABLE play_session CASCADE", "a database that is not Rollbook's"),
+        ("UPDATE alembic_version SET version_num = '9999'", "version 9999, newer than this Rollbook"),
+    ],
+    ids=["another program's", "a later version's"],
+)
+def test_a_backup_that_could_not_be_served_erases_nothing(new_database, tmp_path, change, saying):
+    source, target, file = new_database(), new_database(), tmp_path / "backup"
+    migrate(source)
+    execute(source, change)
+    execute(target, "CREATE TABLE recipes (name text)")
+    assert rollbook("backup", file, database_url=source).returncode == 0
+    done = rollbook("restore", file, "--overwrite", database_url=target)
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert saying in done.stderr
+    execute(target, "SELECT FROM recipes")
+
+
+def test_a_restore_that_could_not_start_new_play_sessions_says_so(new_database, tmp_path):
+    url, file = new_database(), tmp_path / "backup"
+    migrate(url)
+    execute(url, "ALTER TABLE campaign RENAME created_at TO spoilt")
+    assert rollbook("backup", file, database_url=url).returncode == 0
+    done = rollbook("restore", file, database_url=url)
+    assert done.returncode == 1
+    assert "Restore again before serving" in done.stderr
 
 
 def test_a_mistyped_folder_does_not_replace_a_backup_with_an_empty_one(tmp_path):

@@ -1,6 +1,7 @@
 """Backups, made by pg_dump and read by pg_restore, of the private Postgres or any other."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -61,17 +62,22 @@ def dump(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> No
 
 def restore(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> None:
     """Replaces everything in the database with the dump, or else changes nothing."""
-    with explained(f"Cannot restore {file}"):
-        check_dump(file)
-        with _clients(url, say, data_dir) as clients:
-            script = (clients.folder / "pg_restore", "--file=-", "--no-comments", *_PORTABLE, file.absolute())
-            # Read to its end first, so that a damaged dump never locks the tables of a running service.
-            trial = subprocess.run(script, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-            if trial.returncode:
-                raise _failure(
-                    f"{file} is damaged or from a later Postgres, and was not restored", trial.stderr
-                )
-            _replace_with(script, clients)
+    check_dump(file)
+    with explained(f"Cannot restore {file}"), _clients(url, say, data_dir) as clients:
+        # Read to its end first, so that a damaged dump never locks the tables of a running service.
+        clients.read(file, f"--file={os.devnull}")
+        _replace_with(clients.reading(file, "--file=-", "--no-comments", *_PORTABLE), clients)
+
+
+def schema_version(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> str | None:
+    """The migration that the dump's database had reached; None if that was not Rollbook's."""
+    with explained(f"Cannot restore {file}"), _clients(url, say, data_dir) as clients:
+        # Other programs use Alembic too, and may number their migrations alike.
+        if b"CREATE TABLE" not in clients.read(file, "--file=-", "--schema-only", "--table=play_session"):
+            return None
+        rows = clients.read(file, "--file=-", "--data-only", "--table=alembic_version")
+    version = re.search(rb"FROM stdin;\n(\w+)\n", rows)
+    return version[1].decode() if version else None
 
 
 def check_dump(file: Path) -> None:
@@ -113,6 +119,15 @@ class _Clients:
 
     def connected(self, program: str) -> list[str | Path]:
         return [self.folder / program, "--no-password", f"--dbname={self.conninfo}"]
+
+    def reading(self, file: Path, *options: str) -> list[str | Path]:
+        return [self.folder / "pg_restore", *options, file.absolute()]
+
+    def read(self, file: Path, *options: str) -> bytes:
+        done = subprocess.run(self.reading(file, *options), capture_output=True)
+        if done.returncode:
+            raise _failure(f"{file} is damaged or from a later Postgres, and was not restored", done.stderr)
+        return done.stdout
 
 
 @contextmanager
