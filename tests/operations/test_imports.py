@@ -94,6 +94,8 @@ def test_a_refused_import_leaves_nothing_behind(server):
         with psycopg.connect(server.database_url) as connection:
             return connection.execute("SELECT count(*) FROM campaign").fetchone()
 
+    nobodys = Forgery(whole)
+    del nobodys[1]["member"]
     before = campaigns()
     for saying, content in {
         "not a GM's export": honest.exports["player"],
@@ -104,6 +106,7 @@ def test_a_refused_import_leaves_nothing_behind(server):
         f"Entry {at.roll} has true for data.rolled.capped": whole.replace(b'capped":false', b'capped":true'),
         "Upgrade Rollbook": forged(at.check, rulesVersion=99),
         "cannot be stored": forged(at.last, label="\0"),
+        "which member wrote it": nobodys.signed(),
         "members.0.name": whole.replace(b'"name":"GM"', b'"name":""', 1),
     }.items():
         with refused("INVALID_INPUT", saying):

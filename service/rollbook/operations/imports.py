@@ -137,6 +137,8 @@ async def _continue(caller: Caller, request: ImportInput, log: Verification, db:
 def _entry(log: Verification, index: int) -> LogEntry:
     body = log.shelf.body(index)
     assert body, "every entry has its opening"
+    if "member" not in body.model_fields_set:
+        raise InvalidInput(f"Entry {index} does not say which member wrote it, so no Rollbook did.")
     return typed(body)
 
 
