@@ -117,4 +117,5 @@ def load_settings() -> Settings:
     except ValidationError as error:
         fault = error.errors()[0]
         reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        reason = reason.partition(", unable to")[0]
         raise StartupError(f"{_PREFIX}{str(fault['loc'][0]).upper()} is not valid: {reason}.") from None

@@ -10,6 +10,7 @@ from typing import IO, TYPE_CHECKING, Annotated
 import typer
 
 from rollbook.cli.wiring import DataDir, data_folder, database_url, say, service_on
+from rollbook.errors import NotFound
 from rollbook.settings import Settings, StartupError, load_settings
 
 if TYPE_CHECKING:
@@ -63,7 +64,10 @@ def export(
 
     async def write(service: "Service") -> None:
         async with service:
-            reader = await open_without_token(service, campaign_id, Role.SPECTATOR if public else Role.GM)
+            try:
+                reader = await open_without_token(service, campaign_id, Role.SPECTATOR if public else Role.GM)
+            except NotFound:
+                raise StartupError(f"There is no such campaign in this database: {campaign_id}.") from None
             with _destination(output) as file:
                 async for chunk in (await export_log(reader, query)).chunks:
                     file.write(chunk)
