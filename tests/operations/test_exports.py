@@ -167,6 +167,19 @@ def test_the_chronicle_goes_by_play_session_encounter_and_round(server):
     assert "<h4>Раунд 1</h4>" in chronicle(player, language="RU")
 
 
+def test_an_encounter_whose_end_is_void_goes_on_in_the_chronicle(server):
+    table = Table(server)
+    fight = table.gm.startEncounter(name="Ambush", combatants=[{"characterId": table.character("Orc", {})}])
+    end = table.gm.endEncounter(encounterId=fight.encounter.id)
+    table.gm.voidEntry(index=end.entry.index, reason="Too soon")
+    table.gm.nextTurn(encounterId=fight.encounter.id)
+    assert re.findall(r"<h[34]>(.*?)<", chronicle(table.gm)) == ["Ambush", "Round 1", "Round 2"]
+
+
+def test_the_chronicle_says_who_joined(server):
+    assert "A player joins the campaign. <em>(Ada)</em>" in chronicle(Table(server).join("Ada"))
+
+
 def test_users_text_stays_text_in_the_chronicle(server):
     text = "<b>x</b> *y* _z_ `w` ~~v~~ [a](b) ![c](d) <http://e> &amp; \\\n# f\n- g #"
     table = Table(server, name=text)

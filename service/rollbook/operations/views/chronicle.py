@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from rollbook.log.access import Visibility
+from rollbook.log.details.campaign import MemberDetail
 from rollbook.log.details.encounters import EncounterDetail
 from rollbook.log.kinds import ROLLS, EntryKind
 from rollbook.operations.views.entries import Entry
@@ -69,12 +70,14 @@ class Chronicle:
             if entry.round != self._round:
                 self._round = entry.round
                 yield f"#### {_ROUND(self._language, number=entry.round)}"
-            self._ended = entry.kind is EntryKind.ENCOUNTER_ENDED
+            self._ended = entry.kind is EntryKind.ENCOUNTER_ENDED and not entry.voided
         elif self._ended and entry.kind not in _NO_EVENT:
             self._encounter, self._ended = None, False
             yield f"### {_AFTERWARDS(self._language)}"
 
     def _marks(self, entry: Entry) -> Iterator[str]:
+        if isinstance(entry.data, MemberDetail):
+            yield _as_text(self._member_names[entry.data.id])
         if entry.kind in _SIGNED and entry.member_id and not entry.character_id:
             yield _as_text(self._member_names[entry.member_id])
         for mark in entry.visibility, entry.dice_source:
