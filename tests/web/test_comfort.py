@@ -2,8 +2,13 @@
 
 from playwright.sync_api import expect
 
-from tests.harness.table import ALRIK, Table
+from tests.harness.table import ALRIK, ORC, Table
 from tests.web.pages import PHONE, button, newest, open_tab
+
+
+def attack_a_player(table):
+    alrik = table.character("Alrik", ALRIK, by=table.player)
+    table.gm.attack(attackerId=table.character("Orc", ORC), targetIds=[alrik], faces=[1])
 
 
 def test_the_reader_switches_language_and_the_choice_lasts(visit, table):
@@ -51,6 +56,31 @@ def test_no_view_is_wider_than_a_phone_even_with_long_words(visit, server):
         open_tab(page, tab)
         expect(page.locator(part).first).to_be_attached()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, tab
+
+
+def test_a_phone_has_room_for_the_search_and_for_the_faces_of_a_d20(visit, table):
+    table.gm.roll(expression="d20", label="Luck")
+    page = visit(table.gm, "text=luck&kinds=ROLL", locale="ru-RU", **PHONE)
+    assert page.get_by_role("searchbox").bounding_box()["width"] > 140
+    open_tab(page, "Графики")
+    expect(page.locator(".face:visible")).to_have_text([str(face) for face in range(2, 21, 2)])
+
+
+def test_on_a_phone_an_attack_follows_whoever_must_answer_it_to_every_view(visit, table):
+    attack_a_player(table)
+    page, onlooker = (visit(member, "view=characters", **PHONE) for member in (table.player, table.other))
+    expect(onlooker.locator(".decision")).to_be_attached()
+    expect(onlooker.locator(".decision")).to_be_hidden()
+    button(page, "Dodge").click()
+    expect(page.locator("aside")).to_be_hidden()
+
+
+def test_the_keyboard_reaches_a_waiting_attack_before_the_timeline(visit, table):
+    attack_a_player(table)
+    page = visit(table.player)
+    page.get_by_role("navigation").get_by_role("link").last.focus()
+    page.keyboard.press("Tab")
+    expect(button(page, "Parry")).to_be_focused()
 
 
 def test_a_check_is_rolled_by_keyboard_and_the_focus_survives_a_change(visit, table):

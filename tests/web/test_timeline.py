@@ -19,6 +19,14 @@ def test_a_roll_made_through_the_api_appears_live_with_its_dice_and_arithmetic(v
     assert dice(entry(page, rolled)) == ["d6: 5", "d6: 1, dropped", "d6: 4", "d20: 17", "dF: −"]
 
 
+def test_the_timeline_says_who_joined_by_their_present_name(visit, table):
+    page = visit(table.gm)
+    added = table.gm.addMember(name="Ada")
+    expect(entry(page, added)).to_contain_text("A player joins the campaign. (Ada)")
+    table.gm.updateMember(memberId=added.member.id, name="Adele")
+    expect(entry(page, added)).to_contain_text("(Adele)")
+
+
 def test_a_thousand_dice_are_not_all_drawn(visit, table):
     rolled = table.gm.roll(expression="1000d6")
     expect(entry(visit(table.gm), rolled)).to_contain_text("and 940 more")

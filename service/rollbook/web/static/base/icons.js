@@ -15,6 +15,7 @@ const PATHS = {
   leave: "M10 4H5v16h5M10 12h10M16 8l4 4-4 4",
   download: "M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14",
   filter: "M4 6h16M7 12h10M10 18h4",
+  clear: "M6 6l12 12M18 6L6 18",
   good: "M5 12.5l4.5 4.5L19 7",
   wait: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zM12 8v4l3 2",
   warning: "M12 3.5L22 20H2zM12 10v4.5M12 17.2v.1",

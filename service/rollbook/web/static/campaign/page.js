@@ -32,7 +32,8 @@ const openView = () => (Object.hasOwn(VIEWS, address().get("view")) ? address().
 export function campaignPage(table, controls) {
   const main = el("main");
   const aside = el("aside", decisionsPanel(table), turnOrderPanel(table), partyPanel(table));
-  const columns = el("div.columns", main, aside);
+  // The fight comes first, or the keyboard would reach it only after every link of the timeline.
+  const columns = el("div.columns", aside, main);
   const tabs = Object.entries(VIEWS).map(([view, { name }]) => tab(view, name()));
   const built = {};
 

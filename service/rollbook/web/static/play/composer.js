@@ -70,8 +70,7 @@ export function composer(table) {
     el(
       "div.options",
       el("div.dice", SIZES.map(dieButton), button(".quiet", say("Note", "Заметка"), writeNote)),
-      field(say("As", "За кого"), speaker),
-      visibility,
+      el("div.audience", field(say("As", "За кого"), speaker), visibility),
     ),
   );
 }

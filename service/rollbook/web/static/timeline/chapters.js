@@ -3,7 +3,7 @@
 import { arrange, el, fill } from "../base/dom.js";
 import { icon } from "../base/icons.js";
 import { dateOf, say } from "../base/language.js";
-import { entryItem } from "./entry.js";
+import { entryItem, memberConcerned } from "./entry.js";
 import { playSessionName } from "./filters.js";
 
 /** Runs of neighbours that have the same key. */
@@ -79,12 +79,15 @@ export class Chapters {
   }
 
   /** All that can change about an entry once it is drawn. */
-  #signature({ index, kind, voided, pending, visibility, characterId, memberId, effects }) {
+  #signature(entry) {
+    const { index, kind, voided, pending, visibility, memberId, effects } = entry;
     const { characters, members } = this.#table;
-    const names = [characterId, ...effects.map((each) => each.characterId)].map(
-      (id) => characters.get(id)?.name,
-    );
-    return JSON.stringify([index, kind, voided, pending, visibility, names, members.get(memberId)?.name]);
+    const names = [
+      ...[entry, ...effects].map(({ characterId }) => characters.get(characterId)),
+      members.get(memberId),
+      memberConcerned(entry, this.#table),
+    ].map((somebody) => somebody?.name);
+    return JSON.stringify([index, kind, voided, pending, visibility, names]);
   }
 
   #chapterHeading(number) {

@@ -28,8 +28,21 @@ export function entryItem(entry, table) {
   return el(
     isCard ? "li.entry.card" : "li.entry.line",
     { "data-index": index, "data-kind": kind, "data-voided": voided, tabindex: -1 },
-    isCard ? cardOf(entry, table) : [el("p.summary", entry.summary), marksOf(entry), footOf(entry, table)],
+    isCard ? cardOf(entry, table) : lineOf(entry, table),
   );
+}
+
+/** The log holds no member's name, so a summary cannot say who joined. */
+export const memberConcerned = ({ kind, detail }, table) =>
+  kind.startsWith("MEMBER_") ? table.members.get(detail.id) : null;
+
+function lineOf(entry, table) {
+  const member = memberConcerned(entry, table);
+  return [
+    el("p.summary", entry.summary, member && ` (${member.name})`),
+    marksOf(entry),
+    footOf(entry, table),
+  ];
 }
 
 function cardOf(entry, table) {

@@ -98,7 +98,7 @@ export function filterBar(table, changed, ...extras) {
   const toggle = button("", [icon("filter"), el("span.words", say("Filters", "Фильтры")), active], () =>
     unfold(panel.hidden),
   );
-  const clear = button(".quiet", say("Clear", "Сбросить"), () => {
+  const clear = button(".quiet", [icon("clear"), el("span.words", say("Clear", "Сбросить"))], () => {
     apply(NO_FILTER);
     show();
     node.elements.text.focus();
