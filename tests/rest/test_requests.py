@@ -98,6 +98,18 @@ def test_a_list_is_counted_only_on_request(table):
     assert send(table, "GET", "/members?count=true").json()["totalCount"] == 1
 
 
+def test_a_list_that_is_whole_by_default_can_be_paged(server):
+    table = Table(server)
+    for name in "Ann", "Boris":
+        table.gm.addMember(name=name)
+    whole = send(table, "GET", "/members").json()
+    first = send(table, "GET", "/members?first=2&count=true").json()
+    rest = send(table, "GET", f"/members?first=2&after={first['pageInfo']['endCursor']}").json()
+    assert (len(first["nodes"]), first["totalCount"]) == (2, 3)
+    assert first["nodes"] + rest["nodes"] == whole["nodes"]
+    assert [page["pageInfo"]["hasNextPage"] for page in (whole, first, rest)] == [False, True, False]
+
+
 def test_any_route_can_answer_in_the_other_language(table):
     summaries = [
         send(table, "GET", f"/entries/4{query}").json()["summary"] for query in ("", "?language=ru", "")

@@ -7,7 +7,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from strawberry.exceptions import MissingQueryError
 from strawberry.http.ides import get_graphql_ide_html
-from strawberry.schema.exceptions import CannotGetOperationTypeError, InvalidOperationTypeError
+from strawberry.schema.exceptions import InvalidOperationTypeError
 from strawberry.types.graphql import OperationType
 
 from rollbook.errors import Code, InvalidInput, Refusal
@@ -49,8 +49,8 @@ async def _run(request: Request, media_type: str) -> tuple[int, dict[str, Any]]:
         )
     except Refusal as refusal:
         return status_of(refusal), _refused(refusal)
-    except (MissingQueryError, CannotGetOperationTypeError):
-        return 400, _refused(InvalidInput("The query has no operation, or none of that name.", "query"))
+    except MissingQueryError:
+        return 400, _refused(InvalidInput("The query is empty.", "query"))
     except InvalidOperationTypeError as error:
         if error.operation_type is OperationType.MUTATION:
             return 405, _refused(InvalidInput("Send a mutation with POST."))

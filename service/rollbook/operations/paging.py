@@ -87,11 +87,23 @@ def page_of(
     )
 
 
-def whole_page(nodes: Sequence[NodeT]) -> Page[NodeT]:
+class Slicing(Paging):
+    """For a list so short that it is read whole. Its cursors are places in it."""
+
+    first: PageSize | None = None
+    """How many: all unless given."""
+
+    @property
+    def size(self) -> int:
+        return INT_MAX if self.first is None else self.first
+
+
+def slice_of(slicing: Slicing, nodes: Sequence[NodeT]) -> Page[NodeT]:
     async def count() -> int:
         return len(nodes)
 
-    return Page(nodes, (), False, False, count)
+    start = slicing.after_number + 1
+    return page_of(slicing, nodes[start:], range(start, len(nodes)), count)
 
 
 def bad_cursor(field: str) -> InvalidInput:

@@ -11,7 +11,7 @@ from starlette.responses import Response
 
 from rollbook.http.bodies import decode, read_body
 from rollbook.http.door import door_of
-from rollbook.operations.paging import Page, whole_page
+from rollbook.operations.paging import Page, Slicing, slice_of
 from rollbook.operations.reader import open_campaign
 from rollbook.operations.runner import Answered
 from rollbook.operations.service import Caller
@@ -41,6 +41,8 @@ class Endpoint:
     """The media type of a body that `handle` reads for itself."""
     headers: Mapping[str, str] = field(default_factory=dict)
     """Those that `handle` reads, with their descriptions."""
+    extras: tuple[type[Input], ...] = ()
+    """Query parameters about the answer's form, beside the language."""
     status: int = 200
     public: bool = False
 
@@ -50,7 +52,7 @@ class Endpoint:
 
     @cached_property
     def parameters(self) -> Parameters:
-        extras = (Wording, Counting) if get_origin(self.answer) is Page else (Wording,)
+        extras = (Wording, *self.extras)
         return Parameters(self.request, self.path, in_query=not self.has_json_body, extras=extras)
 
     async def serve(self, request: Request) -> Response:
@@ -86,8 +88,9 @@ def json_response(answer: object, status: int = 200, total_count: int | None = N
 def calling(method: str, path: str, operation: Operation, *, public: bool = False) -> Endpoint:
     signature = signature_of(operation)
     listed = get_args(signature.answer)[0] if get_origin(signature.answer) is list else None
-    # Every list of objects has the one form, even if it is short enough to be always whole.
+    # Every list of objects has the one form, even if GraphQL always gives it whole.
     as_page = listed is not None and issubclass(listed, Shape)
+    counted = (Counting,) if as_page or get_origin(signature.answer) is Page else ()
     status = 201 if method == "POST" and signature.keyed else 200
 
     async def handle(request: Request, caller: Caller, sent: Input) -> Response:
@@ -98,7 +101,7 @@ def calling(method: str, path: str, operation: Operation, *, public: bool = Fals
         else:
             answer = await operation(caller, *campaign, sent, *key)
         if as_page:
-            answer = whole_page(answer)
+            answer = slice_of(request.state.query.extra(Slicing), answer)
         if isinstance(answer, Page) and request.state.query.extra(Counting).count:
             return json_response(answer, status, await answer.count())
         return json_response(answer.answer if isinstance(answer, Answered) else answer, status)
@@ -112,6 +115,7 @@ def calling(method: str, path: str, operation: Operation, *, public: bool = Fals
         answer=Page[listed] if as_page else signature.answer,  # type: ignore[valid-type]
         handle=handle,
         headers=IDEMPOTENCY_KEY if signature.keyed else {},
+        extras=(Slicing, *counted) if as_page else counted,
         status=status,
         public=public,
     )
