@@ -44,7 +44,7 @@ def restore(
     folder = data_folder(settings, data_dir)
     dumps.check_dump(file)
     with database_url(settings, data_dir, share=False) as url:
-        _require_known(url, file, dumps.schema_version(url, file, say, folder))
+        _require_known(file, dumps.schema_version(url, file, say, folder))
         if not overwrite and (data := dumps.at_stake(url, {*campaign.metadata.tables, "alembic_version"})):
             _ask_to_replace(data)
         dumps.restore(url, file, say, folder)
@@ -56,19 +56,15 @@ def restore(
     say(f"Restored {count:,} campaign{'' if count == 1 else 's'}, with a new play session in each.")
 
 
-def _require_known(url: str, file: Path, version: str | None) -> None:
+def _require_known(file: Path, version: str | None) -> None:
     """Beforehand, since the data would otherwise be gone by the time that migrating refuses."""
-    from alembic.script import ScriptDirectory
-
-    from rollbook.store.migrating import alembic_on
+    from rollbook.store.migrating import known_versions
 
     if version is None:
         raise StartupError(
             f"Nothing was restored. {file} is the backup of a database that is not Rollbook's."
         )
-    with alembic_on(url) as (config, _):
-        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if version not in known:
+    if version not in known_versions():
         raise StartupError(
             f"Nothing was restored. {file} is at version {version}, newer than this Rollbook. "
             "Upgrade Rollbook."

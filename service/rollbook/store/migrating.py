@@ -20,12 +20,21 @@ _IN_THE_WHEEL = Path(__file__).with_name("migrations")
 _IN_A_CHECKOUT = Path(__file__).parents[3] / "migrations"
 
 
-@contextmanager
-def alembic_on(url: str) -> Iterator[tuple[Config, Connection]]:
-    """One transaction, which no other migrating server overlaps."""
+def _config() -> Config:
     config = Config()
     scripts = _IN_THE_WHEEL if _IN_THE_WHEEL.is_dir() else _IN_A_CHECKOUT
     config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    return config
+
+
+def known_versions() -> set[str]:
+    return {script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()}
+
+
+@contextmanager
+def alembic_on(url: str) -> Iterator[tuple[Config, Connection]]:
+    """One transaction, which no other migrating server overlaps."""
+    config = _config()
     engine = create_engine(
         "postgresql+psycopg://",
         creator=lambda: psycopg.connect(
@@ -49,9 +58,8 @@ def migrate(url: str) -> None:
         encoding = connection.scalar(select(func.current_setting("server_encoding")))
         if encoding not in _HOLD_ANY_TEXT:
             raise Unavailable(f"The database is in {encoding}. Create one with ENCODING 'UTF8'.")
-        known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
         current = MigrationContext.configure(connection).get_current_revision()
-        if current is not None and current not in known:
+        if current is not None and current not in known_versions():
             raise Unavailable(
                 f"The database is at version {current}, newer than this Rollbook. Upgrade Rollbook."
             )
