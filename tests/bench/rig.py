@@ -54,7 +54,9 @@ def table_with_hero(server):
 
 
 def peak_megabytes(process):
-    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
+    """None once the process has ended."""
+    found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+    return found and int(found[1]) / 1024
 
 
 def report(what, figure, target="", met=None):

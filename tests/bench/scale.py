@@ -2,7 +2,6 @@
 
 import http.client
 import json
-import os
 import subprocess
 import sys
 import time
@@ -104,9 +103,12 @@ def export_and_verify(rig, database_url, table):
 
     start = time.perf_counter()
     verifier = subprocess.Popen([sys.executable, "-m", "rollbook", "verify", file], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(verifier.pid, 0)
-    assert status == 0, "The export did not verify."
-    seconds, peak, allowed = time.perf_counter() - start, usage.ru_maxrss / 1024, table.size * 30 / 100_000
+    # Not wait4's figure, which starts from the size of this process.
+    while verifier.poll() is None:
+        peak = peak_megabytes(verifier) or peak
+        time.sleep(0.1)
+    assert verifier.returncode == 0, "The export did not verify."
+    seconds, allowed = time.perf_counter() - start, table.size * 30 / 100_000
     met = seconds < allowed and peak < 200
     report("verifying them", f"{peak:.0f} MB, {seconds:.0f} s", f"200 MB, {allowed:.0f} s", met)
 
