@@ -52,7 +52,7 @@ class Endpoint:
 
     @cached_property
     def parameters(self) -> Parameters:
-        extras = (Wording, *self.extras)
+        extras: tuple[type[Input], ...] = (Wording, *self.extras)
         return Parameters(self.request, self.path, in_query=not self.has_json_body, extras=extras)
 
     async def serve(self, request: Request) -> Response:
