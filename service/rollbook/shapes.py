@@ -8,7 +8,7 @@ import difflib
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, ValidationError
 from pydantic.alias_generators import to_camel
@@ -39,6 +39,14 @@ class Shape(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields replaced."""
         return self.model_copy(update=changes)
+
+    if not TYPE_CHECKING:  # A type checker that saw it would accept any attribute.
+
+        def __getattr__(self, name: str) -> Any:
+            """GraphQL asks every object whether it is awaitable, and pydantic is slow to say no."""
+            if name == "__await__":
+                raise AttributeError(name)
+            return super().__getattr__(name)
 
 
 MADE: dict[str, Any] = {"use_attribute_docstrings": False}
