@@ -1,10 +1,12 @@
 import signal
 import socket
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
+from rollbook.embedded import private_postgres
 from tests.harness.processes import alive, children, postgres_pid
 from tests.harness.server import eventually
 from tests.harness.table import Table
@@ -56,3 +58,23 @@ def test_impatient_ctrl_c_during_the_first_start_leaves_no_postgres_and_no_trace
     eventually(lambda: server.process.send_signal(signal.SIGINT) or server.process.poll() is not None)
     assert not alive(postgres)
     assert "Traceback" not in server.output
+
+
+@pytest.mark.parametrize("program", ["initdb", "postgres"])
+def test_a_signal_just_as_a_program_starts_does_not_leave_it_running(monkeypatch, tmp_path, program):
+    started = []
+
+    class Interrupted(subprocess.Popen):
+        def __init__(self, command, **options):
+            super().__init__(command, **options)
+            if str(command[0]).endswith(f"/{program}") and "-D" in command:
+                started.append(self)
+                signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(subprocess, "Popen", Interrupted)
+    with pytest.raises(SystemExit), private_postgres(tmp_path, print):
+        pytest.fail("The signal was lost.")
+    [process] = started
+    left_running = process.poll() is None
+    process.terminate()
+    assert not left_running

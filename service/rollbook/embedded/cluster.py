@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from rollbook.embedded.address import DATABASE, PORT, SOCKET, USER, Address
 from rollbook.embedded.folder import DESCRIPTORS, move_durably
 from rollbook.embedded.locks import opened, try_lock
 from rollbook.embedded.programs import complaint, find_programs
+from rollbook.embedded.signals import signals_postponed
 from rollbook.settings import StartupError
 
 POLL_SECONDS = 0.02
@@ -69,10 +70,14 @@ class Cluster:
     def log(self) -> Path:
         return self.folder.with_name("postgres.log")
 
+    def clear_away_predecessor(self) -> None:
+        with opened(self.folder) as descriptor:
+            self._take_lock(descriptor)
+
     def spawn(self) -> subprocess.Popen[bytes]:
         """Every process of Postgres inherits a lock on the folder, which thus tells whether any is alive."""
         with opened(self.folder) as descriptor, open(self.log, "ab", opener=_privately) as log:
-            self._clear_away_predecessor(descriptor)
+            self._take_lock(descriptor)
             command: list[str | Path] = [
                 self.programs / "postgres",
                 "-D",
@@ -110,14 +115,13 @@ class Cluster:
         ) as name:
             draft = Path(name)
             self.account.take_over(draft)
-            with opened(draft) as descriptor:
+            with opened(draft) as descriptor, ExitStack() as stack:
                 command: list[str | Path] = [self.programs / "initdb", "-D", self._path(draft, descriptor)]
-                initdb = self.account.spawn([*command, *_INITDB_OPTIONS], subprocess.PIPE, [descriptor])
-            try:
+                with signals_postponed():
+                    initdb = self.account.spawn([*command, *_INITDB_OPTIONS], subprocess.PIPE, [descriptor])
+                    stack.callback(initdb.wait)
+                    stack.callback(initdb.terminate)
                 output, _ = initdb.communicate()
-            finally:
-                initdb.terminate()
-                initdb.wait()
             if initdb.returncode:
                 reason = complaint(output.decode(errors="replace"))
                 raise StartupError(
@@ -131,7 +135,8 @@ class Cluster:
         by_descriptor = self.account.uid is not None and DESCRIPTORS.is_dir()
         return DESCRIPTORS / str(descriptor) if by_descriptor else folder
 
-    def _clear_away_predecessor(self, descriptor: int) -> None:
+    def _take_lock(self, descriptor: int) -> None:
+        """From a Postgres that an earlier run left behind, if there is one."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         told = False
         while not try_lock(descriptor):

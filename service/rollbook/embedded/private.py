@@ -1,8 +1,5 @@
 """Who starts and stops the private Postgres: the one process that holds the data folder."""
 
-import signal
-import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,6 +9,7 @@ from rollbook.embedded.address import Address, address_of
 from rollbook.embedded.cluster import PATIENCE_SECONDS, POLL_SECONDS, Cluster
 from rollbook.embedded.folder import explained, make_data_dir
 from rollbook.embedded.locks import lock, opened, try_lock
+from rollbook.embedded.signals import unwinding_on_signals
 from rollbook.embedded.supervisor import supervised
 from rollbook.settings import StartupError
 
@@ -26,7 +24,7 @@ def private_postgres(data_dir: Path, say: Callable[[str], None], *, share: bool 
     folder = data_dir / "postgres"
     with ExitStack() as stack:
         with explained(f"Cannot run Postgres in {data_dir}"):
-            stack.enter_context(_unwinding_on_signals())
+            stack.enter_context(unwinding_on_signals())
             address = stack.enter_context(address_of(folder))
             guests = stack.enter_context(opened(data_dir / "guests.lock"))
             holder = stack.enter_context(opened(data_dir / "holder.lock"))
@@ -56,15 +54,3 @@ def _hold_or_join(holder: int, address: Address, data_dir: Path) -> bool:
             raise StartupError(f"Another Rollbook is using {data_dir}, but its Postgres does not answer.")
         time.sleep(POLL_SECONDS)
     return True
-
-
-@contextmanager
-def _unwinding_on_signals() -> Iterator[None]:
-    """Left to themselves, these signals end Python on the spot, with Postgres still running."""
-    with ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGTERM, signal.SIGHUP):
-                if signal.getsignal(number) is signal.SIG_DFL:
-                    signal.signal(number, lambda received, _frame: sys.exit(128 + received))
-                    stack.callback(signal.signal, number, signal.SIG_DFL)
-        yield

@@ -4,9 +4,10 @@ import signal
 import subprocess
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from rollbook.embedded.cluster import PATIENCE_SECONDS, Cluster
+from rollbook.embedded.signals import signals_postponed
 from rollbook.settings import StartupError
 
 _WATCH_SECONDS = 0.2
@@ -16,13 +17,15 @@ _LONGEST_PAUSE_SECONDS = 5
 @contextmanager
 def supervised(cluster: Cluster) -> Iterator[None]:
     """Starts Postgres, starts it again whenever it dies, and stops it on the way out."""
-    supervisor = _Supervisor(cluster)
-    try:
+    # Spawning would wait for this too, but with Ctrl-C postponed.
+    cluster.clear_away_predecessor()
+    with ExitStack() as stack:
+        with signals_postponed():
+            supervisor = _Supervisor(cluster)
+            stack.callback(supervisor.stop)
         cluster.wait_until_ready(supervisor.postgres)
         supervisor.start()
         yield
-    finally:
-        supervisor.stop()
 
 
 class _Supervisor(threading.Thread):
@@ -48,6 +51,7 @@ class _Supervisor(threading.Thread):
                     f"The private Postgres stopped. Starting it again; see {self._cluster.log}."
                 )
 
+    @signals_postponed()
     def stop(self) -> None:
         self._leaving.set()
         if self.is_alive():
