@@ -94,16 +94,21 @@ class Bot:
 def main() -> None:
     bot = Bot(os.environ.get("ROLLBOOK_URL", "http://127.0.0.1:8000"), os.environ["ROLLBOOK_TOKEN"], {})
     news = bot.news()
+    terminal = threading.Lock()
+
+    def post(line: str) -> None:
+        with terminal:
+            print(line, flush=True)
 
     def post_news() -> None:
         for _, summary in news:
-            print(f"[channel] {summary}", flush=True)
+            post(f"[channel] {summary}")
 
     threading.Thread(target=post_news, daemon=True).start()
     for line in sys.stdin:
         author, _, text = line.strip().partition(": ")
         if whisper := bot.hear(str(uuid.uuid4()), author, author, text):
-            print(f"[to {author}] {whisper}", flush=True)
+            post(f"[to {author}] {whisper}")
 
 
 if __name__ == "__main__":
