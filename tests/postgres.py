@@ -11,6 +11,12 @@ from psycopg.conninfo import conninfo_to_dict
 from rollbook.embedded import private_postgres
 
 
+def run_sql(url, *statements):
+    with psycopg.connect(url, autocommit=True) as connection:
+        for statement in statements:
+            connection.execute(statement)
+
+
 def with_database(url, name):
     options = {key: value for key, value in conninfo_to_dict(url).items() if key != "dbname"}
     return f"postgresql:///{name}?{urlencode(options, quote_via=quote)}"
@@ -31,16 +37,12 @@ def new_database(postgres_url):
     """Call it for the URL of a fresh, empty database."""
     names = []
 
-    def administer(statement):
-        with psycopg.connect(postgres_url, autocommit=True) as connection:
-            connection.execute(statement)
-
     def create():
         name = f"rollbook_test_{secrets.token_hex(6)}"
-        administer(f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8'")
+        run_sql(postgres_url, f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8'")
         names.append(name)
         return with_database(postgres_url, name)
 
     yield create
     for name in names:
-        administer(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+        run_sql(postgres_url, f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")

@@ -4,11 +4,9 @@ import re
 from contextlib import contextmanager
 from pathlib import Path
 
-import psycopg
-
 from tests.harness.server import Server
 from tests.harness.table import ALRIK, Table
-from tests.postgres import with_database
+from tests.postgres import run_sql, with_database
 
 COURAGE = {"dsa5Lite": {"stat": "courage"}}
 GROUP = 100
@@ -29,12 +27,6 @@ class Rig:
             yield server.ready()
         finally:
             server.stop()
-
-
-def run_sql(url, *statements):
-    with psycopg.connect(url, autocommit=True) as connection:
-        for statement in statements:
-            connection.execute(statement)
 
 
 def settle(url):

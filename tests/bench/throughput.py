@@ -11,8 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from tests.bench.rig import COURAGE, post, report, run_sql, settle, table_with_hero
+from tests.bench.rig import COURAGE, post, report, settle, table_with_hero
 from tests.harness.server import eventually
+from tests.postgres import run_sql
 
 HERE = Path(__file__).parent
 CAMPAIGNS = 32

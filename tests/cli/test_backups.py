@@ -1,6 +1,5 @@
 import json
 
-import psycopg
 import pytest
 
 from rollbook.store.migrating import migrate
@@ -9,11 +8,7 @@ from tests.audit.forgery import assert_fails, verify
 from tests.harness.apis import Rest
 from tests.harness.server import rollbook
 from tests.harness.table import Table
-
-
-def execute(url, statement):
-    with psycopg.connect(url) as connection:
-        connection.execute(statement)
+from tests.postgres import run_sql
 
 
 def test_restoring_must_be_asked_to_overwrite_and_starts_new_play_sessions(start_server, tmp_path):
@@ -51,7 +46,7 @@ def test_somebody_elses_tables_are_not_overwritten_unasked(new_database, tmp_pat
     url = new_database()
     migrate(url)
     assert rollbook("backup", tmp_path / "backup", database_url=url).returncode == 0
-    execute(url, "CREATE TABLE recipes (name text)")
+    run_sql(url, "CREATE TABLE recipes (name text)")
     done = rollbook("restore", tmp_path / "backup", stdin="", database_url=url)
     assert done.returncode == 1
     assert "not Rollbook's, such as recipes" in done.stderr
@@ -68,19 +63,19 @@ def test_somebody_elses_tables_are_not_overwritten_unasked(new_database, tmp_pat
 def test_a_backup_that_could_not_be_served_erases_nothing(new_database, tmp_path, change, saying):
     source, target, file = new_database(), new_database(), tmp_path / "backup"
     migrate(source)
-    execute(source, change)
-    execute(target, "CREATE TABLE recipes (name text)")
+    run_sql(source, change)
+    run_sql(target, "CREATE TABLE recipes (name text)")
     assert rollbook("backup", file, database_url=source).returncode == 0
     done = rollbook("restore", file, "--overwrite", database_url=target)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert saying in done.stderr
-    execute(target, "SELECT FROM recipes")
+    run_sql(target, "SELECT FROM recipes")
 
 
 def test_a_restore_that_could_not_start_new_play_sessions_says_so(new_database, tmp_path):
     url, file = new_database(), tmp_path / "backup"
     migrate(url)
-    execute(url, "ALTER TABLE campaign RENAME created_at TO spoilt")
+    run_sql(url, "ALTER TABLE campaign RENAME created_at TO spoilt")
     assert rollbook("backup", file, database_url=url).returncode == 0
     done = rollbook("restore", file, database_url=url)
     assert done.returncode == 1

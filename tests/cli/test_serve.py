@@ -11,7 +11,7 @@ import pytest
 from rollbook.cli.listener import bound_url, listen, visiting_url
 from rollbook.settings import Settings
 from tests.harness.server import OPERATOR, rollbook
-from tests.postgres import with_database
+from tests.postgres import run_sql, with_database
 
 
 def one_line(*arguments, **settings):
@@ -66,8 +66,7 @@ def test_an_unreachable_database_gets_one_line_without_its_password():
 def test_migrating_can_be_repeated_but_a_newer_database_is_refused(new_database):
     url = new_database()
     assert [rollbook("migrate", database_url=url).returncode for _ in range(2)] == [0, 0]
-    with psycopg.connect(url) as connection:
-        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    run_sql(url, "UPDATE alembic_version SET version_num = '9999'")
     assert "newer than this Rollbook" in one_line("serve", "--port", 0, database_url=url)
 
 

@@ -8,6 +8,7 @@ from psycopg.conninfo import make_conninfo
 
 from rollbook.embedded.dumps import dump, restore
 from rollbook.settings import StartupError
+from tests.postgres import run_sql
 
 CAMPAIGN = """
 CREATE TYPE mood AS ENUM ('grim');
@@ -23,11 +24,6 @@ CREATE VIEW texts AS SELECT text FROM notes;
 CREATE SCHEMA archive;
 CREATE TABLE archive.old ();
 """
-
-
-def execute(url, statements):
-    with psycopg.connect(url, autocommit=True) as connection:
-        connection.execute(statements)
 
 
 def column(url, query):
@@ -46,7 +42,7 @@ def tables(url):
 @pytest.fixture
 def url(new_database):
     url = new_database()
-    execute(url, CAMPAIGN)
+    run_sql(url, CAMPAIGN)
     return url
 
 
@@ -63,21 +59,21 @@ def test_a_backup_is_one_file_for_its_owners_eyes_only(backup):
 
 
 def test_restoring_replaces_everything_even_tables_newer_than_the_backup(url, backup, tmp_path):
-    execute(url, LATER)
+    run_sql(url, LATER)
     restore(url, backup, print, tmp_path)
     assert (tables(url), notes(url)) == (["notes"], ["Алрик"])
     with pytest.raises(psycopg.errors.RaiseException):
-        execute(url, "DELETE FROM notes")
+        run_sql(url, "DELETE FROM notes")
 
 
 def test_a_backup_restores_for_another_user_who_owns_nothing(backup, new_database, tmp_path):
     target, role = new_database(), f"guest_{secrets.token_hex(4)}"
-    execute(target, f"CREATE ROLE {role} LOGIN PASSWORD 'pw'; GRANT ALL ON SCHEMA public TO {role}")
+    run_sql(target, f"CREATE ROLE {role} LOGIN PASSWORD 'pw'; GRANT ALL ON SCHEMA public TO {role}")
     as_guest = make_conninfo(target, user=role, password="pw")
     for _ in ("into an empty database", "over its own tables"):
         restore(as_guest, backup, print, tmp_path)
         assert notes(as_guest) == ["Алрик"]
-    execute(target, f"DROP OWNED BY {role}; DROP ROLE {role}")
+    run_sql(target, f"DROP OWNED BY {role}; DROP ROLE {role}")
 
 
 @pytest.mark.parametrize(
@@ -90,7 +86,7 @@ def test_a_backup_restores_for_another_user_who_owns_nothing(backup, new_databas
     ids=["an export", "empty", "cut off"],
 )
 def test_a_file_that_is_no_whole_backup_changes_nothing(url, backup, tmp_path, spoil, message):
-    execute(url, LATER)
+    run_sql(url, LATER)
     backup.write_bytes(spoil(backup.read_bytes()))
     with pytest.raises(StartupError, match=message):
         restore(url, backup, print, tmp_path)
@@ -99,7 +95,7 @@ def test_a_file_that_is_no_whole_backup_changes_nothing(url, backup, tmp_path, s
 
 def test_a_restore_that_fails_half_way_changes_nothing(url, new_database, tmp_path):
     source, file = new_database(), tmp_path / "backup"
-    execute(
+    run_sql(
         source,
         """CREATE TABLE homebound (home name DEFAULT current_database() CHECK (home = current_database()));
         INSERT INTO homebound DEFAULT VALUES""",

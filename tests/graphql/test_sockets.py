@@ -1,6 +1,5 @@
 import json
 
-import psycopg
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
@@ -9,6 +8,7 @@ from rollbook.graphql.sockets import MOST_OPERATIONS
 from tests.harness.apis import Json
 from tests.harness.table import ALRIK, Table
 from tests.operations.listeners import open_socket
+from tests.postgres import run_sql
 
 ENTRIES = "subscription ($c: ID!, $after: Int) { entries(campaignId: $c, after: $after) { entry { index } } }"
 ROLL = 'mutation ($c: ID!) { roll(campaignId: $c, input: {expression: "d6"}) { entry { index } } }'
@@ -108,8 +108,7 @@ def test_a_subscription_does_not_go_on_past_an_entry_that_it_could_not_send(star
     table = Table(start_server())
     adjusted = table.gm.adjustCharacter(characterId=table.character("Alrik", ALRIK), lifeChange=-1).entry
     table.gm.roll(expression="d6")
-    with psycopg.connect(table.server.database_url) as database:
-        database.execute("ALTER TABLE character RENAME TO out_of_reach")
+    run_sql(table.server.database_url, "ALTER TABLE character RENAME TO out_of_reach")
     with open_socket(table.server) as socket:
         talk = Talk(socket, table.gm)
         talk.start("1", ENTRIES.replace("index", "effects { character { id } }"), after=adjusted.index - 1)

@@ -4,7 +4,6 @@ import re
 import subprocess
 import sys
 
-import psycopg
 import pytest
 
 from rollbook.http.logs import line_of
@@ -12,6 +11,7 @@ from tests.harness.apis import GraphQL
 from tests.harness.server import OPERATOR, environment, eventually
 from tests.harness.table import Table
 from tests.operations.listeners import Subscription
+from tests.postgres import run_sql
 from tests.webhooks.receiver import Receiver
 
 
@@ -61,8 +61,7 @@ def test_a_fault_is_logged_by_type_and_place_and_no_secret_is_logged_at_all(star
     server.http.get(f"/v1/campaigns/{table.gm.token}/hush-path?token={table.gm.token}")
     server.http.get(f"/v1/campaigns/{table.gm.token}")
     table.gm.through(GraphQL).graphql('{ hush_field(text: "hush-query") }')
-    with psycopg.connect(server.database_url) as connection:
-        connection.execute("ALTER TABLE entry RENAME TO hush_table")
+    run_sql(server.database_url, "ALTER TABLE entry RENAME TO hush_table")
 
     failed = server.http.get(
         f"/v1/campaigns/{table.id}/entries", headers=table.gm.headers | {"Origin": "https://example.org"}
