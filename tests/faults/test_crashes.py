@@ -1,5 +1,6 @@
 import os
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 from tests.faults.crowd import Crowd
 from tests.harness.processes import alive, children, postgres_pid
@@ -51,6 +52,22 @@ def test_a_killed_worker_is_replaced_and_none_outlives_a_killed_parent(start_ser
         start_server(database_url=server.database_url, port=server.port)
         crowd.plays_on()
     crowd.assert_nothing_lost_or_doubled(tmp_path)
+
+
+def test_a_worker_whose_parent_is_killed_answers_its_very_first_request(
+    server, start_server, holding_lock, monkeypatch, tmp_path
+):
+    table = Table(server)
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    crew = start_server("--workers", 2, database_url=server.database_url, wait=False).listening()
+    [metrics] = tmp_path.glob("rollbook-metrics-*")
+    with ThreadPoolExecutor() as threads:
+        with holding_lock(table) as waiting:
+            write = threads.submit(table.gm.through(table.api, crew).roll, expression="d6")
+            eventually(waiting)
+            crew.process.kill()
+            eventually(lambda: not metrics.exists())
+        assert write.result().entry.kind == "ROLL"
 
 
 def test_two_servers_that_start_at_once_migrate_and_play_the_demo_once(start_server, new_database):

@@ -94,7 +94,7 @@ class Rest(Client):
             if any(parameter["name"] == "count" for parameter in route["parameters"]):
                 request["params"]["count"] = True
         response = self.server.http.request(method, address, headers=headers, **request)
-        assert response.status_code != 500, self.server.output[-3000:]
+        assert response.status_code != 500, self.server.troubles()
         answer_validator(operation, response.status_code).validate(response.json())
         answer = response.json(object_hook=Json)
         if response.is_error:
@@ -186,7 +186,7 @@ class GraphQL(Client):
             f"{'mutation' if writes else 'query'}{_in_brackets(declared)} {{ {text} }}", **sent
         )
         for error in answer.get("errors", ()):
-            assert error.extensions.code != "INTERNAL", self.server.output[-3000:]
+            assert error.extensions.code != "INTERNAL", self.server.troubles()
             raise Refused(error.extensions.code, error.message, error.extensions.get("field"))
         value = _as_in_rest((answer.data.campaign if outer else answer.data)[name])
         return Json(nodes=value) if operation.startswith("list") and isinstance(value, list) else value

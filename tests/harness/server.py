@@ -65,6 +65,11 @@ class Server:
         """Its lines of JSON, as far as they are written."""
         return [json.loads(line) for line in self.output.split("\n")[:-1] if line.startswith("{")]
 
+    def troubles(self):
+        """Its last unusual lines, for a failing test to show. The log lags behind the answers."""
+        time.sleep(0.5)
+        return "\n".join([line for line in self.output.splitlines() if '"level":"info"' not in line][-20:])
+
     def metric(self, name, **labels):
         """The sum of the series that have these labels."""
         answer = self.http.get("/metrics", headers={"Authorization": f"Bearer {OPERATOR}"}).raise_for_status()
@@ -75,10 +80,15 @@ class Server:
             if sample.name == f"rollbook_{name}" and labels.items() <= sample.labels.items()
         )
 
-    def ready(self):
+    def listening(self):
+        """Sends it no request."""
         self.url = eventually(self._address)
         self.port = int(self.url.rpartition(":")[2])
         self.http = httpx.Client(base_url=self.url, trust_env=False, timeout=60)
+        return self
+
+    def ready(self):
+        self.listening()
         eventually(lambda: self.http.get("/healthz").status_code == 200)
         return self
 

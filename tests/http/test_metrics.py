@@ -3,6 +3,7 @@ import signal
 
 import httpx
 
+from rollbook.embedded.locks import opened, try_lock
 from tests.harness.processes import alive, children
 from tests.harness.server import OPERATOR, eventually
 from tests.harness.table import Table
@@ -61,3 +62,13 @@ def test_the_counts_are_those_of_all_workers_even_dead_ones(start_server):
     os.kill(workers[0], signal.SIGKILL)
     eventually(lambda: not alive(workers[:1]))
     assert server.metric("requests_total", **ROLLS) == 2
+
+
+def test_the_workers_folder_is_locked_against_systemds_cleaning(start_server, monkeypatch, tmp_path):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    server = start_server("--workers", 2)
+    [folder] = tmp_path.glob("rollbook-metrics-*")
+    with opened(folder) as descriptor:
+        assert not try_lock(descriptor)
+    server.stop()
+    assert not folder.exists()

@@ -5,17 +5,18 @@ import multiprocessing
 import os
 import shutil
 import signal
-import tempfile
 import threading
 import time
 from collections.abc import Callable
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 from prometheus_client.multiprocess import mark_process_dead
 
 from rollbook.cli.signals import exit_when_told
 from rollbook.cli.worker import GRACE_SECONDS, Worker
+from rollbook.embedded.locks import temporary_folder
 from rollbook.http.logs import logging_as_json
 from rollbook.settings import StartupError
 
@@ -29,9 +30,9 @@ logger = logging.getLogger(__name__)
 
 def run_crew(worker: Worker, size: int, ready: Callable[[], object]) -> None:
     """Until the process is told to stop. Calls `ready` once the first of them is."""
-    with tempfile.TemporaryDirectory(prefix="rollbook-metrics-", ignore_cleanup_errors=True) as folder:
+    with temporary_folder("rollbook-metrics-") as folder:
         # prometheus-client reads this as each worker imports it.
-        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(folder)
         crew: list[BaseProcess] = []
         hearing, telling = multiprocessing.Pipe(duplex=False)
         try:
@@ -60,7 +61,7 @@ def _await_word(hearing: Connection) -> None:
         raise StartupError("A worker ended before it could serve.") from None
 
 
-def _start(worker: Worker, folder: str, telling: Connection | None = None) -> BaseProcess:
+def _start(worker: Worker, folder: Path, telling: Connection | None = None) -> BaseProcess:
     process = multiprocessing.get_context("spawn").Process(target=_work, args=(worker, folder, telling))
     # Inherited, so that Ctrl-C gets no traceback out of a worker that is still loading.
     usual = signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -80,14 +81,14 @@ def _stop(crew: list[BaseProcess]) -> None:
         process.kill()
 
 
-def _work(worker: Worker, folder: str, telling: Connection | None) -> None:
+def _work(worker: Worker, folder: Path, telling: Connection | None) -> None:
     exit_when_told()
     threading.Thread(target=_end_with_parent, args=(folder,), daemon=True).start()
     with logging_as_json(worker.settings.log_level):
         worker.run(lambda: telling.send_bytes(b"ready") if telling else None)
 
 
-def _end_with_parent(folder: str) -> None:
+def _end_with_parent(folder: Path) -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os.kill(os.getpid(), signal.SIGTERM)

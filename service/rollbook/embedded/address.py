@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 import psycopg
 
-from rollbook.embedded.locks import lock, opened
+from rollbook.embedded.locks import temporary_folder
 
 USER = "rollbook"
 DATABASE = "rollbook"
@@ -48,11 +48,9 @@ def address_of(cluster: Path) -> Iterator[Address]:
         yield Address(cluster)
         return
     usual = Path(tempfile.gettempdir())
-    parent = usual if _is_usable(usual / "rollbook-12345678" / "postgres") else "/tmp"
-    with tempfile.TemporaryDirectory(prefix="rollbook-", dir=parent) as name, opened(Path(name)) as folder:
-        # systemd clears old things out of /tmp, but spares a locked folder.
-        lock(folder)
-        link = Path(name, "postgres")
+    parent = usual if _is_usable(usual / "rollbook-12345678" / "postgres") else Path("/tmp")
+    with temporary_folder("rollbook-", parent) as folder:
+        link = folder / "postgres"
         link.symlink_to(cluster)
         yield Address(link)
 

@@ -2,6 +2,7 @@
 
 import fcntl
 import os
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,3 +29,14 @@ def try_lock(descriptor: int) -> bool:
 
 def lock(descriptor: int, *, shared: bool = False) -> None:
     fcntl.flock(descriptor, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
+
+
+@contextmanager
+def temporary_folder(prefix: str, parent: Path | None = None) -> Iterator[Path]:
+    """One that may be kept for months: systemd clears old things out of /tmp, but spares a locked folder."""
+    with (
+        tempfile.TemporaryDirectory(prefix=prefix, dir=parent, ignore_cleanup_errors=True) as name,
+        opened(Path(name)) as descriptor,
+    ):
+        lock(descriptor)
+        yield Path(name)

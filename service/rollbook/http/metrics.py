@@ -36,6 +36,10 @@ _CONNECTIONS = _gauge("database_connections", "Pooled connections to Postgres.",
 _WAITING = _gauge("database_waiting", "Requests that wait for a connection.")
 _MEMORY = _gauge("resident_memory_bytes", "Of the serving processes together.")
 
+# A worker makes its file for each kind of metric with the first series of that kind. All are made by now, so
+# that no request fails for want of their folder, which goes when the workers' parent does.
+DELAYS.labels("GET", "/healthz")
+
 
 def report(service: Service, accept: str) -> tuple[bytes, str]:
     """The text and its media type. It covers every worker, by the files that they keep in one folder."""
