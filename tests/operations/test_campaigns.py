@@ -118,6 +118,22 @@ def test_a_rolled_formula_may_name_a_campaigns_own_skill_which_then_cannot_be_dr
     table.gm.updateCampaign(options=dsa(skills=[]), formulas=[])
 
 
+def test_a_skill_that_a_weapon_names_cannot_be_dropped_nor_the_weapon_return_without_it(server, api):
+    skills = [{"name": "Огонь", "attributes": ["courage", "courage", "agility"]}]
+    table = Table(server, api=api, options=dsa(skills=skills))
+    wand = {"name": "wand", "weaponClass": "RANGED", "damage": "d6+@огонь"}
+    mage = table.character("Mage", ALRIK | {"weapons": [wand], "given": [{"name": "огонь", "value": 3}]})
+    with refused_unlogged(
+        table, "INVALID_INPUT", "Mage, so change that first. At weapons.0.damage", "options"
+    ):
+        table.gm.updateCampaign(options=dsa(skills=[]))
+
+    disarming = table.gm.updateCharacter(characterId=mage, sheet=dsa(weapons=[])).entry
+    table.gm.updateCampaign(options=dsa(skills=[]))
+    with refused_unlogged(table, "CONFLICT", "no longer allow that earlier sheet", "index"):
+        table.gm.voidEntry(index=disarming.index, reason="He kept it.")
+
+
 def test_a_new_formula_reaches_the_characters_that_there_are(server):
     table = Table(server, "sparks")
     mira = table.character("Mira", MIRA)

@@ -12,6 +12,7 @@ from rollbook.log.kinds import ENCOUNTER_CHANGES, ROLLS, VOIDABLE, EntryKind
 from rollbook.log.voiding import reversal
 from rollbook.operations.characters import require_free_external_id
 from rollbook.operations.encounters import require_settled
+from rollbook.operations.house import fault_of
 from rollbook.operations.reader import Reader
 from rollbook.operations.runner import GM, GM_OR_PLAYER, writes
 from rollbook.operations.table import Table
@@ -81,6 +82,8 @@ async def _require_character_can_go_back(
     )
     if change.before.dossier:
         await require_free_external_id(reader, change.before.dossier.external_id, character.id)
+        if fault := fault_of(change.before.dossier.sheet, reader.settings):
+            raise Conflict(f"The campaign's options no longer allow that earlier sheet. {fault}", "index")
     if change.before.archived and character.encounter_id:
         raise Conflict(f"That would archive {character.name}, who is in an encounter.", "index")
 

@@ -10,7 +10,13 @@ from rollbook.log.access import ONLOOKER, Viewer
 from rollbook.log.details.campaign import CampaignCreatedDetail, CampaignUpdatedDetail
 from rollbook.log.entry import Lane
 from rollbook.log.state import CampaignSettings, Role
-from rollbook.operations.house import Formulas, checked_formulas, checked_options, require_formulas_hold
+from rollbook.operations.house import (
+    Formulas,
+    checked_formulas,
+    checked_options,
+    require_formulas_hold,
+    require_sheets_hold,
+)
 from rollbook.operations.idempotency import Attempt, conclude, repeat
 from rollbook.operations.inputs import Nothing, OptionsInput, refuse_null
 from rollbook.operations.members import AddMemberInput, admit, list_members
@@ -164,7 +170,10 @@ async def update_campaign(table: Table, request: UpdateCampaignInput) -> None:
         changes["formulas"] = checked_formulas(system, request.formulas or (), options)
     else:
         require_formulas_hold(system, before.formulas, options)
-    table.record(CampaignUpdatedDetail(system=system.id, before=before, after=before.but(**changes)))
+    after = before.but(**changes)
+    if options != before.options:
+        await require_sheets_hold(table.reader, after)
+    table.record(CampaignUpdatedDetail(system=system.id, before=before, after=after))
 
 
 class DeleteCampaignInput(Input):

@@ -5,12 +5,16 @@ from typing import Annotated
 from pydantic import Field
 
 from rollbook.errors import InvalidInput, at
+from rollbook.log.state import CampaignSettings
 from rollbook.operations.inputs import OptionsInput
+from rollbook.operations.pacing import paced
+from rollbook.operations.reader import Reader
 from rollbook.rules.language import Language
 from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Formula
 from rollbook.rules.system import GameSystem
 from rollbook.shapes import Shape, overlay
+from rollbook.store import characters
 
 Formulas = Annotated[tuple[Formula, ...], Field(max_length=50)]
 
@@ -67,3 +71,22 @@ def require_formulas_hold(system: GameSystem, formulas: tuple[Formula, ...], opt
                 f'These options break the house formula "{formula.name}", so change it too. {fault.message}',
                 "options",
             ) from None
+
+
+def fault_of(sheet: Shape, settings: CampaignSettings) -> str | None:
+    """Why a sheet that was saved under other settings could not be saved under these."""
+    system = settings.game
+    try:
+        system.sheets.revise(sheet, system.shapes.sheet_input(), settings.house)
+    except InvalidInput as fault:
+        return f"At {fault.field}: {fault.message}"
+    return None
+
+
+async def require_sheets_hold(reader: Reader, settings: CampaignSettings) -> None:
+    """Refuses new options that take away a stat which a saved weapon names."""
+    async for character in paced(await characters.all_characters(reader.db, reader.campaign_id, reader.game)):
+        if fault := fault_of(character.dossier.sheet, settings):
+            raise InvalidInput(
+                f"These options break the sheet of {character.name}, so change that first. {fault}", "options"
+            )

@@ -159,7 +159,7 @@ class SheetRules(Protocol):
         """Completes a draft with the faces of its dice. Never refuses."""
 
     def revise(self, sheet: Any, request: Any, house: House[Any], /) -> Any:
-        """The sheet after a change, which the creation limits do not bind."""
+        """The sheet after a change, free of the creation limits. An empty change checks it as it is."""
 
     def stats(self, sheet: Any, house: House[Any], language: Language, /) -> Sequence[Stat]:
         """Every line that the sheet has a value for. Never refuses."""

@@ -1,6 +1,6 @@
 """Characters, now and in the past."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Any
 
 from sqlalchemy import Boolean, Integer, Text, any_, bindparam, func, select
@@ -31,6 +31,7 @@ _BY_ID = Statement(
         in_campaign(character), character.c.id == any_(bindparam("ids", type_=ARRAY(Text)))
     )
 )
+_ALL = Statement(select(character.c.state).where(in_campaign(character)).order_by(character.c.created))
 _LIST = Statement(
     select(character.c.state)
     .where(*_LISTED, character.c.created > bindparam("after"))
@@ -65,6 +66,11 @@ async def characters_by_id(
         read_character(state, system)
         for (state,) in await db.run(_BY_ID, campaign=campaign_id, ids=list(ids))
     ]
+
+
+async def all_characters(db: Runs, campaign_id: str, system: GameSystem) -> Iterator[CharacterState]:
+    """Archived ones too. Each is parsed only when its turn comes, since there may be thousands."""
+    return (read_character(state, system) for (state,) in await db.run(_ALL, campaign=campaign_id))
 
 
 async def character_as_of(

@@ -89,11 +89,11 @@ def revise(sheet: Dsa5LiteSheet, request: Dsa5LiteSheetInput, house: House[Dsa5L
 def _checked(
     sheet: Dsa5LiteSheet, request: Dsa5LiteSheetInput, house: House[Dsa5LiteOptions]
 ) -> Dsa5LiteSheet:
-    """Looks only at the lists that were sent: an old one may name a skill that the campaign has dropped."""
+    """A `given` list that was not sent may name a skill that the campaign has dropped since."""
     glossary = campaign_stats(house.options.skills).on_a_sheet
     ATTRIBUTES.check_scores(sheet.attributes)
     glossary.check_given(request.given or ())
-    weapons.check_weapons(request.weapons or (), glossary, glossary.read_given(sheet.given))
+    weapons.check_weapons(sheet.weapons, glossary, glossary.read_given(sheet.given))
     return weapons.settle_wielding(sheet, request.wielding)
 
 
