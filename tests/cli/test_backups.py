@@ -1,13 +1,16 @@
 import json
+import signal
 
 import pytest
 
+from rollbook.embedded import dumps
 from rollbook.store.migrating import migrate
 from tests.audit.evening import evening, export
 from tests.audit.forgery import assert_fails, verify
 from tests.harness.apis import Rest
 from tests.harness.server import rollbook
 from tests.harness.table import Table
+from tests.operations.listeners import Events, Subscription
 from tests.postgres import run_sql
 
 
@@ -31,6 +34,35 @@ def test_restoring_must_be_asked_to_overwrite_and_starts_new_play_sessions(start
     assert gm.roll(expression="10d100").entry.dice != lost.entry.dice
     assert verify(export(gm), before).rolls.verified == 1
     assert_fails(export(gm), None, "contradicts the log", lost.receipt)
+
+
+def test_a_server_finishes_a_restore_that_was_killed_once_the_data_was_back(
+    start_server, new_database, tmp_path
+):
+    table, url, file = Table(start_server()), new_database(), tmp_path / "backup"
+    assert rollbook("backup", file, database_url=table.server.database_url).returncode == 0
+    lost = table.gm.roll(expression="10d100")
+    dumps.restore(url, file, print, tmp_path)
+    for _ in range(2):
+        gm = table.gm.through(Rest, start_server(database_url=url))
+        assert gm.getCampaign().playSession.number == 2
+    assert gm.roll(expression="10d100").entry.dice != lost.entry.dice
+
+
+def test_a_restore_under_a_running_server_ends_the_streams_whose_entries_are_gone(start_server, tmp_path):
+    server, file = start_server(), tmp_path / "backup"
+    gm = Table(server).gm
+    assert rollbook("backup", file, database_url=server.database_url).returncode == 0
+    newest = [gm.roll(expression="d6").entry.index for _ in range(5)][-1]
+    with Events(gm, after=newest - 1) as events, Subscription(gm, after=newest - 1) as subscription:
+        assert events.indexes(1) == subscription.indexes(1) == [newest]
+        # Or else its polling could deadlock with the dropping of the tables.
+        server.process.send_signal(signal.SIGSTOP)
+        restored = rollbook("restore", file, "--overwrite", database_url=server.database_url)
+        server.process.send_signal(signal.SIGCONT)
+        assert restored.returncode == 0, restored.stderr
+        assert list(events) == list(subscription) == []
+    assert events.ending == subscription.ending == "CONFLICT"
 
 
 def test_a_private_postgres_is_backed_up_and_restored_into_a_new_folder(server, tmp_path):
@@ -79,7 +111,7 @@ def test_a_restore_that_could_not_start_new_play_sessions_says_so(new_database, 
     assert rollbook("backup", file, database_url=url).returncode == 0
     done = rollbook("restore", file, database_url=url)
     assert done.returncode == 1
-    assert "Restore again before serving" in done.stderr
+    assert "will start the new play sessions" in done.stderr
 
 
 def test_a_mistyped_folder_does_not_replace_a_backup_with_an_empty_one(tmp_path):

@@ -8,7 +8,7 @@ import typer
 
 from rollbook.cli.transfer import existing_database, own_service
 from rollbook.cli.wiring import DataDir, data_folder, database_url, say
-from rollbook.settings import StartupError, load_settings
+from rollbook.settings import Settings, StartupError, load_settings
 
 
 def backup(
@@ -29,16 +29,8 @@ def restore(
     data_dir: DataDir = None,
 ) -> None:
     """With the server stopped, replace the database with a backup. Starts new play sessions."""
-    import asyncio
-
     from rollbook.embedded import dumps
-    from rollbook.operations.restoring import reseed_every_campaign
-    from rollbook.operations.service import Caller, Service
     from rollbook.store.tables import campaign
-
-    async def reseed(service: Service) -> int:
-        async with service:
-            return await reseed_every_campaign(Caller(service, service.operator_token))
 
     settings = load_settings()
     folder = data_folder(settings, data_dir)
@@ -49,10 +41,26 @@ def restore(
             _ask_to_replace(data)
         dumps.restore(url, file, say, folder)
         try:
-            count = asyncio.run(reseed(own_service(url, settings)))
+            finish_restore(url, settings)
         except BaseException:
-            say("The data is back, but some campaigns may repeat their dice. Restore again before serving.")
+            say("The data is back. `rollbook serve` will start the new play sessions before it serves.")
             raise
+
+
+def finish_restore(url: str, settings: Settings) -> None:
+    """Starts the new play sessions. Doing so twice does no harm."""
+    import asyncio
+
+    from rollbook.embedded import dumps
+    from rollbook.operations.restoring import reseed_every_campaign
+    from rollbook.operations.service import Caller, Service
+
+    async def reseed(service: Service) -> int:
+        async with service:
+            return await reseed_every_campaign(Caller(service, service.operator_token))
+
+    count = asyncio.run(reseed(own_service(url, settings)))
+    dumps.mark_finished(url)
     say(f"Restored {count:,} campaign{'' if count == 1 else 's'}, with a new play session in each.")
 
 

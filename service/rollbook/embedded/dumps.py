@@ -37,6 +37,13 @@ WHERE refclassid = 'pg_namespace'::regclass AND refobjid = to_regnamespace('publ
 \\gexec
 """
 
+# The mark comes with the data, so that whatever has to follow is not forgotten if the command is killed.
+_MARK_AND_COMMIT = b"""
+RESET search_path;
+CREATE OR REPLACE VIEW unfinished_restore AS SELECT;
+COMMIT;
+"""
+
 _TABLES = b"""
 SELECT relname, nspname = current_schema() FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
 WHERE relkind IN ('r', 'p', 'm') AND nspname !~ '^(pg_.*|information_schema)$'
@@ -61,12 +68,22 @@ def dump(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> No
 
 
 def restore(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> None:
-    """Replaces everything in the database with the dump, or else changes nothing."""
+    """Replaces everything in the database with the dump and marks it unfinished, or else changes nothing."""
     check_dump(file)
     with explained(f"Cannot restore {file}"), _clients(url, say, data_dir) as clients:
         # Read to its end first, so that a damaged dump never locks the tables of a running service.
         clients.read(file, f"--file={os.devnull}")
         _replace_with(clients.reading(file, "--file=-", "--no-comments", *_PORTABLE), clients)
+
+
+def is_unfinished(url: str) -> bool:
+    with _connected(url) as connection:
+        return connection.execute(b"SELECT to_regclass('unfinished_restore')").fetchone() != (None,)
+
+
+def mark_finished(url: str) -> None:
+    with _connected(url) as connection:
+        connection.execute(b"DROP VIEW IF EXISTS unfinished_restore")
 
 
 def schema_version(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> str | None:
@@ -167,7 +184,7 @@ def _replace_with(script: Sequence[str | Path], clients: _Clients) -> None:
             psql.stdin.write(_BEGIN_AND_EMPTY)
             whole = subprocess.run(script, stdout=psql.stdin, stderr=errors).returncode == 0
             if whole:
-                psql.stdin.write(b"COMMIT;\n")
+                psql.stdin.write(_MARK_AND_COMMIT)
         if psql.returncode or not whole:
             errors.seek(0)
             raise _failure("The backup was not restored, and the database is as it was", errors.read())
