@@ -1,12 +1,15 @@
+from contextlib import ExitStack
 from functools import cache
 
 import pytest
 
 from tests.conformance.playground import Playground, system_in
+from tests.webhooks.receiver import Receiver
 
 
 @pytest.fixture
 def playground_for(server):
     """Gives the test's own campaign in the system that a request is for."""
-    playground = cache(lambda system: Playground(server, system))
-    return lambda request: playground(system_in(request))
+    with Receiver() as receiver, ExitStack() as stack:
+        playground = cache(lambda system: stack.enter_context(Playground(server, system, receiver.url)))
+        yield lambda request: playground(system_in(request))

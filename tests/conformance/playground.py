@@ -1,8 +1,10 @@
 """Campaigns in mid-play, whose ids take the place of generated ones, so that requests get past the door."""
 
 import zlib
+from contextlib import suppress
 
 from rollbook.rest import examples
+from tests.harness.apis import Refused
 from tests.harness.server import OPERATOR
 from tests.harness.table import ALRIK, Table
 
@@ -17,7 +19,8 @@ OF_THE_OPERATOR = {"createCampaign", "deleteCampaign", "importCampaign", "listCa
 
 
 class Playground:
-    def __init__(self, server, system):
+    def __init__(self, server, system, receiver_url):
+        self._receiver_url = receiver_url
         self.table = table = Table(server, system, seed="generated")
         self.characters = [table.character(name, SHEETS[system]) for name in ("Alrik", "Orc")]
         encounter = table.gm.startEncounter(combatants=[{"characterId": each} for each in self.characters])
@@ -30,6 +33,15 @@ class Playground:
             "ownerId": table.player.id,
         }
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        """So that nothing goes on posting to a port that another test may be given."""
+        with suppress(Refused):
+            for webhook in self.table.gm.listWebhooks().nodes:
+                self.table.gm.removeWebhook(webhookId=webhook.id)
+
     def headers(self, operation):
         return {
             "Authorization": f"Bearer {OPERATOR if operation in OF_THE_OPERATOR else self.table.gm.token}"
@@ -40,6 +52,9 @@ class Playground:
         lot = zlib.crc32(generated.encode(errors="replace"))
         if generated in (examples.ALRIK, examples.ORC):
             return self.characters[generated == examples.ORC]
+        if name == "url":
+            # A generated one would have the server post to a stranger.
+            return self._receiver_url
         if name == "campaignId":
             return self.table.id
         if not name.endswith(("Id", "Ids")) or name == "externalId" or lot % 10 == 9:

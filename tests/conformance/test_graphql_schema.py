@@ -5,10 +5,7 @@ from tests.conformance.generating import SCHEMAS, config
 
 CALLERS_MISTAKES = {"INVALID_INPUT", "RULE_VIOLATION", "NOT_FOUND", "CONFLICT", "FORBIDDEN"}
 
-# A generated URL would have the server post to a stranger.
-schema = schemathesis.graphql.from_path(SCHEMAS / "schema.graphql", config=config("positive")).exclude(
-    name="Mutation.addWebhook"
-)
+schema = schemathesis.graphql.from_path(SCHEMAS / "schema.graphql", config=config("positive"))
 
 
 class Realistic(graphql.Visitor):
@@ -43,4 +40,4 @@ def test_any_operation_is_answered_or_refused_for_a_reason(case, server, playgro
     response = case.call(base_url=f"{server.url}/graphql", headers=headers)
     assert response.status_code < 500
     codes = {error["extensions"]["code"] for error in response.json().get("errors", ())}
-    assert codes <= CALLERS_MISTAKES, server.output[-3000:]
+    assert codes <= CALLERS_MISTAKES, server.troubles()
