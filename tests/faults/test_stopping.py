@@ -13,6 +13,14 @@ from tests.harness.table import Table
 from tests.operations.listeners import Events, Subscription
 
 
+@pytest.fixture(autouse=True)
+def without_nohup():
+    """A server would inherit the deafness to SIGHUP of tests that are run under `nohup`."""
+    usual = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield
+    signal.signal(signal.SIGHUP, usual)
+
+
 @pytest.mark.parametrize(("told", "workers"), [("SIGTERM", 1), ("SIGINT", 2), ("SIGHUP", 1)])
 def test_a_server_that_is_told_to_stop_ends_its_streams_and_its_postgres(
     start_server, tmp_path, told, workers
