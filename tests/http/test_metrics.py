@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 
 import httpx
@@ -72,3 +73,15 @@ def test_the_workers_folder_is_locked_against_systemds_cleaning(start_server, mo
         assert not try_lock(descriptor)
     server.stop()
     assert not folder.exists()
+
+
+def test_without_their_folder_workers_play_on_and_only_the_metrics_are_unavailable(
+    start_server, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    server = start_server("--workers", 2)
+    [folder] = tmp_path.glob("rollbook-metrics-*")
+    eventually(lambda: len(list(folder.glob("histogram_*"))) == 2)
+    shutil.rmtree(folder)
+    assert Table(server).gm.roll(expression="d6").entry.kind == "ROLL"
+    assert server.http.get("/metrics", headers={"Authorization": f"Bearer {OPERATOR}"}).status_code == 503

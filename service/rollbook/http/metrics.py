@@ -10,6 +10,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 from prometheus_client.exposition import choose_encoder
 from prometheus_client.multiprocess import MultiProcessCollector
 
+from rollbook.errors import Unavailable
 from rollbook.operations.background import cancel, repeat
 from rollbook.operations.health import connection_counts
 from rollbook.operations.service import Service
@@ -37,19 +38,24 @@ _WAITING = _gauge("database_waiting", "Requests that wait for a connection.")
 _MEMORY = _gauge("resident_memory_bytes", "Of the serving processes together.")
 
 # A worker makes its file for each kind of metric with the first series of that kind. All are made by now, so
-# that no request fails for want of their folder, which goes when the workers' parent does.
+# that counting never fails for want of their folder, which goes when the workers' parent does.
 DELAYS.labels("GET", "/healthz")
 
 
 def report(service: Service, accept: str) -> tuple[bytes, str]:
     """The text and its media type. It covers every worker, by the files that they keep in one folder."""
     _sample(service)
-    registry = _OWN
-    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
-        registry = CollectorRegistry()
-        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     write, media_type = choose_encoder(accept)
-    return write(registry), media_type
+    if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
+        return write(_OWN), media_type
+    registry = CollectorRegistry()
+    try:
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+        return write(registry), media_type
+    except (ValueError, FileNotFoundError):
+        raise Unavailable(
+            "The metrics' folder is gone: the server is stopping, or needs a restart."
+        ) from None
 
 
 def _sample(service: Service) -> None:
