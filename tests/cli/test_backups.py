@@ -112,6 +112,9 @@ def test_a_restore_that_could_not_start_new_play_sessions_says_so(new_database, 
     done = rollbook("restore", file, database_url=url)
     assert done.returncode == 1
     assert "will start the new play sessions" in done.stderr
+    served = rollbook("serve", "--port", 0, database_url=url)
+    assert (served.returncode, served.stderr.count("\n")) == (1, 1)
+    assert "Cannot use the database" in served.stderr
 
 
 def test_a_mistyped_folder_does_not_replace_a_backup_with_an_empty_one(tmp_path):

@@ -59,8 +59,9 @@ def finish_restore(url: str, settings: Settings) -> None:
         async with service:
             return await reseed_every_campaign(Caller(service, service.operator_token))
 
-    count = asyncio.run(reseed(own_service(url, settings)))
-    dumps.mark_finished(url)
+    service = own_service(url, settings)
+    with dumps.finishing(url):
+        count = asyncio.run(reseed(service))
     say(f"Restored {count:,} campaign{'' if count == 1 else 's'}, with a new play session in each.")
 
 

@@ -81,9 +81,12 @@ def is_unfinished(url: str) -> bool:
         return connection.execute(b"SELECT to_regclass('unfinished_restore')").fetchone() != (None,)
 
 
-def mark_finished(url: str) -> None:
+@contextmanager
+def finishing(url: str) -> Iterator[None]:
+    """Takes the mark away if the block succeeds. A user who may not do that is refused beforehand."""
     with _connected(url) as connection:
         connection.execute(b"DROP VIEW IF EXISTS unfinished_restore")
+        yield
 
 
 def schema_version(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> str | None:
@@ -125,7 +128,8 @@ def _connected(url: str) -> Iterator[psycopg.Connection[Any]]:
         with psycopg.connect(url, connect_timeout=10, client_encoding="utf8") as connection:
             yield connection
     except psycopg.Error as error:
-        raise StartupError(f"Cannot reach the database: {complaint(str(error).splitlines()[0])}.") from None
+        verb = "reach" if isinstance(error, psycopg.OperationalError) else "use"
+        raise StartupError(f"Cannot {verb} the database: {complaint(str(error).splitlines()[0])}.") from None
 
 
 @dataclass(frozen=True)
