@@ -123,8 +123,9 @@ def test_a_skill_that_a_weapon_names_cannot_be_dropped_nor_the_weapon_return_wit
     table = Table(server, api=api, options=dsa(skills=skills))
     wand = {"name": "wand", "weaponClass": "RANGED", "damage": "d6+@огонь"}
     mage = table.character("Mage", ALRIK | {"weapons": [wand], "given": [{"name": "огонь", "value": 3}]})
+    table.gm.updateCharacter(characterId=mage, archived=True)
     with refused_unlogged(
-        table, "INVALID_INPUT", "Mage, so change that first. At weapons.0.damage", "options"
+        table, "INVALID_INPUT", "Mage (archived), so change that first. At weapons.0.damage", "options"
     ):
         table.gm.updateCampaign(options=dsa(skills=[]))
 

@@ -67,6 +67,9 @@ class Sheets:
         if options.life < 1:
             raise InvalidInput("Life is at least 1.", "life")
 
+    def added_stats(self, options):
+        return frozenset()
+
     def draft(self, request, house):
         return Draft(overlay(ToySheet(), request))
 

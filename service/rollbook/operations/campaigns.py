@@ -171,8 +171,7 @@ async def update_campaign(table: Table, request: UpdateCampaignInput) -> None:
     else:
         require_formulas_hold(system, before.formulas, options)
     after = before.but(**changes)
-    if options != before.options:
-        await require_sheets_hold(table.reader, after)
+    await require_sheets_hold(table.reader, after)
     table.record(CampaignUpdatedDetail(system=system.id, before=before, after=after))
 
 

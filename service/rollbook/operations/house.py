@@ -85,8 +85,12 @@ def fault_of(sheet: Shape, settings: CampaignSettings) -> str | None:
 
 async def require_sheets_hold(reader: Reader, settings: CampaignSettings) -> None:
     """Refuses new options that take away a stat which a saved weapon names."""
-    async for character in paced(await characters.all_characters(reader.db, reader.campaign_id, reader.game)):
+    system = reader.game
+    if system.sheets.added_stats(reader.settings.options) <= system.sheets.added_stats(settings.options):
+        return
+    async for character in paced(await characters.all_characters(reader.db, reader.campaign_id, system)):
         if fault := fault_of(character.dossier.sheet, settings):
+            whose = f"{character.name} (archived)" if character.archived else character.name
             raise InvalidInput(
-                f"These options break the sheet of {character.name}, so change that first. {fault}", "options"
+                f"These options break the sheet of {whose}, so change that first. {fault}", "options"
             )

@@ -149,6 +149,9 @@ class SheetRules(Protocol):
     def check_options(self, options: Any, /) -> None:
         """Refuses options that cannot be played."""
 
+    def added_stats(self, options: Any, /) -> frozenset[str]:
+        """The stats that an expression may name only under these options."""
+
     def check_formula(self, name: str, expression: str, options: Any, /) -> None:
         """Refuses a replacement for a house formula that could fail for any legal attributes."""
 

@@ -46,6 +46,10 @@ def check_options(options: Dsa5LiteOptions) -> None:
     refuse_twins((skill.name for skill in options.skills), "skills", _skill_identity)
 
 
+def added_stats(options: Dsa5LiteOptions) -> frozenset[str]:
+    return frozenset(fold_name(skill.name) for skill in options.skills if not SKILLS.find(skill.name))
+
+
 def _skill_identity(name: str) -> str:
     built_in = SKILLS.find(name)
     return fold_name(built_in.key if built_in else name)

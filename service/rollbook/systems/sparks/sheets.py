@@ -36,6 +36,10 @@ def check_formula(name: str, expression: str, options: SparksOptions) -> None:
     _FORMULAS[name].check(expression)
 
 
+def added_stats(options: SparksOptions) -> frozenset[str]:
+    return frozenset()
+
+
 def check_options(options: SparksOptions) -> None:
     """Every combination that the input's shape admits can be played."""
 

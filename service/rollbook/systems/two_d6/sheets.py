@@ -26,6 +26,10 @@ def check_formula(name: str, expression: str, options: TwoD6Options) -> None:
     FORMULAS[name].check(expression)
 
 
+def added_stats(options: TwoD6Options) -> frozenset[str]:
+    return frozenset()
+
+
 def check_options(options: TwoD6Options) -> None:
     """Every combination can be played."""
 
