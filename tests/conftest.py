@@ -39,6 +39,19 @@ def start_server(new_database):
         yield start
 
 
+@pytest.fixture
+def start_crew(start_server, monkeypatch, tmp_path):
+    """Gives a server of two workers that has had no request yet, and the folder of their metrics."""
+
+    def start(**settings):
+        monkeypatch.setenv("TMPDIR", str(tmp_path))
+        crew = start_server("--workers", 2, wait=False, **settings).listening()
+        [folder] = tmp_path.glob("rollbook-metrics-*")
+        return crew, folder
+
+    return start
+
+
 @pytest.fixture(params=[Rest, GraphQL], ids=["rest", "graphql"])
 def api(request):
     return request.param

@@ -65,22 +65,16 @@ def test_the_counts_are_those_of_all_workers_even_dead_ones(start_server):
     assert server.metric("requests_total", **ROLLS) == 2
 
 
-def test_the_workers_folder_is_locked_against_systemds_cleaning(start_server, monkeypatch, tmp_path):
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
-    server = start_server("--workers", 2)
-    [folder] = tmp_path.glob("rollbook-metrics-*")
+def test_the_workers_folder_is_locked_against_systemds_cleaning(start_crew):
+    server, folder = start_crew()
     with opened(folder) as descriptor:
         assert not try_lock(descriptor)
     server.stop()
     assert not folder.exists()
 
 
-def test_without_their_folder_workers_play_on_and_only_the_metrics_are_unavailable(
-    start_server, monkeypatch, tmp_path
-):
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
-    server = start_server("--workers", 2)
-    [folder] = tmp_path.glob("rollbook-metrics-*")
+def test_without_their_folder_workers_play_on_and_only_the_metrics_are_unavailable(start_crew):
+    server, folder = start_crew()
     eventually(lambda: len(list(folder.glob("histogram_*"))) == 2)
     shutil.rmtree(folder)
     assert Table(server).gm.roll(expression="d6").entry.kind == "ROLL"
