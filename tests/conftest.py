@@ -40,7 +40,7 @@ def start_server(new_database):
 
 
 @pytest.fixture
-def start_crew(start_server, monkeypatch, tmp_path):
+def start_workers(start_server, monkeypatch, tmp_path):
     """Gives a server of two workers that has had no request yet, and the folder of their metrics."""
 
     def start(**settings):

@@ -16,25 +16,25 @@ from rollbook.errors import InvalidInput, NotFound, Refusal, Unavailable
 from rollbook.graphql import endpoint
 from rollbook.graphql.sockets import Sockets
 from rollbook.http import metrics
-from rollbook.http.door import Door, door_of
+from rollbook.http.callers import Callers, callers_of
 from rollbook.http.problems import as_refusal, problem_response
 from rollbook.http.rates import RateLimit
-from rollbook.http.witness import Witness
-from rollbook.operations.health import is_healthy
-from rollbook.operations.service import Service
+from rollbook.http.request_log import RequestLog
+from rollbook.operations.server.health import is_healthy
 from rollbook.rest.router import rest_routes
+from rollbook.runtime.service import Service
 from rollbook.settings import Settings
 from rollbook.webhooks import delivering
 
 
 async def _health(request: Request) -> Response:
-    if not await is_healthy(door_of(request).service):
+    if not await is_healthy(callers_of(request).service):
         raise Unavailable("The database is busy or out of reach.")
     return JSONResponse({"status": "ok"})
 
 
 async def _metrics(request: Request) -> Response:
-    caller = door_of(request).admit(request)
+    caller = callers_of(request).identify(request)
     await caller.require_operator()
     text, media_type = metrics.report(caller.service, request.headers.get("accept", ""))
     return Response(text, media_type=media_type)
@@ -74,9 +74,9 @@ def create_app(service: Service, settings: Settings) -> Starlette:
             *web.ROUTES,
         ],
         # In this order, a page of another site can read the answer to a fault too.
-        middleware=[cors, Middleware(Witness)],
+        middleware=[cors, Middleware(RequestLog)],
         exception_handlers={Refusal: _refuse, HTTPException: _refuse},
         lifespan=lifespan,
     )
-    app.state.door = Door(service, RateLimit(settings.rate_limit))
+    app.state.callers = Callers(service, RateLimit(settings.rate_limit))
     return app

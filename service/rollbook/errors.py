@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from enum import StrEnum
 from typing import ClassVar
 
+from rollbook.language import Language, Phrase, as_phrase
+
 
 class Code(StrEnum):
     """Why a request was refused."""
@@ -22,14 +24,18 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    """Says what was wrong and what would be right. `field` is a dotted path into the input."""
+    """Says what was wrong and what would be right. `field` is a dotted path into the input.
+
+    It holds its text in both languages, with `slots` filled in, and is worded on the way out.
+    """
 
     code: ClassVar[Code]
 
-    def __init__(self, message: str, field: str | None = None) -> None:
-        super().__init__(message)
-        self.message = message
+    def __init__(self, message: Phrase | str, field: str | None = None, **slots: object) -> None:
+        self.phrase = as_phrase(message).fill(**slots)
+        self.message = self.phrase(Language.EN)
         self.field = field
+        super().__init__(self.message)
 
 
 class Unauthenticated(Refusal):
@@ -74,7 +80,12 @@ class Internal(Refusal):
     code = Code.INTERNAL
 
     def __init__(self) -> None:
-        super().__init__("Rollbook failed to answer. Retry with the same idempotency key.")
+        super().__init__(
+            Phrase(
+                "Rollbook failed to answer. Retry with the same idempotency key.",
+                "Rollbook не смог ответить. Повторите запрос с тем же ключом идемпотентности.",
+            )
+        )
 
 
 @contextmanager

@@ -40,6 +40,10 @@ class Shape(BaseModel):
         """A copy with some fields replaced."""
         return self.model_copy(update=changes)
 
+    def needs_format_2(self) -> bool:
+        """Whether a field that 1.0.0 knows holds a value that it does not, such as new notation."""
+        return False
+
     if not TYPE_CHECKING:  # A type checker that saw it would accept any attribute.
 
         def __getattr__(self, name: str) -> Any:
@@ -103,6 +107,10 @@ def _not_blank(text: str) -> str:
 
 class IsId:
     """Marks a string as a GraphQL `ID`."""
+
+
+class Format2:
+    """Marks a stored field that 1.0.0 lacks. A log in which one is off its default is `rollbook-log/2`."""
 
 
 @dataclass(frozen=True)

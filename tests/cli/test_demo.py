@@ -5,7 +5,7 @@ import pytest
 
 from rollbook.cli.demo import dsa5_lite
 from rollbook.cli.demo.staging import stage
-from rollbook.operations.service import Service
+from rollbook.runtime.service import Service
 from rollbook.store.database import Database
 from rollbook.store.migrating import migrate
 from tests.audit.evening import export

@@ -54,9 +54,9 @@ def test_a_killed_worker_is_replaced_and_none_outlives_a_killed_parent(start_ser
     crowd.assert_nothing_lost_or_doubled(tmp_path)
 
 
-def test_a_worker_whose_parent_is_killed_answers_its_very_first_request(server, start_crew, holding_lock):
+def test_a_worker_whose_parent_is_killed_answers_its_very_first_request(server, start_workers, holding_lock):
     table = Table(server)
-    crew, metrics = start_crew(database_url=server.database_url)
+    crew, metrics = start_workers(database_url=server.database_url)
     with ThreadPoolExecutor() as threads:
         with holding_lock(table) as waiting:
             write = threads.submit(table.gm.through(table.api, crew).roll, expression="d6")

@@ -65,16 +65,16 @@ def test_the_counts_are_those_of_all_workers_even_dead_ones(start_server):
     assert server.metric("requests_total", **ROLLS) == 2
 
 
-def test_the_workers_folder_is_locked_against_systemds_cleaning(start_crew):
-    server, folder = start_crew()
+def test_the_workers_folder_is_locked_against_systemds_cleaning(start_workers):
+    server, folder = start_workers()
     with opened(folder) as descriptor:
         assert not try_lock(descriptor)
     server.stop()
     assert not folder.exists()
 
 
-def test_without_their_folder_workers_play_on_and_only_the_metrics_are_unavailable(start_crew):
-    server, folder = start_crew()
+def test_without_their_folder_workers_play_on_and_only_the_metrics_are_unavailable(start_workers):
+    server, folder = start_workers()
     eventually(lambda: len(list(folder.glob("histogram_*"))) == 2)
     shutil.rmtree(folder)
     assert Table(server).gm.roll(expression="d6").entry.kind == "ROLL"

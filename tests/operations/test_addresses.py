@@ -3,7 +3,7 @@ from ipaddress import ip_address, ip_network
 import pytest
 
 from rollbook.errors import InvalidInput
-from rollbook.operations.addresses import may_reach, parse_url
+from rollbook.runtime.addresses import may_reach, parse_url
 
 NOT_PUBLIC = {
     "loopback": ["127.0.0.1", "127.255.255.254", "::1"],

@@ -8,9 +8,9 @@ import pytest
 from markdown_it import MarkdownIt
 
 from rollbook.log.state import Role
-from rollbook.operations.exports import ExportQuery, export_log
-from rollbook.operations.reader import open_without_token
-from rollbook.operations.service import Service
+from rollbook.operations.review.exports import ExportQuery, export_log
+from rollbook.runtime.reader import open_without_token
+from rollbook.runtime.service import Service
 from rollbook.store.database import Database
 from tests.audit.evening import evening, export
 from tests.audit.forgery import verify

@@ -9,8 +9,10 @@ import psycopg
 import pytest
 
 from rollbook.errors import Unauthenticated
-from rollbook.operations import members, rolls, streams
-from rollbook.operations.service import Caller, Service
+from rollbook.operations.campaign import members
+from rollbook.operations.play import rolls
+from rollbook.operations.review import streams
+from rollbook.runtime.service import Caller, Service
 from rollbook.shapes import parse_input
 from rollbook.store.database import Database
 from tests.harness.apis import Refused, Rest
@@ -112,7 +114,7 @@ def test_the_listeners_of_a_campaign_share_their_reads(in_process):
 def test_another_process_hears_of_a_roll_without_polling(in_process):
     async def play(writer, reader, campaign_id):
         heard = []
-        hearing = asyncio.create_task(reader.service.bell.hear_others(heard.append))
+        hearing = asyncio.create_task(reader.service.notifier.listen_to_others(heard.append))
         while campaign_id not in heard:
             await rolls.roll(writer, campaign_id, D6)
             await asyncio.sleep(0.05)
@@ -124,7 +126,7 @@ def test_another_process_hears_of_a_roll_without_polling(in_process):
 
 def test_an_entry_arrives_even_if_nobody_rings_for_it(in_process):
     async def play(writer, reader, campaign_id):
-        writer.service.bell.ring = lambda campaign_id: None
+        writer.service.notifier.notify = lambda campaign_id: None
         async with aclosing(await streams.follow(reader, campaign_id, 1)) as pushes:
             assert await next_index(pushes) == 2
             await rolls.roll(writer, campaign_id, D6)

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta, timezone
 
 import pytest
 
-from rollbook.operations.history import LogFilter
+from rollbook.operations.review.history import LogFilter
 from tests.harness.table import ALRIK, ORC, Table, refused
 from tests.operations.cast import dsa, start
 

@@ -1,6 +1,6 @@
 import pytest
 
-from rollbook.operations.webhooks import MOST_WEBHOOKS
+from rollbook.operations.campaign.webhooks import MOST_WEBHOOKS
 from tests.harness.table import Table, refused
 from tests.webhooks.receiver import Receiver
 

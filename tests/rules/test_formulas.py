@@ -1,9 +1,9 @@
 import pytest
 
 from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
 from rollbook.rules.formulas import StatFormula, check_expression
 from rollbook.rules.glossary import Glossary, Term
-from rollbook.rules.language import Phrase
 from rollbook.rules.sheets import House
 
 STATS = Glossary(

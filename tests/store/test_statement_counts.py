@@ -10,7 +10,7 @@ import pytest
 import uvicorn
 
 from rollbook.app import create_app
-from rollbook.operations.service import Service
+from rollbook.runtime.service import Service
 from rollbook.settings import Settings
 from rollbook.store.database import Database
 from rollbook.store.migrating import migrate

@@ -7,9 +7,9 @@ returns, or in `refused`: an error's code, its field, and a part of its message.
 
 from rollbook.dice import arithmetic, play_roll
 from rollbook.dice.source import ForcedDice
+from rollbook.language import Language
 from rollbook.rules.checks import Scene
 from rollbook.rules.combat import Exchange
-from rollbook.rules.language import Language
 from rollbook.rules.sheets import Actor, House
 from rollbook.shapes import overlay, parse_input
 

@@ -6,7 +6,7 @@ from typing import get_args
 import pytest
 
 from rollbook.errors import InvalidInput
-from rollbook.rules.language import Language
+from rollbook.language import Language
 from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import House
 from rollbook.shapes import Shape

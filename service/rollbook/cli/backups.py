@@ -52,8 +52,8 @@ def finish_restore(url: str, settings: Settings) -> None:
     import asyncio
 
     from rollbook.embedded import dumps
-    from rollbook.operations.restoring import reseed_every_campaign
-    from rollbook.operations.service import Caller, Service
+    from rollbook.operations.server.restoring import reseed_every_campaign
+    from rollbook.runtime.service import Caller, Service
 
     async def reseed(service: Service) -> int:
         async with service:

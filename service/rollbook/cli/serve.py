@@ -43,9 +43,9 @@ def serve(
     # Another program's, which prometheus-client would write into.
     os.environ.pop("PROMETHEUS_MULTIPROC_DIR", None)
 
-    from rollbook.cli.crew import run_crew
     from rollbook.cli.listener import bound_url, listen, visiting_url
     from rollbook.cli.worker import Worker
+    from rollbook.cli.workers import run_workers
     from rollbook.embedded import dumps, operator_token
     from rollbook.http.logs import logging_as_json
     from rollbook.store import migrating
@@ -69,7 +69,7 @@ def serve(
         if workers == 1:
             worker.run(partial(_show, greeting))
         else:
-            run_crew(worker, workers, partial(_show, greeting))
+            run_workers(worker, workers, partial(_show, greeting))
 
 
 def _say_or_log(line: str) -> None:

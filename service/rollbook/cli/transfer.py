@@ -14,7 +14,7 @@ from rollbook.errors import NotFound
 from rollbook.settings import Settings, StartupError, load_settings
 
 if TYPE_CHECKING:
-    from rollbook.operations.service import Service
+    from rollbook.runtime.service import Service
 
 _CHUNK_BYTES = 1024**2
 
@@ -52,9 +52,9 @@ def export(
     import asyncio
 
     from rollbook.log.state import Role
-    from rollbook.operations.exports import ExportQuery, export_log
-    from rollbook.operations.reader import open_without_token
-    from rollbook.operations.tokens import ID
+    from rollbook.operations.review.exports import ExportQuery, export_log
+    from rollbook.runtime.reader import open_without_token
+    from rollbook.runtime.tokens import ID
     from rollbook.shapes import parse_input
 
     settings, query = load_settings(), parse_input(ExportQuery, {"format": form})
@@ -100,9 +100,9 @@ def import_(
     import asyncio
 
     from rollbook.embedded.folder import explained
-    from rollbook.operations.campaigns import CampaignCreated
-    from rollbook.operations.imports import ImportInput, import_campaign
-    from rollbook.operations.service import Caller
+    from rollbook.operations.campaign.campaigns import CampaignCreated
+    from rollbook.operations.campaign.imports import ImportInput, import_campaign
+    from rollbook.runtime.service import Caller
     from rollbook.shapes import parse_input
 
     settings, request = load_settings(), parse_input(ImportInput, {"gmName": gm_name})

@@ -14,7 +14,7 @@ import typer
 from rollbook.settings import Settings
 
 if TYPE_CHECKING:
-    from rollbook.operations.service import Service
+    from rollbook.runtime.service import Service
 
 DataDir = Annotated[
     Path | None,
@@ -49,7 +49,7 @@ def database_url(
 
 def service_on(url: str, settings: Settings, operator_token: str) -> "Service":
     """Not yet opened. The database must be migrated."""
-    from rollbook.operations.service import Service
+    from rollbook.runtime.service import Service
     from rollbook.store.database import Database
 
     database = Database(url, pool_size=settings.pool_size, prepared_statements=settings.prepared_statements)

@@ -31,7 +31,7 @@ class Worker:
 
         from rollbook.app import create_app
         from rollbook.http.bodies import MOST_BYTES
-        from rollbook.http.heads import BoundedHeads
+        from rollbook.http.header_limit import HeaderLimit
 
         service = service_on(self.database_url, self.settings, self.operator_token)
 
@@ -42,7 +42,7 @@ class Worker:
 
         config = uvicorn.Config(
             create_app(service, self.settings),
-            http=BoundedHeads,
+            http=HeaderLimit,
             lifespan="on",
             log_config=None,
             access_log=False,

@@ -16,7 +16,7 @@ from rollbook.settings import StartupError
 
 @contextmanager
 def private_postgres(data_dir: Path, say: Callable[[str], None], *, share: bool = False) -> Iterator[str]:
-    """Runs Postgres in the data folder, and yields the URL of Rollbook's database.
+    """Executor Postgres in the data folder, and yields the URL of Rollbook's database.
 
     A folder that another process holds is refused, unless `share` asks to use that one's Postgres.
     """

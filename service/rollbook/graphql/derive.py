@@ -20,11 +20,11 @@ from strawberry.types import get_object_definition
 from strawberry.types.field import StrawberryField
 
 from rollbook.log.entry import log_time
-from rollbook.operations.inputs import OneOf
-from rollbook.operations.paging import Page, PageInfo
-from rollbook.operations.signatures import prose
-from rollbook.operations.views.scalars import UnionName
+from rollbook.referee.inputs import OneOf
+from rollbook.runtime.signatures import prose
 from rollbook.shapes import InGraphQL, Input, IsId, Shape
+from rollbook.views.paging import Page, PageInfo
+from rollbook.views.scalars import UnionName
 
 DateTime = NewType("DateTime", object)
 

@@ -14,7 +14,7 @@ from rollbook.errors import Code, InvalidInput, Refusal
 from rollbook.graphql.errors import refusal_error
 from rollbook.graphql.schema import build_schema
 from rollbook.http.bodies import NotJson, decode, encode, read_body
-from rollbook.http.door import door_of
+from rollbook.http.callers import callers_of
 from rollbook.http.problems import HEADERS, STATUSES, status_of
 
 _JSON = "application/json"
@@ -43,7 +43,7 @@ async def _run(request: Request, media_type: str) -> tuple[int, dict[str, Any]]:
         result = await build_schema().execute(
             sent["query"],
             sent.get("variables"),
-            lambda: door_of(request).admit(request),
+            lambda: callers_of(request).identify(request),
             operation_name=sent.get("operationName"),
             allowed_operation_types=_ALLOWED["POST" if posted else "GET"],
         )

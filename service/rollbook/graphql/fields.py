@@ -9,11 +9,11 @@ import strawberry
 from strawberry.types.field import StrawberryField
 
 from rollbook.errors import Refusal
+from rollbook.graphql.context import Info
 from rollbook.graphql.derive import default_of, input_type, output_type
-from rollbook.graphql.visit import Info
-from rollbook.operations.reader import open_campaign
-from rollbook.operations.runner import Answered
-from rollbook.operations.signatures import Operation, prose, signature_of
+from rollbook.runtime.reader import open_campaign
+from rollbook.runtime.runner import Answered
+from rollbook.runtime.signatures import Operation, prose, signature_of
 from rollbook.shapes import Id, Input, parse_input
 
 
@@ -79,16 +79,16 @@ def root_field(operation: Operation, *, whole: bool = False, nullable: bool = Tr
     arguments = _Arguments(signature.request, whole or signature.keyed, None)
 
     async def resolve(root: None, info: Info, **sent: Any) -> Any:
-        visit = info.context
+        context = info.context
         campaign = [sent.pop("campaignId")] if signature.in_campaign else []
         key = [sent.pop("idempotencyKey", None)] if signature.keyed else []
         request = arguments.read(sent)
         if signature.reads:
-            reader = await open_campaign(visit.caller, *campaign)
+            reader = await open_campaign(context.caller, *campaign)
             answer = Answered(await operation(reader, request), reader)
         else:
-            answer = await operation(visit.caller, *campaign, request, *key)
-        return visit.enter(info, answer.reader, answer.answer) if isinstance(answer, Answered) else answer
+            answer = await operation(context.caller, *campaign, request, *key)
+        return context.enter(info, answer.reader, answer.answer) if isinstance(answer, Answered) else answer
 
     return resolved_field(
         resolve,

@@ -5,25 +5,18 @@ from typing import Any
 
 from strawberry.types.field import StrawberryField
 
+from rollbook.graphql.context import Info
 from rollbook.graphql.derive import Fields, extends
 from rollbook.graphql.fields import argument, campaign_field, resolved_field
-from rollbook.graphql.visit import Info
-from rollbook.operations import (
-    attacks,
-    characters,
-    encounters,
-    history,
-    members,
-    play_sessions,
-    statistics,
-    webhooks,
-)
-from rollbook.operations.views.campaigns import Campaign
-from rollbook.operations.views.characters import Character
-from rollbook.operations.views.entries import Effect, Entry
-from rollbook.operations.views.members import Member
-from rollbook.rules.language import Language
+from rollbook.language import Language
+from rollbook.operations.campaign import members, play_sessions, webhooks
+from rollbook.operations.play import attacks, characters, encounters
+from rollbook.operations.review import history, statistics
 from rollbook.rules.sheets import Stat
+from rollbook.views.campaigns import Campaign
+from rollbook.views.characters import Character
+from rollbook.views.entries import Effect, Entry
+from rollbook.views.members import Member
 
 _LANGUAGE = argument("language", Language | None, "In place of the campaign's.")
 

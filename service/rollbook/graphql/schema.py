@@ -8,31 +8,28 @@ from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext
 
 import rollbook.graphql.links  # noqa: F401
+from rollbook.graphql.context import Info
 from rollbook.graphql.derive import SCALARS, Fields, object_type
 from rollbook.graphql.errors import explain
 from rollbook.graphql.fields import argument, resolved_field, root_field
-from rollbook.graphql.guard import Guard
+from rollbook.graphql.limits import QueryLimits
 from rollbook.graphql.subscription import entries_field
-from rollbook.graphql.visit import Info
-from rollbook.operations import (
+from rollbook.operations.campaign import campaigns, members, play_sessions, webhooks
+from rollbook.operations.play import (
     amendments,
     attacks,
-    campaigns,
     character_changes,
     characters,
     checks,
     encounters,
-    members,
     odds,
-    play_sessions,
     rolls,
     rounds,
-    systems,
-    webhooks,
 )
-from rollbook.operations.reader import open_campaign
-from rollbook.operations.views.campaigns import Campaign, campaign_view
+from rollbook.operations.server import systems
+from rollbook.runtime.reader import open_campaign
 from rollbook.shapes import Id
+from rollbook.views.campaigns import Campaign, campaign_view
 
 
 async def _campaign(root: None, info: Info, id: str) -> Campaign:
@@ -103,6 +100,6 @@ def build_schema() -> strawberry.Schema:
         query=object_type("Query", "Reads. None of them draws a die.", _queries()),
         mutation=object_type("Mutation", "Writes. One that is refused changes nothing.", _mutations()),
         subscription=object_type("Subscription", "The log, live.", {"entries": entries_field()}),
-        extensions=[Guard],
+        extensions=[QueryLimits],
         config=StrawberryConfig(auto_camel_case=False, scalar_map=SCALARS),
     )

@@ -20,8 +20,8 @@ from rollbook.errors import InvalidInput
 from rollbook.graphql.errors import refusal_error
 from rollbook.graphql.schema import build_schema
 from rollbook.http.bodies import decode, encode
-from rollbook.http.door import door_of
-from rollbook.operations.service import Caller
+from rollbook.http.callers import callers_of
+from rollbook.runtime.service import Caller
 
 MOST_OPERATIONS = 100
 """At once, on one connection."""
@@ -41,7 +41,7 @@ class _Connection:
 
     def __call__(self) -> Caller:
         sent = self.connection_params
-        return door_of(self._socket).admit(
+        return callers_of(self._socket).identify(
             self._socket, sent.get("authorization") or sent.get("Authorization")
         )
 

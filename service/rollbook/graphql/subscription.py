@@ -6,11 +6,11 @@ from contextlib import aclosing
 
 from strawberry.types.field import StrawberryField
 
+from rollbook.graphql.context import Info
 from rollbook.graphql.fields import CAMPAIGN_ID, argument, resolved_field
-from rollbook.graphql.visit import Info
-from rollbook.operations.streams import Push, follow
-from rollbook.operations.views.entries import EntryEvent
+from rollbook.operations.review.streams import Push, follow
 from rollbook.shapes import Int
+from rollbook.views.entries import EntryEvent
 
 
 async def _events(info: Info, pushes: AsyncGenerator[Push, None]) -> AsyncGenerator[EntryEvent, None]:

@@ -11,9 +11,9 @@ from prometheus_client.exposition import choose_encoder
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from rollbook.errors import Unavailable
-from rollbook.operations.background import cancel, repeat
-from rollbook.operations.health import connection_counts
-from rollbook.operations.service import Service
+from rollbook.operations.server.health import connection_counts
+from rollbook.runtime.background import cancel, repeat
+from rollbook.runtime.service import Service
 
 _SAMPLING_SECONDS = 1
 _OWN = CollectorRegistry()
@@ -75,7 +75,7 @@ async def measuring(service: Service) -> AsyncIterator[None]:
     async def sample() -> None:
         _sample(service)
 
-    service.bell.hearers.append(lambda _campaign_id: _WRITES.inc())
+    service.notifier.listeners.append(lambda _campaign_id: _WRITES.inc())
     task = asyncio.create_task(repeat("Measuring", sample, _SAMPLING_SECONDS))
     try:
         yield

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
+from rollbook.language import Language, Phrase, number
 from rollbook.log.state import DOWNING_CONDITIONS, CharacterState
-from rollbook.rules.language import Language, Phrase, number
 from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Named
 from rollbook.shapes import INT_MAX, Shape

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from rollbook.language import Language
 from rollbook.log.slots import SystemOptions, SystemSheet
 from rollbook.rules.encounters import EncounterState
-from rollbook.rules.language import Language
 from rollbook.rules.sheets import Actor, Formula, House, Named
 from rollbook.rules.system import GameSystem
 from rollbook.shapes import Ref, Shape, saturate

@@ -1,9 +1,9 @@
 """An operation's answer as JSON."""
 
 from rollbook.http.bodies import encode
-from rollbook.operations.paging import Page
-from rollbook.operations.views.entry_pages import EntryViews
 from rollbook.shapes import Shape
+from rollbook.views.entry_pages import EntryViews
+from rollbook.views.paging import Page
 
 
 def answer_json(answer: object, total_count: int | None = None) -> bytes:

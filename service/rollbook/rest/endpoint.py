@@ -10,15 +10,15 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from rollbook.http.bodies import decode, read_body
-from rollbook.http.door import door_of
-from rollbook.operations.paging import Page, Slicing, slice_of
-from rollbook.operations.reader import open_campaign
-from rollbook.operations.runner import Answered
-from rollbook.operations.service import Caller
-from rollbook.operations.signatures import Operation, signature_of
+from rollbook.http.callers import callers_of
 from rollbook.rest.answers import answer_json
 from rollbook.rest.parameters import Counting, Parameters, Wording
+from rollbook.runtime.reader import open_campaign
+from rollbook.runtime.runner import Answered
+from rollbook.runtime.service import Caller
+from rollbook.runtime.signatures import Operation, signature_of
 from rollbook.shapes import Input, Shape
+from rollbook.views.paging import Page, Slicing, slice_of
 
 CAMPAIGN = "/v1/campaigns/{campaignId}"
 
@@ -57,7 +57,7 @@ class Endpoint:
 
     async def serve(self, request: Request) -> Response:
         query = self.parameters.read_query(request)
-        caller = door_of(request).admit(request, language=query.extra(Wording).language)
+        caller = callers_of(request).identify(request, language=query.extra(Wording).language)
         if not self.public:
             caller.required_token()
         # Some clients cannot send a body with DELETE, and others expect to.

@@ -10,11 +10,11 @@ from starlette.types import Send
 
 from rollbook.errors import InvalidInput
 from rollbook.http.problems import as_refusal
-from rollbook.operations.service import Caller
-from rollbook.operations.streams import Push, follow
-from rollbook.operations.views.entries import EntryEvent
+from rollbook.operations.review.streams import Push, follow
 from rollbook.rest.endpoint import CAMPAIGN, Endpoint
+from rollbook.runtime.service import Caller
 from rollbook.shapes import Input, Int
+from rollbook.views.entries import EntryEvent
 
 _EVENT_STREAM = "text/event-stream"
 _HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}

@@ -8,12 +8,12 @@ from typing import Any, get_args, get_origin
 
 from rollbook.errors import Code
 from rollbook.http.problems import HEADERS, PROBLEM_JSON, problem_of
-from rollbook.operations.paging import Page, PageInfo
 from rollbook.rest.endpoint import Endpoint
 from rollbook.rest.examples import BODIES, PARAMETERS, REFUSALS
 from rollbook.rest.routes import ROUTES
 from rollbook.rest.schemas import Schema, Schemas, reference
 from rollbook.shapes import Shape
+from rollbook.views.paging import Page, PageInfo
 
 _ABOUT = (
     "The referee and the record for tabletop role-playing campaigns. Every write answers with the entries "

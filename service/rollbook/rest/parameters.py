@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 from starlette.requests import Request
 
 from rollbook.errors import InvalidInput
-from rollbook.rules.language import Language
+from rollbook.language import Language
 from rollbook.shapes import Bool, Input, ShapeT, parse_input
 
 _INTEGER = re.compile(r"-?[0-9]{1,20}")

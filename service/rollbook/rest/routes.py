@@ -1,23 +1,19 @@
 """Which operation each route calls."""
 
-from rollbook.operations import (
+from rollbook.operations.campaign import campaigns, members, play_sessions, webhooks
+from rollbook.operations.play import (
     amendments,
     attacks,
-    campaigns,
     character_changes,
     characters,
     checks,
     encounters,
-    history,
-    members,
     odds,
-    play_sessions,
     rolls,
     rounds,
-    statistics,
-    systems,
-    webhooks,
 )
+from rollbook.operations.review import history, statistics
+from rollbook.operations.server import systems
 from rollbook.rest import events, transfer
 from rollbook.rest.endpoint import CAMPAIGN, Endpoint, calling
 

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
-from rollbook.operations.inputs import OneOf
+from rollbook.referee.inputs import OneOf
 from rollbook.shapes import Shape
 
 Schema = dict[str, Any]

@@ -6,13 +6,13 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
 from rollbook.errors import InvalidInput
-from rollbook.operations.campaigns import CampaignCreated
-from rollbook.operations.exports import MEDIA_TYPES, ExportFormat, ExportQuery, export_log
-from rollbook.operations.imports import ImportInput, import_campaign
-from rollbook.operations.reader import open_campaign
-from rollbook.operations.service import Caller
-from rollbook.operations.signatures import signature_of
+from rollbook.operations.campaign.campaigns import CampaignCreated
+from rollbook.operations.campaign.imports import ImportInput, import_campaign
+from rollbook.operations.review.exports import MEDIA_TYPES, ExportFormat, ExportQuery, export_log
 from rollbook.rest.endpoint import CAMPAIGN, IDEMPOTENCY_KEY, Endpoint, idempotency_key, json_response
+from rollbook.runtime.reader import open_campaign
+from rollbook.runtime.service import Caller
+from rollbook.runtime.signatures import signature_of
 
 
 async def _export(request: Request, caller: Caller, query: ExportQuery) -> Response:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any, Generic, Protocol
 
 from rollbook.dice.source import Dice
-from rollbook.rules.language import Language
+from rollbook.language import Language
 from rollbook.rules.sheets import Actor, House, OptionsT
 from rollbook.shapes import Input, Int, Label, Shape
 

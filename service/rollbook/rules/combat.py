@@ -11,8 +11,8 @@ from typing import Any, Generic, Protocol
 
 from rollbook.dice import Distribution, Roll
 from rollbook.dice.source import Dice
+from rollbook.language import Language
 from rollbook.rules.checks import OpposedSide
-from rollbook.rules.language import Language
 from rollbook.rules.sheets import Actor, House, Named, OptionsT
 from rollbook.shapes import Input, Ref, Shape
 

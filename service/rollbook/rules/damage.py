@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from rollbook.dice import Roll, Rolled, arithmetic, distribution
+from rollbook.language import Language, Phrase, number
 from rollbook.rules.checks import Modifier
 from rollbook.rules.combat import AttackChances
-from rollbook.rules.language import Language, Phrase, number
 from rollbook.rules.modifiers import addend, addends, modified
 
 HIT = Phrase("Hit.", "Попадание.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rollbook.errors import InvalidInput, RuleViolation
-from rollbook.rules.language import Language, Phrase
+from rollbook.language import Language, Phrase
 from rollbook.rules.names import did_you_mean, fold_name, refuse_twins
 from rollbook.rules.sheets import GivenValue, Problem, RuleOrigin, Stat, StatDefinition
 

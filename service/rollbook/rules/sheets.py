@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, Generic, Protocol, TypeVar
 
 from rollbook.errors import Forbidden
-from rollbook.rules.language import Language
+from rollbook.language import Language
 from rollbook.shapes import Input, Int, Name, Notation, Ref, Shape
 
 SheetT = TypeVar("SheetT")

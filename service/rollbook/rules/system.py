@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from rollbook.language import Phrase
 from rollbook.rules.checks import CheckRequest, CheckResult, CheckRules
 from rollbook.rules.combat import AttackRequest, AttackResult, CombatRules, DecisionRules, Guard, Strike
-from rollbook.rules.language import Phrase
 from rollbook.rules.sheets import SheetRules
 from rollbook.shapes import Input, Patch, Shape
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, Self, TypeVar
 
 from rollbook.errors import InvalidInput, RuleViolation, at
+from rollbook.language import Language, Phrase
 from rollbook.rules.formulas import check_expression
 from rollbook.rules.glossary import Glossary
-from rollbook.rules.language import Language, Phrase
 from rollbook.rules.names import did_you_mean, fold_name, refuse_twins
 from rollbook.rules.sheets import Actor
 

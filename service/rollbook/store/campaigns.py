@@ -27,7 +27,7 @@ from rollbook.log.entry import Lane
 from rollbook.log.slots import specialise
 from rollbook.log.state import CampaignSettings, Role
 from rollbook.store import requests
-from rollbook.store.statement import Row, Runs, Statement, as_json, in_campaign, insert_rows
+from rollbook.store.statement import Executor, Row, Statement, as_json, in_campaign, insert_rows
 from rollbook.store.tables import campaign, character, draw_count, head, member, request, token
 from rollbook.systems import find_system
 
@@ -62,7 +62,7 @@ class Locked(NamedTuple):
     opened: Opened
     draws: dict[Lane, int]
     """The next `n` of each lane, for the entropy that the request will use."""
-    earlier: requests.Done | None
+    earlier: requests.StoredResult | None
     """What was done for the same idempotency key."""
     character: str | None
 
@@ -114,7 +114,7 @@ def _opened(campaign_id: str, row: Row) -> Opened:
     )
 
 
-async def open_campaign(db: Runs, campaign_id: str, token_hash: bytes | None) -> Opened | None:
+async def open_campaign(db: Executor, campaign_id: str, token_hash: bytes | None) -> Opened | None:
     """None if there is no such campaign, or a token is given that is not one of its members'."""
     rows = await db.run(_OPEN, campaign=campaign_id, token=token_hash)
     return _opened(campaign_id, rows[0]) if rows else None
@@ -131,7 +131,7 @@ def _locking() -> Select[Any]:
             draw_count.c.public,
             draw_count.c.hidden,
             character.c.state,
-            *requests.DONE_COLUMNS,
+            *requests.RESULT_COLUMNS,
         )
         .outerjoin(draw_count, and_(in_campaign(draw_count), draw_count.c.entropy == entropy))
         .outerjoin(character, and_(in_campaign(character), character.c.id == bindparam("character")))
@@ -144,7 +144,7 @@ _LOCK = Statement(_locking())
 
 
 async def lock_campaign(
-    db: Runs,
+    db: Executor,
     campaign_id: str,
     token_hash: bytes | None,
     *,
@@ -165,7 +165,7 @@ async def lock_campaign(
             opened = _opened(campaign_id, rows[0])
             opened.head.master = master
             draws = {Lane.PUBLIC: public or 0, Lane.HIDDEN: hidden or 0}
-            return Locked(opened, draws, requests.Done(*done) if done[0] else None, state)
+            return Locked(opened, draws, requests.StoredResult(*done) if done[0] else None, state)
     return None
 
 
@@ -174,7 +174,7 @@ _ADD_HEAD = Statement(insert_rows(head))
 
 
 async def add_campaign(
-    db: Runs, campaign_id: str, created_at: datetime, signing_key: bytes, settings: CampaignSettings
+    db: Executor, campaign_id: str, created_at: datetime, signing_key: bytes, settings: CampaignSettings
 ) -> Head:
     """With an empty log. Nobody else sees it before the commit, so it needs no lock."""
     row = {"id": campaign_id, "created_at": created_at, "signing_key": signing_key}
@@ -198,11 +198,11 @@ _DELETE = Statement(delete(campaign).where(_THIS))
 _NO_TIME_LIMIT = Statement(select(func.set_config("statement_timeout", "0", True)))
 
 
-async def save_settings(db: Runs, campaign_id: str, settings: CampaignSettings) -> None:
+async def save_settings(db: Executor, campaign_id: str, settings: CampaignSettings) -> None:
     await db.run(_SAVE_SETTINGS, campaign=campaign_id, stored=settings.model_dump_json())
 
 
-async def delete_campaign(db: Runs, campaign_id: str) -> None:
+async def delete_campaign(db: Executor, campaign_id: str) -> None:
     """The campaign's lock must be held."""
     await db.run(_NO_TIME_LIMIT)
     await db.run(_DELETE, campaign=campaign_id)
@@ -221,12 +221,12 @@ _LIST = Statement(
 _COUNT = Statement(select(func.count()).select_from(campaign))
 
 
-async def list_campaigns(db: Runs, after: tuple[datetime, str], limit: int | None) -> list[Listed]:
+async def list_campaigns(db: Executor, after: tuple[datetime, str], limit: int | None) -> list[Listed]:
     rows = await db.run(_LIST, after_time=after[0], after_id=after[1], limit=limit)
     return [
         Listed(campaign_id, created_at, _settings(settings)) for campaign_id, created_at, settings in rows
     ]
 
 
-async def count_campaigns(db: Runs) -> int:
+async def count_campaigns(db: Executor) -> int:
     return int((await db.run(_COUNT))[0][0])

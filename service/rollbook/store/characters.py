@@ -10,7 +10,7 @@ from rollbook.log.access import Viewer
 from rollbook.log.slots import specialise
 from rollbook.log.state import CharacterState, Exposure
 from rollbook.rules.system import GameSystem
-from rollbook.store.statement import Runs, Statement, in_campaign
+from rollbook.store.statement import Executor, Statement, in_campaign
 from rollbook.store.tables import character, character_past
 
 _EXTERNAL_ID = bindparam("external_id", type_=Text)
@@ -60,7 +60,7 @@ def read_character(stored: str, system: GameSystem) -> CharacterState:
 
 
 async def characters_by_id(
-    db: Runs, campaign_id: str, system: GameSystem, ids: Collection[str]
+    db: Executor, campaign_id: str, system: GameSystem, ids: Collection[str]
 ) -> list[CharacterState]:
     return [
         read_character(state, system)
@@ -68,13 +68,13 @@ async def characters_by_id(
     ]
 
 
-async def all_characters(db: Runs, campaign_id: str, system: GameSystem) -> Iterator[CharacterState]:
+async def all_characters(db: Executor, campaign_id: str, system: GameSystem) -> Iterator[CharacterState]:
     """Archived ones too. Each is parsed only when its turn comes, since there may be thousands."""
     return (read_character(state, system) for (state,) in await db.run(_ALL, campaign=campaign_id))
 
 
 async def character_as_of(
-    db: Runs, campaign_id: str, system: GameSystem, character_id: str, index: int
+    db: Executor, campaign_id: str, system: GameSystem, character_id: str, index: int
 ) -> CharacterState | None:
     rows = await db.run(_AS_OF, campaign=campaign_id, id=character_id, index=index)
     return read_character(rows[0][0], system) if rows else None
@@ -92,18 +92,18 @@ class CharacterSearch:
             "external_id": external_id,
         }
 
-    async def page(self, db: Runs, system: GameSystem, after: int, limit: int) -> list[CharacterState]:
+    async def page(self, db: Executor, system: GameSystem, after: int, limit: int) -> list[CharacterState]:
         rows = await db.run(_LIST, after=after, limit=limit, **self._values)
         return [read_character(state, system) for (state,) in rows]
 
-    async def count(self, db: Runs) -> int:
+    async def count(self, db: Executor) -> int:
         return int((await db.run(_COUNT_LISTED, **self._values))[0][0])
 
 
-async def count_characters(db: Runs, campaign_id: str) -> int:
+async def count_characters(db: Executor, campaign_id: str) -> int:
     return int((await db.run(_COUNT, campaign=campaign_id))[0][0])
 
 
-async def holder_of_external_id(db: Runs, campaign_id: str, external_id: str) -> str | None:
+async def holder_of_external_id(db: Executor, campaign_id: str, external_id: str) -> str | None:
     rows = await db.run(_BY_EXTERNAL_ID, campaign=campaign_id, external_id=external_id)
     return rows[0][0] if rows else None

@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 
 class Transaction:
-    """Runs one statement at a time."""
+    """Executor one statement at a time."""
 
     def __init__(self, connection: Connection) -> None:
         self._cursor = AsyncRawCursor(connection)

@@ -3,7 +3,7 @@
 from sqlalchemy import Boolean, Integer, bindparam, func, select
 
 from rollbook.rules.encounters import EncounterState
-from rollbook.store.statement import Runs, Statement, in_campaign
+from rollbook.store.statement import Executor, Statement, in_campaign
 from rollbook.store.tables import encounter
 
 _LISTED = (
@@ -20,18 +20,18 @@ _LIST = Statement(
 _COUNT = Statement(select(func.count()).where(*_LISTED))
 
 
-async def encounter_by_id(db: Runs, campaign_id: str, encounter_id: str) -> EncounterState | None:
+async def encounter_by_id(db: Executor, campaign_id: str, encounter_id: str) -> EncounterState | None:
     rows = await db.run(_BY_ID, campaign=campaign_id, id=encounter_id)
     return EncounterState.model_validate_json(rows[0][0]) if rows else None
 
 
 async def list_encounters(
-    db: Runs, campaign_id: str, ended: bool | None, after: int, limit: int
+    db: Executor, campaign_id: str, ended: bool | None, after: int, limit: int
 ) -> list[tuple[int, EncounterState]]:
     """Each with the index of the entry that started it."""
     rows = await db.run(_LIST, campaign=campaign_id, ended=ended, after=after, limit=limit)
     return [(created, EncounterState.model_validate_json(state)) for created, state in rows]
 
 
-async def count_encounters(db: Runs, campaign_id: str, ended: bool | None) -> int:
+async def count_encounters(db: Executor, campaign_id: str, ended: bool | None) -> int:
     return int((await db.run(_COUNT, campaign=campaign_id, ended=ended))[0][0])

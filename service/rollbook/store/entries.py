@@ -9,7 +9,7 @@ from sqlalchemy import Boolean, ColumnElement, Integer, Text, any_, bindparam, s
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.log.entry import LogEntry
-from rollbook.store.statement import Runs, Statement, in_campaign
+from rollbook.store.statement import Executor, Statement, in_campaign
 from rollbook.store.tables import entry
 
 FACE_BITS = 20
@@ -68,21 +68,21 @@ _NODES = Statement(
 )
 
 
-async def entries_between(db: Runs, campaign_id: str, start: int, stop: int) -> list[EntryRow]:
+async def entries_between(db: Executor, campaign_id: str, start: int, stop: int) -> list[EntryRow]:
     """From `start` up to but not including `stop`, whoever they are for."""
     return [EntryRow(*row) for row in await db.run(_RANGE, campaign=campaign_id, start=start, stop=stop)]
 
 
-async def pending_attacks(db: Runs, campaign_id: str) -> list[EntryRow]:
+async def pending_attacks(db: Executor, campaign_id: str) -> list[EntryRow]:
     return [EntryRow(*row) for row in await db.run(_PENDING, campaign=campaign_id)]
 
 
-async def entries_referring_to(db: Runs, campaign_id: str, index: int) -> list[EntryRow]:
+async def entries_referring_to(db: Executor, campaign_id: str, index: int) -> list[EntryRow]:
     """Those that resolve, carry over, void or reveal it, and are not void themselves."""
     return [EntryRow(*row) for row in await db.run(_REFERRING, campaign=campaign_id, index=index)]
 
 
-async def tree_nodes(db: Runs, campaign_id: str, indexes: Collection[int]) -> dict[int, bytes]:
+async def tree_nodes(db: Executor, campaign_id: str, indexes: Collection[int]) -> dict[int, bytes]:
     """The nodes that each of these entries completed."""
     rows = await db.run(_NODES, campaign=campaign_id, indexes=list(indexes))
     return dict(rows)

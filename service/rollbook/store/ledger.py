@@ -19,9 +19,9 @@ from rollbook.store import tables
 from rollbook.store.campaigns import Head, save_settings
 from rollbook.store.columns import entry_columns, mention_columns
 from rollbook.store.entries import EntryRow
-from rollbook.store.requests import Done
+from rollbook.store.requests import StoredResult
 from rollbook.store.statement import (
-    Runs,
+    Executor,
     Statement,
     as_json,
     constant,
@@ -112,10 +112,10 @@ class Ledger:
     def count_draws(self, entropy: str, draws: dict[Lane, int]) -> None:
         self._keep("draws", entropy, entropy=entropy, public=draws[Lane.PUBLIC], hidden=draws[Lane.HIDDEN])
 
-    def remember(self, caller: str, key: str, done: Done) -> None:
+    def remember(self, caller: str, key: str, done: StoredResult) -> None:
         self._rows["requests"][key] = {"caller": caller, "key": key, **done._asdict()}
 
-    async def flush(self, db: Runs) -> None:
+    async def flush(self, db: Executor) -> None:
         """The campaign's lock must be held. The number of statements does not grow with that of entries."""
         head, rows = self.head, {name: list(kept.values()) for name, kept in self._rows.items()}
         self._rows.clear()
@@ -140,7 +140,7 @@ class Ledger:
             self._settings_changed = False
             await save_settings(db, head.campaign_id, self.state.settings)
 
-    async def flush_imported(self, db: Runs) -> None:
+    async def flush_imported(self, db: Executor) -> None:
         """A log can verify and still hold what no request could have put there, such as a NUL."""
         try:
             await self.flush(db)

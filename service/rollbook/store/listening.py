@@ -7,7 +7,7 @@ from sqlalchemy import Text, any_, bindparam, func, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.errors import Unavailable
-from rollbook.store.statement import Runs, Statement
+from rollbook.store.statement import Executor, Statement
 from rollbook.store.tables import head
 
 _CHANNEL = "rollbook"
@@ -21,7 +21,7 @@ _SIZES = Statement(
 )
 
 
-async def notify(db: Runs, messages: Collection[str]) -> None:
+async def notify(db: Executor, messages: Collection[str]) -> None:
     """Never in a write's transaction: Postgres commits those that notify one at a time."""
     await db.run(_NOTIFY, messages=list(messages))
 
@@ -39,6 +39,6 @@ async def listen(url: str, hear: Callable[[str], None]) -> None:
         raise Unavailable("The database is out of reach.") from None
 
 
-async def log_sizes(db: Runs, campaign_ids: Collection[str]) -> dict[str, int]:
+async def log_sizes(db: Executor, campaign_ids: Collection[str]) -> dict[str, int]:
     """A campaign that is gone is left out."""
     return dict(await db.run(_SIZES, campaigns=list(campaign_ids)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import any_, bindparam, delete, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from rollbook.store.statement import Runs, Statement, as_json, in_campaign, insert_rows, upsert_rows
+from rollbook.store.statement import Executor, Statement, as_json, in_campaign, insert_rows, upsert_rows
 from rollbook.store.tables import member, token
 
 
@@ -29,23 +29,23 @@ _ADD_TOKEN = Statement(insert_rows(token))
 _END_TOKENS = Statement(delete(token).where(in_campaign(token), token.c.member_id == bindparam("member")))
 
 
-async def all_members(db: Runs, campaign_id: str) -> list[MemberRow]:
+async def all_members(db: Executor, campaign_id: str) -> list[MemberRow]:
     return [MemberRow(*row) for row in await db.run(_ALL, campaign=campaign_id)]
 
 
-async def members_by_id(db: Runs, campaign_id: str, ids: Collection[str]) -> list[MemberRow]:
+async def members_by_id(db: Executor, campaign_id: str, ids: Collection[str]) -> list[MemberRow]:
     return [MemberRow(*row) for row in await db.run(_BY_ID, campaign=campaign_id, ids=list(ids))]
 
 
-async def save_members(db: Runs, campaign_id: str, members: Iterable[MemberRow]) -> None:
+async def save_members(db: Executor, campaign_id: str, members: Iterable[MemberRow]) -> None:
     await db.run(_SAVE, rows=as_json([{"campaign_id": campaign_id, **each._asdict()} for each in members]))
 
 
-async def add_token(db: Runs, campaign_id: str, member_id: str, token_hash: bytes) -> None:
+async def add_token(db: Executor, campaign_id: str, member_id: str, token_hash: bytes) -> None:
     await db.run(
         _ADD_TOKEN, rows=as_json([{"campaign_id": campaign_id, "member_id": member_id, "hash": token_hash}])
     )
 
 
-async def end_tokens(db: Runs, campaign_id: str, member_id: str) -> None:
+async def end_tokens(db: Executor, campaign_id: str, member_id: str) -> None:
     await db.run(_END_TOKENS, campaign=campaign_id, member=member_id)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Integer, bindparam, select
 
-from rollbook.store.statement import Runs, Statement, in_campaign
+from rollbook.store.statement import Executor, Statement, in_campaign
 from rollbook.store.tables import play_session
 
 
@@ -34,12 +34,12 @@ _BY_COMMITMENT = Statement(
 )
 
 
-async def list_play_sessions(db: Runs, campaign_id: str, after: int, limit: int) -> list[PlaySessionRow]:
+async def list_play_sessions(db: Executor, campaign_id: str, after: int, limit: int) -> list[PlaySessionRow]:
     return [
         PlaySessionRow(*row) for row in await db.run(_LIST, campaign=campaign_id, after=after, limit=limit)
     ]
 
 
-async def play_session_committed_to(db: Runs, campaign_id: str, public_commitment: str) -> int | None:
+async def play_session_committed_to(db: Executor, campaign_id: str, public_commitment: str) -> int | None:
     rows = await db.run(_BY_COMMITMENT, campaign=campaign_id, commitment=public_commitment)
     return rows[0][0] if rows else None

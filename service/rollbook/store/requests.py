@@ -4,14 +4,14 @@ from typing import NamedTuple
 
 from sqlalchemy import Text, bindparam, func, select
 
-from rollbook.store.statement import Runs, Statement, constant
+from rollbook.store.statement import Executor, Statement, constant
 from rollbook.store.tables import request
 
 OPERATOR = ""
 """In place of a member's id."""
 
 
-class Done(NamedTuple):
+class StoredResult(NamedTuple):
     campaign_id: str
     fingerprint: bytes
     start: int
@@ -23,14 +23,14 @@ class Done(NamedTuple):
     held_token: bool
 
 
-DONE_COLUMNS = tuple(request.c[name] for name in Done._fields)
+RESULT_COLUMNS = tuple(request.c[name] for name in StoredResult._fields)
 
 _KEY = bindparam("key", type_=Text)
 _QUEUE = Statement(select(func.pg_advisory_xact_lock(func.hashtextextended(_KEY, constant("0")))))
-_FIND = Statement(select(*DONE_COLUMNS).where(request.c.caller == constant("''"), request.c.key == _KEY))
+_FIND = Statement(select(*RESULT_COLUMNS).where(request.c.caller == constant("''"), request.c.key == _KEY))
 
 
-async def claim_operator_key(db: Runs, key: str) -> Done | None:
+async def claim_operator_key(db: Executor, key: str) -> StoredResult | None:
     """The operator's keys span campaigns, so no campaign's lock can order two uses of one.
 
     A key that is done is not queued for: its repeat goes on to take a campaign's lock, whose holder may be
@@ -40,4 +40,4 @@ async def claim_operator_key(db: Runs, key: str) -> Done | None:
     if not rows:
         await db.run(_QUEUE, key=key)
         rows = await db.run(_FIND, key=key)
-    return Done(*rows[0]) if rows else None
+    return StoredResult(*rows[0]) if rows else None

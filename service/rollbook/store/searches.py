@@ -26,7 +26,7 @@ from rollbook.log.access import Viewer
 from rollbook.log.kinds import EntryKind
 from rollbook.rules.names import fold_text
 from rollbook.store.entries import ENTRY_COLUMNS, OPENABLE, EntryRow
-from rollbook.store.statement import Runs, Statement, constant, in_campaign
+from rollbook.store.statement import Executor, Statement, constant, in_campaign
 from rollbook.store.tables import entry, mention, play_session
 
 
@@ -152,7 +152,7 @@ class Search:
         }
 
     async def page(
-        self, db: Runs, limit: int, *, start: int = 0, stop: int | None = None, newest_first: bool = False
+        self, db: Executor, limit: int, *, start: int = 0, stop: int | None = None, newest_first: bool = False
     ) -> list[EntryRow]:
         size = self.values["stop"]
         bounds = {"start": start, "stop": size if stop is None else min(stop, size), "limit": limit}
@@ -160,10 +160,10 @@ class Search:
             EntryRow(*row) for row in await db.run(_page(self.terms, newest_first), **self.values | bounds)
         ]
 
-    async def newest(self, db: Runs) -> EntryRow | None:
+    async def newest(self, db: Executor) -> EntryRow | None:
         return next(iter(await self.page(db, 1, newest_first=True)), None)
 
-    async def count(self, db: Runs) -> int:
+    async def count(self, db: Executor) -> int:
         if not self.terms:
             return int(self.values["stop"])
         return int((await db.run(_count(self.terms), **self.values))[0][0])

@@ -8,7 +8,7 @@ from sqlalchemy import Integer, bindparam, func, select
 from rollbook.errors import NotFound
 from rollbook.log.kinds import EntryKind
 from rollbook.store.entries import ENTRY_COLUMNS, EntryRow
-from rollbook.store.statement import Runs, Statement, constant, in_campaign
+from rollbook.store.statement import Executor, Statement, constant, in_campaign
 from rollbook.store.tables import entry
 
 PAGE_ENTRIES = 500
@@ -37,7 +37,7 @@ _LATER = Statement(
 )
 
 
-async def pages_as_of(db: Runs, campaign_id: str, size: int) -> AsyncIterator[list[EntryRow]]:
+async def pages_as_of(db: Executor, campaign_id: str, size: int) -> AsyncIterator[list[EntryRow]]:
     """The first `size` entries, whoever they are for, without the voids and reveals that came after them."""
     start = 0
     while start < size:

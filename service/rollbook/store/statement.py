@@ -41,7 +41,7 @@ class Statement:
         return [self._constants[name] if name in self._constants else values[name] for name in self._order]
 
 
-class Runs(Protocol):
+class Executor(Protocol):
     """The database, or one transaction of it."""
 
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]: ...

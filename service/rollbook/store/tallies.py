@@ -8,7 +8,7 @@ from sqlalchemy import Select, and_, func, select
 from rollbook.log.kinds import EntryKind
 from rollbook.store.entries import FACE_BITS, OPENABLE
 from rollbook.store.searches import Search, Terms, matching
-from rollbook.store.statement import Runs, Statement, constant, in_campaign
+from rollbook.store.statement import Executor, Statement, constant, in_campaign
 from rollbook.store.tables import entry, mention
 
 MOST_SIDES = 100
@@ -62,7 +62,7 @@ def _statements(terms: Terms) -> tuple[Statement, Statement, Statement]:
     return Statement(actors), Statement(wounds), Statement(faces)
 
 
-async def tally(db: Runs, search: Search) -> Tallies:
+async def tally(db: Executor, search: Search) -> Tallies:
     actors, wounds, faces = [
         await db.run(statement, **search.values) for statement in _statements(search.terms)
     ]

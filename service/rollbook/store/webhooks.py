@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Integer, Interval, Text, bindparam, delete, func, null, select, tuple_, update
 
-from rollbook.store.statement import Runs, Statement, as_json, constant, in_campaign, insert_rows
+from rollbook.store.statement import Executor, Statement, as_json, constant, in_campaign, insert_rows
 from rollbook.store.tables import head, webhook
 
 
@@ -36,16 +36,16 @@ _ALL = Statement(select(*_COLUMNS).where(in_campaign(webhook)).order_by(webhook.
 _REMOVE = Statement(delete(webhook).where(_THIS).returning(webhook.c.id))
 
 
-async def add_webhook(db: Runs, row: WebhookRow) -> None:
+async def add_webhook(db: Executor, row: WebhookRow) -> None:
     times = {"created_at": datetime.now(UTC), "due_at": "epoch"}
     await db.run(_ADD, rows=as_json([row._asdict() | times]))
 
 
-async def all_webhooks(db: Runs, campaign_id: str) -> list[WebhookRow]:
+async def all_webhooks(db: Executor, campaign_id: str) -> list[WebhookRow]:
     return [WebhookRow(*row) for row in await db.run(_ALL, campaign=campaign_id)]
 
 
-async def remove_webhook(db: Runs, campaign_id: str, webhook_id: str) -> bool:
+async def remove_webhook(db: Executor, campaign_id: str, webhook_id: str) -> bool:
     return bool(await db.run(_REMOVE, campaign=campaign_id, webhook=webhook_id))
 
 
@@ -80,12 +80,12 @@ _SAVE = Statement(_SAVING)
 _RELEASE = Statement(_SAVING.values(lease=null()))
 
 
-async def lease_due(db: Runs, lease: str, span: timedelta, limit: int) -> list[WebhookRow]:
+async def lease_due(db: Executor, lease: str, span: timedelta, limit: int) -> list[WebhookRow]:
     """Those that are behind their log, and that no server holds."""
     return [WebhookRow(*row) for row in await db.run(_TAKE, held=lease, span=span, limit=limit)]
 
 
-async def _while_held(db: Runs, statement: Statement, row: WebhookRow, span: timedelta) -> bool:
+async def _while_held(db: Executor, statement: Statement, row: WebhookRow, span: timedelta) -> bool:
     progress = {f"new_{name}": getattr(row, name) for name in _PROGRESS}
     return bool(
         await db.run(
@@ -94,16 +94,16 @@ async def _while_held(db: Runs, statement: Statement, row: WebhookRow, span: tim
     )
 
 
-async def renew_lease(db: Runs, row: WebhookRow, span: timedelta) -> bool:
+async def renew_lease(db: Executor, row: WebhookRow, span: timedelta) -> bool:
     """False if the webhook was removed, or another server has taken it."""
     return await _while_held(db, _RENEW, row, span)
 
 
-async def save_progress(db: Runs, row: WebhookRow, span: timedelta) -> bool:
+async def save_progress(db: Executor, row: WebhookRow, span: timedelta) -> bool:
     """Renews the lease too."""
     return await _while_held(db, _SAVE, row, span)
 
 
-async def release(db: Runs, row: WebhookRow, wait: timedelta) -> None:
+async def release(db: Executor, row: WebhookRow, wait: timedelta) -> None:
     """Saves the progress, and lets any server take the webhook after `wait`."""
     await _while_held(db, _RELEASE, row, wait)

@@ -4,11 +4,11 @@ import asyncio
 
 import httpx
 
-from rollbook.operations.addresses import Networks
-from rollbook.operations.background import cancel, surviving
-from rollbook.operations.outbox import LEASE, Outbox
-from rollbook.operations.views.entries import EntryEvent
-from rollbook.operations.webhooks import WebhookFormat
+from rollbook.operations.campaign.webhooks import WebhookFormat
+from rollbook.operations.server.outbox import LEASE, Outbox
+from rollbook.runtime.addresses import Networks
+from rollbook.runtime.background import cancel, surviving
+from rollbook.views.entries import EntryEvent
 from rollbook.webhooks.delays import backoff
 from rollbook.webhooks.discord import DISCORD
 from rollbook.webhooks.posting import Undelivered, new_transport, post

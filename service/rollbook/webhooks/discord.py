@@ -7,8 +7,8 @@ from http import HTTPStatus
 import httpx
 import orjson
 
-from rollbook.operations.outbox import Outbox
-from rollbook.operations.views.entries import EntryEvent
+from rollbook.operations.server.outbox import Outbox
+from rollbook.views.entries import EntryEvent
 from rollbook.webhooks.delays import growing_delay, seconds_in
 from rollbook.webhooks.formats import Format, Message, Reply
 

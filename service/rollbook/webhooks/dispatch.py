@@ -4,10 +4,10 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from rollbook.operations.background import cancel, happens_within, repeat
-from rollbook.operations.feeds import POLL_SECONDS
-from rollbook.operations.outbox import Outbox, lease_outboxes
-from rollbook.operations.service import Service
+from rollbook.operations.server.outbox import Outbox, lease_outboxes
+from rollbook.runtime.background import cancel, happens_within, repeat
+from rollbook.runtime.feeds import POLL_SECONDS
+from rollbook.runtime.service import Service
 from rollbook.webhooks.courier import Courier
 
 _MOST_AT_ONCE = 500
@@ -24,7 +24,7 @@ class Dispatcher:
         self._stopping = asyncio.Event()
         self._couriers: set[asyncio.Task[None]] = set()
 
-    def ring(self, _campaign_id: str) -> None:
+    def notify(self, _campaign_id: str) -> None:
         self._rung.set()
 
     async def dispatch(self) -> None:
@@ -52,11 +52,11 @@ class Dispatcher:
 async def delivering(service: Service) -> AsyncIterator[None]:
     """Delivers to webhooks for as long as it is held."""
     dispatcher = Dispatcher(service)
-    service.bell.hearers.append(dispatcher.ring)
+    service.notifier.listeners.append(dispatcher.notify)
     task = asyncio.create_task(repeat("Finding webhooks to serve", dispatcher.dispatch, _PAUSE_SECONDS))
     try:
         yield
     finally:
-        service.bell.hearers.remove(dispatcher.ring)
+        service.notifier.listeners.remove(dispatcher.notify)
         await cancel([task])
         await dispatcher.stop()

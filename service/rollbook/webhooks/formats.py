@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import httpx
 
-from rollbook.operations.outbox import Outbox
-from rollbook.operations.views.entries import EntryEvent
+from rollbook.operations.server.outbox import Outbox
+from rollbook.views.entries import EntryEvent
 
 
 class Message(NamedTuple):

@@ -9,7 +9,7 @@ from functools import cache
 import httpx
 
 from rollbook.errors import InvalidInput
-from rollbook.operations.addresses import Address, Networks, checked_addresses
+from rollbook.runtime.addresses import Address, Networks, checked_addresses
 from rollbook.webhooks.formats import Message, Reply
 
 ANSWER_SECONDS = 15

@@ -7,8 +7,8 @@ import httpx
 import orjson
 from standardwebhooks.webhooks import Webhook as Signer
 
-from rollbook.operations.outbox import Outbox
-from rollbook.operations.views.entries import EntryEvent
+from rollbook.operations.server.outbox import Outbox
+from rollbook.views.entries import EntryEvent
 from rollbook.webhooks.delays import growing_delay
 from rollbook.webhooks.formats import Format, Message
 

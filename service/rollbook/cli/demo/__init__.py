@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rollbook.cli.demo import dsa5_lite, sparks, two_d6
 from rollbook.cli.demo.staging import stage
-from rollbook.operations.service import Service
+from rollbook.runtime.service import Service
 
 _STORIES = (dsa5_lite.STORY, two_d6.STORY, sparks.STORY)
 

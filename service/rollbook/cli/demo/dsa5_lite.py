@@ -1,12 +1,12 @@
 """A caravan, a toll bridge and an ambush, in DSA5 Light."""
 
 from rollbook.cli.demo.story import Seat, Story
-from rollbook.operations.amendments import reveal_entry, void_entry
-from rollbook.operations.character_changes import adjust_character
-from rollbook.operations.checks import roll_group_check, roll_opposed_check
-from rollbook.operations.play_sessions import cut_dice, next_play_session
-from rollbook.operations.rolls import add_note, roll
-from rollbook.operations.rounds import resolve_round
+from rollbook.operations.campaign.play_sessions import cut_dice, next_play_session
+from rollbook.operations.play.amendments import reveal_entry, void_entry
+from rollbook.operations.play.character_changes import adjust_character
+from rollbook.operations.play.checks import roll_group_check, roll_opposed_check
+from rollbook.operations.play.rolls import add_note, roll
+from rollbook.operations.play.rounds import resolve_round
 
 _ATTRIBUTES = "courage wisdom intuition charm dexterity agility constitution strength"
 

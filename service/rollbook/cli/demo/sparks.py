@@ -1,10 +1,10 @@
 """A salvage run into a drowned city, in Sparks."""
 
 from rollbook.cli.demo.story import Seat, Story
-from rollbook.operations.amendments import void_entry
-from rollbook.operations.play_sessions import cut_dice, next_play_session
-from rollbook.operations.rolls import add_note, roll
-from rollbook.operations.rounds import resolve_round
+from rollbook.operations.campaign.play_sessions import cut_dice, next_play_session
+from rollbook.operations.play.amendments import void_entry
+from rollbook.operations.play.rolls import add_note, roll
+from rollbook.operations.play.rounds import resolve_round
 
 
 def _source(name: str, kind: str, rank: int, sides: int) -> dict[str, object]:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from rollbook.cli.demo.story import Seat, Story
 from rollbook.log.state import Role
-from rollbook.operations.campaigns import CreateCampaignInput, create_campaign
-from rollbook.operations.runner import sit_down
-from rollbook.operations.service import Caller, Service
+from rollbook.operations.campaign.campaigns import CreateCampaignInput, create_campaign
+from rollbook.runtime.runner import lock_for_write
+from rollbook.runtime.service import Caller, Service
 from rollbook.shapes import parse_input
 from rollbook.store import members, requests
 from rollbook.store.database import Database, Transaction
@@ -57,11 +57,11 @@ async def _play(operator: Caller, story: Story, key: str) -> str:
 
 async def _let_in(db: Transaction, operator: Caller, campaign_id: str) -> Staged:
     """No token is kept, so each start issues one more. Earlier links go on working."""
-    table, _ = await sit_down(db, operator, campaign_id)
+    writer, _ = await lock_for_write(db, operator, campaign_id)
     present = [each for each in await members.all_members(db, campaign_id) if not each.revoked]
     seats = []
     for role, title in _SHOWN_ROLES.items():
         if member := next((each for each in present if each.role == role), None):
-            await table.issue_token(member.id)
-            seats.append((f"{member.name} ({title})", table.token or ""))
-    return Staged(f"{table.state.settings.name} ({table.reader.game.name.en})", seats)
+            await writer.issue_token(member.id)
+            seats.append((f"{member.name} ({title})", writer.token or ""))
+    return Staged(f"{writer.state.settings.name} ({writer.reader.game.name.en})", seats)

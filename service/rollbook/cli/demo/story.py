@@ -4,11 +4,12 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
-from rollbook.operations import attacks, characters, checks, encounters, members
-from rollbook.operations.runner import Write
-from rollbook.operations.service import Caller
-from rollbook.operations.views.entries import Entry
+from rollbook.operations.campaign import members
+from rollbook.operations.play import attacks, characters, checks, encounters
+from rollbook.runtime.runner import Write
+from rollbook.runtime.service import Caller
 from rollbook.shapes import parse_input
+from rollbook.views.entries import Entry
 
 AnswerT = TypeVar("AnswerT")
 

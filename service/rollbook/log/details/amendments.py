@@ -2,12 +2,12 @@
 
 from typing import Any
 
+from rollbook.language import Language, Phrase
 from rollbook.log.details.base import Detail, Facts, OfSystem, sentence
 from rollbook.log.effects import LoggedEffect
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import Profile
 from rollbook.rules.encounters import EncounterState, Spent
-from rollbook.rules.language import Language, Phrase
 from rollbook.rules.sheets import Named
 from rollbook.shapes import Ref
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
+from rollbook.language import Language, Phrase
 from rollbook.log.effects import LoggedEffect
 from rollbook.log.kinds import EntryKind
-from rollbook.rules.language import Language, Phrase
 from rollbook.rules.sheets import Named
 from rollbook.rules.system import GameSystem
 from rollbook.shapes import Ref, Shape

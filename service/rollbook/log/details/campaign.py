@@ -1,9 +1,9 @@
 """Entries about the campaign itself and its members. People's names stay out, so that they can be erased."""
 
+from rollbook.language import Language, Phrase
 from rollbook.log.details.base import QUOTED, Detail, OfSystem
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CampaignSettings, Role
-from rollbook.rules.language import Language, Phrase
 from rollbook.shapes import Ref
 
 _CREATED = Phrase(

@@ -1,10 +1,10 @@
 """Entries that make and change characters."""
 
+from rollbook.language import Language, Phrase
 from rollbook.log.details.base import Facts, InPlay, OfSystem, Ruled
 from rollbook.log.effects import LoggedEffect
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import Exposure, Profile
-from rollbook.rules.language import Language, Phrase
 from rollbook.rules.sheets import Named, Problem
 from rollbook.shapes import Shape
 

@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 
+from rollbook.language import Language, Phrase
 from rollbook.log.details.base import Facts, InPlay, Ruled, names, sentence
 from rollbook.log.effects import LoggedEffect
 from rollbook.log.kinds import EntryKind
@@ -15,7 +16,6 @@ from rollbook.log.slots import (
 )
 from rollbook.rules.checks import OpposedSide
 from rollbook.rules.encounters import Spent
-from rollbook.rules.language import Language, Phrase
 from rollbook.rules.sheets import Named
 from rollbook.rules.weapons import UNARMED
 from rollbook.shapes import Ref

@@ -3,10 +3,10 @@
 from typing import Any
 
 from rollbook.dice import Roll, Rolled, arithmetic
+from rollbook.language import Language, Phrase, number
 from rollbook.log.details.base import QUOTED, Detail, Facts, names
 from rollbook.log.kinds import EntryKind
 from rollbook.rules.encounters import EncounterState
-from rollbook.rules.language import Language, Phrase, number
 from rollbook.rules.sheets import Named
 from rollbook.shapes import Shape
 

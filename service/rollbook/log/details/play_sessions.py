@@ -1,8 +1,8 @@
 """Entries that commit to seeds, cut the dice and reveal the seeds again."""
 
+from rollbook.language import Language, Phrase
 from rollbook.log.details.base import QUOTED, Detail, Facts
 from rollbook.log.kinds import EntryKind
-from rollbook.rules.language import Language, Phrase
 
 _OPENED = Phrase("Play session {number}{title} opens.", "Начинается игровая встреча {number}{title}.")
 _CHOSEN = Phrase(

@@ -3,11 +3,11 @@
 from fractions import Fraction
 
 from rollbook.dice import Roll, Rolled, arithmetic
+from rollbook.language import Language, Phrase
 from rollbook.log.details.base import Facts, InPlay, Ruled
 from rollbook.log.kinds import EntryKind
 from rollbook.log.slots import SystemCheck, SystemCheckGiven, SystemCheckResult
 from rollbook.rules.checks import OpposedSide
-from rollbook.rules.language import Language, Phrase
 from rollbook.rules.sheets import Named
 from rollbook.shapes import Shape
 

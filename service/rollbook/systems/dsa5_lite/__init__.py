@@ -1,6 +1,6 @@
 """DSA5 Light: roll low, on 3d6 for an attribute and on a d6 for everything else."""
 
-from rollbook.rules.language import Phrase
+from rollbook.language import Phrase
 from rollbook.rules.system import GameSystem, Shapes
 from rollbook.systems.dsa5_lite import checks, combat, decisions, roll_shapes, sheet_shapes, sheets
 

@@ -7,8 +7,8 @@ from itertools import product
 
 from rollbook.dice.source import Dice, throw
 from rollbook.errors import InvalidInput, RuleViolation, at
+from rollbook.language import Language, Phrase, number
 from rollbook.rules.checks import OpposedSide, Scene
-from rollbook.rules.language import Language, Phrase, number
 from rollbook.rules.modifiers import addends, modified
 from rollbook.rules.sheets import Actor
 from rollbook.systems.dsa5_lite.roll_shapes import Dsa5LiteCheck, Dsa5LiteCheckGiven, Dsa5LiteCheckResult

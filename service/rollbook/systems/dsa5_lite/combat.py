@@ -5,11 +5,11 @@ from functools import partial
 
 from rollbook.dice import Roll, prepare_roll
 from rollbook.dice.source import Dice
+from rollbook.language import Language, Phrase
 from rollbook.rules import weapons
 from rollbook.rules.checks import OpposedSide
 from rollbook.rules.combat import AttackChances, Budget, Exchange, Fells
 from rollbook.rules.damage import HIT, MISS
-from rollbook.rules.language import Language, Phrase
 from rollbook.rules.sheets import Actor, House
 from rollbook.systems.dsa5_lite import checks, decisions
 from rollbook.systems.dsa5_lite.roll_shapes import (

@@ -6,10 +6,10 @@ from fractions import Fraction
 from rollbook.dice import play_roll
 from rollbook.dice.source import Dice
 from rollbook.errors import RuleViolation, at
+from rollbook.language import Language, Phrase
 from rollbook.rules.checks import Modifier
 from rollbook.rules.combat import AttackChances, Impact
 from rollbook.rules.damage import Damage
-from rollbook.rules.language import Language, Phrase
 from rollbook.rules.sheets import Actor, House
 from rollbook.systems.dsa5_lite import checks
 from rollbook.systems.dsa5_lite.roll_shapes import (

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rollbook.errors import InvalidInput
+from rollbook.language import Language
 from rollbook.rules import weapons
-from rollbook.rules.language import Language
 from rollbook.rules.names import fold_name, refuse_twins
 from rollbook.rules.sheets import Actor, Draft, House, Problem, Stat, StatDefinition
 from rollbook.shapes import overlay

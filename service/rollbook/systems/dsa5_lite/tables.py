@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from rollbook.language import Phrase
 from rollbook.rules.formulas import HouseFormula, RollFormula, StatFormula
 from rollbook.rules.glossary import INITIATIVE, MAX_LIFE, Glossary, Term
-from rollbook.rules.language import Phrase
 from rollbook.rules.sheets import RuleOrigin
 from rollbook.systems.dsa5_lite.sheet_shapes import Dsa5LiteSkill
 from rollbook.systems.dsa5_lite.sheet_shapes import Dsa5LiteWeaponClass as WeaponClass

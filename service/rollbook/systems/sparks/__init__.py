@@ -1,6 +1,6 @@
 """Sparks of a New World: a pool of dice, gathered from freely named sources."""
 
-from rollbook.rules.language import Phrase
+from rollbook.language import Phrase
 from rollbook.rules.system import GameSystem, Shapes
 from rollbook.systems.sparks import checks, combat, decisions, roll_shapes, sheet_shapes, sheets
 

@@ -6,8 +6,8 @@ from itertools import product
 
 from rollbook.dice.source import Dice, throw
 from rollbook.errors import InvalidInput
+from rollbook.language import Language, Phrase, number
 from rollbook.rules.checks import OpposedSide, Scene
-from rollbook.rules.language import Language, Phrase, number
 from rollbook.rules.sheets import Actor
 from rollbook.systems.sparks.pools import gather, throw_words
 from rollbook.systems.sparks.roll_shapes import SparksCheck, SparksCheckGiven, SparksCheckResult, SparksPool

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rollbook.dice import Roll
 from rollbook.dice.source import Dice, throw
 from rollbook.errors import InvalidInput
+from rollbook.language import Language, Phrase
 from rollbook.rules.checks import OpposedSide
 from rollbook.rules.combat import AttackChances, Budget, Exchange, Fells
-from rollbook.rules.language import Language, Phrase
 from rollbook.rules.sheets import Actor, House
 from rollbook.systems.sparks import aiming, decisions
 from rollbook.systems.sparks.pools import gather, throw_words

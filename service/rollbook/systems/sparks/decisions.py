@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from rollbook.dice.source import Dice
 from rollbook.errors import InvalidInput, RuleViolation
+from rollbook.language import Language, Phrase, number
 from rollbook.rules.combat import Impact
-from rollbook.rules.language import Language, Phrase, number
 from rollbook.rules.sheets import Actor, House
 from rollbook.systems.sparks import aiming
 from rollbook.systems.sparks.roll_shapes import (

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from rollbook.errors import InvalidInput
-from rollbook.rules.language import Language, Phrase
+from rollbook.language import Language, Phrase
 from rollbook.rules.sheets import Actor
 from rollbook.systems.sparks.roll_shapes import SparksPool, SparksPoolRequest
 from rollbook.systems.sparks.sheet_shapes import LARGEST_POOL, SparksOptions, SparksSheet, SparksSource

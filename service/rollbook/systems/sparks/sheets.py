@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from rollbook.errors import InvalidInput
+from rollbook.language import Language, Phrase
 from rollbook.rules.formulas import HouseFormula, RollFormula, StatFormula
 from rollbook.rules.glossary import INITIATIVE, MAX_LIFE, Glossary, Term
-from rollbook.rules.language import Language, Phrase
 from rollbook.rules.names import did_you_mean, fold_name, refuse_twins
 from rollbook.rules.sheets import Actor, Draft, House, RuleOrigin, Stat, StatDefinition
 from rollbook.shapes import overlay

@@ -1,6 +1,6 @@
 """The 2d6 system: two dice and modifiers against a target number."""
 
-from rollbook.rules.language import Phrase
+from rollbook.language import Phrase
 from rollbook.rules.system import GameSystem, Shapes
 from rollbook.systems.two_d6 import checks, combat, roll_shapes, sheet_shapes, sheets
 

@@ -7,8 +7,8 @@ from itertools import product
 
 from rollbook.dice.source import Dice, throw
 from rollbook.errors import InvalidInput, at
+from rollbook.language import Language, Phrase, number
 from rollbook.rules.checks import OpposedSide, Scene
-from rollbook.rules.language import Language, Phrase, number
 from rollbook.rules.modifiers import addends, modified
 from rollbook.rules.sheets import Actor
 from rollbook.systems.two_d6.roll_shapes import TwoD6Check, TwoD6CheckGiven, TwoD6CheckResult

@@ -5,11 +5,11 @@ from functools import partial
 
 from rollbook.dice import Roll, play_roll, prepare_roll
 from rollbook.dice.source import Dice
+from rollbook.language import Language, Phrase, number
 from rollbook.rules import weapons
 from rollbook.rules.checks import Modifier
 from rollbook.rules.combat import AttackChances, Budget, Exchange, Fells, Impact
 from rollbook.rules.damage import HIT, MISS, Damage
-from rollbook.rules.language import Language, Phrase, number
 from rollbook.rules.sheets import Actor, House
 from rollbook.systems.two_d6 import checks
 from rollbook.systems.two_d6.roll_shapes import (

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from rollbook.language import Language
 from rollbook.rules import weapons
-from rollbook.rules.language import Language
 from rollbook.rules.names import refuse_twins
 from rollbook.rules.sheets import Actor, Draft, House, Problem, RuleOrigin, Stat, StatDefinition
 from rollbook.shapes import overlay

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from rollbook.language import Phrase
 from rollbook.rules.formulas import HouseFormula, RollFormula, StatFormula
 from rollbook.rules.glossary import INITIATIVE, MAX_LIFE, Glossary, Term
-from rollbook.rules.language import Phrase
 from rollbook.rules.sheets import RuleOrigin
 
 HOUSE = RuleOrigin.HOUSE

@@ -1,0 +1,102 @@
+"""What every operation passes before it runs, over HTTP and WebSocket alike."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import graphql
+from graphql import DocumentNode, GraphQLError, GraphQLSchema, GraphQLSyntaxError, OperationDefinitionNode
+from graphql.validation.rules import overlapping_fields_can_be_merged
+from graphql.validation.validate import ValidationAbortedError
+from strawberry import Schema
+from strawberry.extensions import SchemaExtension
+
+from rollbook.errors import InvalidInput, Refusal
+from rollbook.graphql.context import Context
+from rollbook.graphql.cost import MOST_DEPTH, MOST_TOKENS, CostEstimator
+from rollbook.graphql.errors import refusal_error
+from rollbook.views.paging import LARGEST_PAGE
+
+_SHORT = 8000
+"""A longer query is not remembered, and its errors have no locations: each would take a pass over it."""
+
+# A fifth of the default, which lets one query of repeated fields take a second to validate.
+overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 100_000
+
+
+class _Query(NamedTuple):
+    document: DocumentNode
+    light: bool
+    """Within the limits, whatever its variables are."""
+
+
+@cache
+def _for_validation(schema: Schema) -> GraphQLSchema:
+    """Strawberry's own validation cannot be told to stop at the first error."""
+    return graphql.build_schema(str(schema), assume_valid=True, no_location=True)
+
+
+def _read(schema: Schema, text: str) -> _Query:
+    try:
+        document = graphql.parse(text, no_location=len(text) > _SHORT, max_tokens=MOST_TOKENS)
+        if excess := CostEstimator(document, lambda _: 0).excess():
+            raise excess
+        for error in graphql.validate(_for_validation(schema), document, max_errors=1):
+            raise _invalid(error)
+        return _Query(document, CostEstimator(document, lambda _: LARGEST_PAGE).excess() is None)
+    except RecursionError:
+        raise InvalidInput(f"The query is nested too deeply. It may be at most {MOST_DEPTH} deep.") from None
+    except GraphQLSyntaxError as error:
+        # Strawberry would close a WebSocket on a syntax error, and with it the caller's other operations.
+        raise _invalid(error) from None
+
+
+def _invalid(error: GraphQLError) -> GraphQLError:
+    message = error.message[:1000]
+    if isinstance(error, ValidationAbortedError):
+        message = "The query repeats its fields or fragments too often to be checked. Select each once."
+    refusal = refusal_error(InvalidInput(message))
+    refusal.locations = error.locations and error.locations[:2]
+    return refusal
+
+
+_remembered = lru_cache(maxsize=256)(_read)
+
+
+def _chosen(document: DocumentNode, name: str | None) -> OperationDefinitionNode:
+    """Strawberry would run the first of several, and close a WebSocket on an unknown name."""
+    if operation := graphql.get_operation_ast(document, name):
+        return operation
+    if name is None:
+        raise InvalidInput("The query has several operations. Name the one to run.", "operationName")
+    raise InvalidInput(f'The query has no operation "{name[:200]}".', "operationName")
+
+
+def _with_defaults(operation: OperationDefinitionNode, variables: dict[str, Any] | None) -> dict[str, Any]:
+    defaults = {
+        each.variable.name.value: graphql.value_from_ast_untyped(each.default_value)
+        for each in operation.variable_definitions or ()
+        if isinstance(each.default_value, graphql.IntValueNode)
+    }
+    return defaults | (variables or {})
+
+
+class QueryLimits(SchemaExtension):
+    """Expects as its context a function that admits the caller, and gives the resolvers a `Context`."""
+
+    def on_parse(self) -> Iterator[None]:
+        execution = self.execution_context
+        text = execution.query or ""
+        try:
+            execution.context = Context(execution.context())
+            document, light = (_remembered if len(text) <= _SHORT else _read)(execution.schema, text)
+            operation = _chosen(document, execution.operation_name)
+            if not light:
+                estimator = CostEstimator(document, _with_defaults(operation, execution.variables).get)
+                if excess := estimator.weigh(operation).excess():
+                    raise excess
+        except Refusal as refusal:
+            raise refusal_error(refusal) from None
+        execution.graphql_document = document
+        execution.validation_rules = ()
+        yield

@@ -1,0 +1,40 @@
+"""Turns a connection into a `Caller`. Whether its token is good is the operations' to find out."""
+
+from dataclasses import dataclass
+
+from starlette.requests import HTTPConnection
+
+from rollbook.http.rates import RateLimit
+from rollbook.language import Language
+from rollbook.runtime.service import Caller, Service
+from rollbook.runtime.tokens import campaign_of
+
+
+def bearer_token(authorization: object) -> str | None:
+    if not isinstance(authorization, str):
+        return None
+    scheme, _, token = authorization.strip().partition(" ")
+    return token.strip() or None if scheme.lower() == "bearer" else None
+
+
+@dataclass(frozen=True, slots=True)
+class Callers:
+    service: Service
+    rate_limit: RateLimit
+
+    def identify(
+        self, connection: HTTPConnection, authorization: object = None, language: Language | None = None
+    ) -> Caller:
+        """Counts one request. `authorization` stands in for the header, which a WebSocket may lack."""
+        token = bearer_token(authorization or connection.headers.get("authorization"))
+        caller = Caller(self.service, token, language)
+        if token and (campaign_of(token) or caller.is_operator):
+            self.rate_limit.charge(token)
+        else:
+            self.rate_limit.charge(("address", connection.client and connection.client.host))
+        return caller
+
+
+def callers_of(connection: HTTPConnection) -> Callers:
+    callers: Callers = connection.app.state.callers
+    return callers

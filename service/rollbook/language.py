@@ -1,0 +1,49 @@
+"""Text in English and Russian."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Language(StrEnum):
+    """The language of summaries, refusals and the names of stats."""
+
+    EN = "EN"
+    RU = "RU"
+
+
+class Phrase(NamedTuple):
+    """One text in both languages, with `{slots}`. Russian ones avoid the gender and case of names."""
+
+    en: str
+    ru: str
+
+    def __call__(self, language: Language, /, **slots: object) -> str:
+        text = self.ru if language is Language.RU else self.en
+        return text.format(**slots) if slots else text
+
+    def fill(self, /, **slots: object) -> "Phrase":
+        """Returns the finished text in both languages. A slot may hold a finished phrase."""
+
+        def worded(language: Language) -> str:
+            texts = {
+                name: each(language) if isinstance(each, Phrase) else each for name, each in slots.items()
+            }
+            return self(language, **texts)
+
+        return Phrase(*map(worded, Language))
+
+    def join(self, parts: Iterable["Phrase | str"]) -> "Phrase":
+        """Returns the parts with this phrase between them, as `str.join` does."""
+        phrases = [as_phrase(part) for part in parts]
+        return Phrase(*(self(language).join(part(language) for part in phrases) for language in Language))
+
+
+def as_phrase(text: Phrase | str) -> Phrase:
+    """Returns a phrase as it is, and plain text, such as a name, as the same in both languages."""
+    return text if isinstance(text, Phrase) else Phrase(text, text)
+
+
+def number(value: int) -> str:
+    """Returns the number with a true minus sign."""
+    return str(value).replace("-", "−")

@@ -1,0 +1,232 @@
+"""Creating, changing, listing and deleting campaigns."""
+
+import secrets
+from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime, timedelta
+
+from rollbook.audit.receipts import KEY_BYTES
+from rollbook.errors import InvalidInput, at
+from rollbook.language import Language
+from rollbook.log.access import ONLOOKER, Viewer
+from rollbook.log.details.campaign import CampaignCreatedDetail, CampaignUpdatedDetail
+from rollbook.log.entry import Lane
+from rollbook.log.state import CampaignSettings, Role
+from rollbook.operations.campaign.members import AddMemberInput, admit, list_members
+from rollbook.operations.campaign.options import (
+    Formulas,
+    checked_formulas,
+    checked_options,
+    require_formulas_hold,
+    require_sheets_hold,
+)
+from rollbook.operations.campaign.play_sessions import (
+    NextPlaySessionInput,
+    get_play_session,
+    open_play_session,
+)
+from rollbook.referee.inputs import Nothing, OptionsInput, refuse_null
+from rollbook.runtime.idempotency import KeyedRequest, repeat, save
+from rollbook.runtime.reader import Reader
+from rollbook.runtime.runner import GM, Answered, after_commit, lock_for_write, writes
+from rollbook.runtime.service import Caller
+from rollbook.runtime.tokens import new_id
+from rollbook.runtime.writer import Writer
+from rollbook.shapes import Bool, Id, Input, Name, Patch, Reason, Shape
+from rollbook.store import campaigns, requests
+from rollbook.store.statement import Executor
+from rollbook.systems import find_system
+from rollbook.views.answers import Removed, recorded
+from rollbook.views.campaigns import CampaignListing, CampaignOverview, campaign_view
+from rollbook.views.members import Member
+from rollbook.views.paging import Page, Paging, bad_cursor, page_of
+
+_EPOCH = datetime.fromtimestamp(0, UTC)
+_TICK = timedelta(microseconds=1)
+
+
+class CampaignCreated(Shape):
+    """A new campaign, and the way into it."""
+
+    campaign: CampaignOverview
+    """The campaign."""
+    member: Member
+    """Its GM."""
+    token: str
+    """The GM's token. It is not kept, and cannot be shown again."""
+    receipt: str
+    """A signed receipt for the log so far."""
+
+
+async def new_campaign_writer(db: Executor, caller: Caller, settings: CampaignSettings) -> Writer:
+    """A campaign with a new id and key, and nothing in its log."""
+    head = await campaigns.add_campaign(
+        db, new_id(), datetime.now(UTC), secrets.token_bytes(KEY_BYTES), settings
+    )
+    reader = Reader(caller.service, head, settings, ONLOOKER, caller.language)
+    reader.db = db
+    return Writer(reader, dict.fromkeys(Lane, 0))
+
+
+async def commit_new_campaign(
+    caller: Caller, keyed: KeyedRequest | None, begin: Callable[[Executor], Awaitable[Writer]]
+) -> Answered[CampaignCreated]:
+    """Saves a new campaign. `begin` writes the start of its log and adds a GM, who is given the answer."""
+
+    async def commit() -> Writer:
+        async with caller.service.database.transaction() as db:
+            if keyed and (earlier := await requests.claim_operator_key(db, keyed.key)):
+                writer, _ = await lock_for_write(db, caller, earlier.campaign_id)
+                await repeat(writer, keyed, earlier)
+            else:
+                writer = await begin(db)
+                await save(writer, keyed, None)
+        return writer
+
+    writer = await caller.service.see_through(commit())
+    reader = after_commit(writer)
+    reader.viewer = Viewer(writer.subject, Role.GM)
+    campaign = await get_campaign(reader, Nothing())
+    gm = next(member for member in campaign.members if member.id == writer.subject)
+    return Answered(
+        CampaignCreated(campaign=campaign, member=gm, token=writer.token or "", receipt=campaign.receipt),
+        reader,
+    )
+
+
+class CreateCampaignInput(Input):
+    """A new campaign."""
+
+    name: Name
+    """Its name."""
+    system: Name
+    """Its game system's id, as `systems` lists them: for example `dsa5Lite`."""
+    gm_name: Name = "GM"
+    """The name of its first GM."""
+    language: Language = Language.EN
+    """Of summaries and stat names, where the caller names none."""
+    seed: Reason | None = None
+    """Chooses the first play session's seed, for dice that can be repeated."""
+    physical_dice: Bool = False
+    """Whether players may type in physical dice. A GM always may."""
+    options: OptionsInput | None = None
+    """The system's options."""
+    formulas: Formulas = ()
+    """House formulas to replace."""
+
+
+async def create_campaign(
+    caller: Caller, request: CreateCampaignInput, key: str | None = None
+) -> Answered[CampaignCreated]:
+    """The operator's. Creates a campaign with one GM, and opens its first play session."""
+    await caller.require_operator()
+    with at("system"):
+        system = find_system(request.system)
+    options = checked_options(system, request.options)
+    settings = CampaignSettings(
+        name=request.name,
+        system=system.id,
+        language=request.language,
+        physical_dice=request.physical_dice,
+        options=options,
+        formulas=checked_formulas(system, request.formulas, options),
+    )
+
+    async def begin(db: Executor) -> Writer:
+        writer = await new_campaign_writer(db, caller, settings)
+        signer = writer.reader.head.signer
+        writer.record(
+            CampaignCreatedDetail(
+                system=system.id, origin=signer.origin, public_key=signer.public_key.hex(), settings=settings
+            )
+        )
+        await admit(writer, AddMemberInput(name=request.gm_name, role=Role.GM))
+        open_play_session(writer, 1, NextPlaySessionInput(seed=request.seed))
+        return writer
+
+    return await commit_new_campaign(caller, KeyedRequest.of(key, "create_campaign", request), begin)
+
+
+class UpdateCampaignInput(Patch):
+    """A change of a campaign. What is left out stays."""
+
+    name: Name | None = None
+    """A new name."""
+    language: Language | None = None
+    """A new language."""
+    physical_dice: Bool | None = None
+    """Whether players may type in physical dice."""
+    options: OptionsInput | None = None
+    """The options to change; null restores all the defaults."""
+    formulas: Formulas | None = None
+    """Replaces the list of house formulas."""
+
+
+@writes(GM, recorded)
+async def update_campaign(writer: Writer, request: UpdateCampaignInput) -> None:
+    """Changes a campaign's name, language, options or house formulas."""
+    refuse_null(request, "name", "language", "physical_dice")
+    before, system = writer.state.settings, writer.reader.game
+    changes = request.given_fields()
+    options = before.options
+    if "options" in changes:
+        options = changes["options"] = checked_options(system, request.options, before.options)
+    if "formulas" in changes:
+        changes["formulas"] = checked_formulas(system, request.formulas or (), options)
+    else:
+        require_formulas_hold(system, before.formulas, options)
+    after = before.but(**changes)
+    await require_sheets_hold(writer.reader, after)
+    writer.record(CampaignUpdatedDetail(system=system.id, before=before, after=after))
+
+
+class DeleteCampaignInput(Input):
+    campaign_id: Id
+    """The campaign."""
+    name: Name
+    """Must repeat the campaign's name."""
+
+
+async def delete_campaign(caller: Caller, request: DeleteCampaignInput) -> Removed:
+    """The operator's. Erases a campaign and its log, for good."""
+    await caller.require_operator()
+    async with caller.service.database.transaction() as db:
+        writer, _ = await lock_for_write(db, caller, request.campaign_id)
+        if request.name != writer.state.settings.name:
+            raise InvalidInput(
+                "That is not the campaign's name. Repeat it exactly to erase the campaign.", "name"
+            )
+        await campaigns.delete_campaign(db, request.campaign_id)
+    after_commit(writer)
+    return Removed(id=request.campaign_id)
+
+
+async def get_campaign(reader: Reader, request: Nothing) -> CampaignOverview:
+    """A campaign, as the caller may see it."""
+    return CampaignOverview(
+        members=tuple(await list_members(reader, request)),
+        play_session=await get_play_session(reader, request),
+        **dict(campaign_view(reader)),
+    )
+
+
+def _place_in(cursor: str | None) -> tuple[datetime, str]:
+    if cursor is None:
+        return _EPOCH, ""
+    ticks, _, campaign_id = cursor.partition("-")
+    try:
+        return _EPOCH + int(ticks) * _TICK, campaign_id
+    except (ValueError, OverflowError):
+        raise bad_cursor("after") from None
+
+
+async def list_campaigns(caller: Caller, request: Paging) -> Page[CampaignListing]:
+    """The operator's. All campaigns, oldest first."""
+    await caller.require_operator()
+    db = caller.service.database
+    listed = await campaigns.list_campaigns(db, _place_in(request.after), request.size + 1)
+    return page_of(
+        request,
+        [CampaignListing(id=each.id, created_at=each.created_at, **dict(each.settings)) for each in listed],
+        [f"{(each.created_at - _EPOCH) // _TICK}-{each.id}" for each in listed],
+        lambda: campaigns.count_campaigns(db),
+    )

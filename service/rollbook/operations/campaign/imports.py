@@ -1,0 +1,151 @@
+"""Making a campaign from a GM's export."""
+
+import hashlib
+import tempfile
+from collections.abc import AsyncIterable, Iterator
+from functools import partial
+from typing import IO
+
+from rollbook.audit.verifier import Fault, Unreadable, Verification
+from rollbook.audit.verifier.referee import typed
+from rollbook.errors import InvalidInput, TooLarge, Unavailable
+from rollbook.log.details.campaign import CampaignCreatedDetail, CampaignImportedDetail
+from rollbook.log.entry import LogEntry
+from rollbook.log.state import Role
+from rollbook.operations.campaign.campaigns import CampaignCreated, commit_new_campaign, new_campaign_writer
+from rollbook.operations.campaign.members import AddMemberInput, admit
+from rollbook.operations.campaign.play_sessions import NextPlaySessionInput, open_play_session
+from rollbook.runtime.idempotency import KeyedRequest
+from rollbook.runtime.pacing import paced
+from rollbook.runtime.runner import Answered
+from rollbook.runtime.service import Caller
+from rollbook.runtime.writer import Writer
+from rollbook.shapes import Id, Input, Name, Shape, parse_input
+from rollbook.store.members import MemberRow, save_members
+from rollbook.store.statement import Executor
+
+_BATCH_BYTES = 128 * 1024
+_NAMELESS = "?"
+
+
+class ImportInput(Input):
+    gm_name: Name = "GM"
+    """The name of the GM who is added."""
+
+
+class _Listed(Shape):
+    """A member in the export's first line. That is not signed, so only names are taken from it."""
+
+    id: Id
+    name: Name
+    external_id: Name | None = None
+
+
+class _Header(Shape):
+    members: tuple[_Listed, ...] = ()
+
+
+async def import_campaign(
+    caller: Caller,
+    request: ImportInput,
+    upload: AsyncIterable[bytes],
+    key: str | None = None,
+    declared_size: int = 0,
+) -> Answered[CampaignCreated]:
+    """The operator's. Makes a campaign from a GM's export, which must verify: all of it, or nothing.
+
+    It has a new id and key, the same log, members and characters, one added GM and a new play session.
+    """
+    await caller.require_operator()
+    keyed = KeyedRequest.of(key, "import_campaign", request)
+    _require_within(caller.service.import_limit, declared_size)
+    try:
+        with tempfile.TemporaryFile() as file, tempfile.TemporaryFile() as scratch:
+            digest = await _receive(upload, file, caller.service.import_limit)
+            log = await _verified(file, scratch)
+            file.truncate(0)
+            if keyed:
+                keyed = KeyedRequest(keyed.key, hashlib.sha256(keyed.fingerprint + digest).digest())
+            return await commit_new_campaign(caller, keyed, partial(_continue, caller, request, log))
+    except OSError as error:
+        raise Unavailable(f"The server cannot keep the export while it works: {error.strerror}.") from None
+
+
+def _require_within(limit: int | None, size: int) -> None:
+    if limit is not None and size > limit:
+        raise TooLarge(f"An import has at most {limit:,} bytes here. `rollbook import` has no limit.")
+
+
+async def _receive(upload: AsyncIterable[bytes], file: IO[bytes], limit: int | None) -> bytes:
+    """Onto disk first, so that a slow sender holds no database connection."""
+    digest = hashlib.sha256()
+    async for chunk in upload:
+        _require_within(limit, file.tell() + len(chunk))
+        file.write(chunk)
+        digest.update(chunk)
+    return digest.digest()
+
+
+async def _verified(file: IO[bytes], scratch: IO[bytes]) -> Verification:
+    log = Verification(scratch)
+    try:
+        async for _ in paced(log.steps(file)):
+            pass
+    except Unreadable as error:
+        raise InvalidInput(str(error)) from None
+    except Fault as error:
+        raise InvalidInput(f"The export does not verify. {error}") from None
+    if log.first_shut is not None:
+        raise InvalidInput(
+            f"Entry {log.first_shut} is sealed and has no opening, so this is not a GM's export. "
+            "Ask a GM to export the campaign."
+        )
+    if foreign := log.referee.first_foreign:
+        raise InvalidInput(
+            f"Entry {foreign.index} was not written by a Rollbook that this one knows. Upgrade Rollbook."
+        )
+    if not log.draws.begun:
+        raise InvalidInput("The log has no play session, so it cannot be continued.")
+    return log
+
+
+async def _continue(caller: Caller, request: ImportInput, log: Verification, db: Executor) -> Writer:
+    members = list(_members(log))
+    created = _entry(log, 0).data
+    assert isinstance(created, CampaignCreatedDetail)
+    writer = await new_campaign_writer(db, caller, created.settings)
+    unsaved = 0
+    async for index in paced(range(len(log.shelf))):
+        written = log.shelf[index]
+        writer.ledger.add(_entry(log, index), written)
+        unsaved += len(written.body or written.leaf)
+        if unsaved > _BATCH_BYTES:
+            await writer.ledger.flush_imported(db)
+            unsaved = 0
+    await writer.ledger.flush_imported(db)
+    head = writer.reader.head
+    await save_members(db, head.campaign_id, members)
+    key = head.signer
+    writer.record(
+        CampaignImportedDetail(origin=key.origin, public_key=key.public_key.hex(), receipt=log.last_receipt)
+    )
+    open_play_session(writer, head.play_session + 1, NextPlaySessionInput())
+    await admit(writer, AddMemberInput(name=request.gm_name, role=Role.GM))
+    return writer
+
+
+def _entry(log: Verification, index: int) -> LogEntry:
+    body = log.shelf.body(index)
+    assert body, "every entry has its opening"
+    if "member" not in body.model_fields_set:
+        raise InvalidInput(f"Entry {index} does not say which member wrote it, so no Rollbook did.")
+    return typed(body)
+
+
+def _members(log: Verification) -> Iterator[MemberRow]:
+    listed = {member.id: member for member in parse_input(_Header, log.header).members}
+    for member_id, seat in log.roles.seats.items():
+        member = listed.get(member_id) or parse_input(_Listed, {"id": member_id, "name": _NAMELESS})
+        yield MemberRow(
+            member_id, member.name, seat.role, seat.revoked, member.external_id, seat.joined, seat.changed
+        )

@@ -1,0 +1,108 @@
+"""Play sessions, their seeds, and cutting the dice."""
+
+import secrets
+
+from rollbook.audit.seeds import chosen_master, commitment, lane_seed
+from rollbook.errors import Conflict
+from rollbook.log.details.play_sessions import (
+    DiceCutDetail,
+    HiddenSeedDetail,
+    PlaySessionClosedDetail,
+    PlaySessionOpenedDetail,
+)
+from rollbook.log.entry import Lane
+from rollbook.log.state import Role
+from rollbook.referee.inputs import Entropy, Nothing
+from rollbook.runtime.reader import Reader
+from rollbook.runtime.runner import GM, writes
+from rollbook.runtime.writer import Writer
+from rollbook.shapes import Input, Label, Name, Reason
+from rollbook.store import play_sessions
+from rollbook.views.answers import recorded
+from rollbook.views.campaigns import PlaySession
+from rollbook.views.paging import Page, Paging, page_of
+
+MASTER_BYTES = 32
+
+
+class NextPlaySessionInput(Input):
+    """The play session that opens."""
+
+    title: Name | None = None
+    """What to call it."""
+    seed: Reason | None = None
+    """Any text, for dice that can be repeated. They are then marked SEEDED, not FAIR."""
+
+
+def open_play_session(writer: Writer, number: int, request: NextPlaySessionInput) -> int:
+    master = secrets.token_bytes(MASTER_BYTES) if request.seed is None else chosen_master(request.seed)
+    writer.reader.head.master = master
+    return writer.record(
+        PlaySessionOpenedDetail(
+            number=number,
+            title=request.title,
+            chosen=request.seed is not None,
+            public_commitment=commitment(lane_seed(master, Lane.PUBLIC)),
+            hidden_commitment=commitment(lane_seed(master, Lane.HIDDEN)),
+        )
+    )
+
+
+@writes(GM, recorded)
+async def next_play_session(writer: Writer, request: NextPlaySessionInput) -> None:
+    """Closes the open play session, which reveals its seed, and opens the next."""
+    head = writer.reader.head
+    if request.seed is not None:
+        promised = commitment(lane_seed(chosen_master(request.seed), Lane.PUBLIC))
+        if number := await play_sessions.play_session_committed_to(
+            writer.reader.db, head.campaign_id, promised
+        ):
+            raise Conflict(f"Play session {number} had that seed already. Choose another.", "seed")
+    number, master = head.play_session, head.master
+    writer.record(PlaySessionClosedDetail(number=number, public_seed=lane_seed(master, Lane.PUBLIC).hex()))
+    writer.record(
+        HiddenSeedDetail(number=number, hidden_seed=lane_seed(master, Lane.HIDDEN).hex()), audience=()
+    )
+    open_play_session(writer, number + 1, request)
+
+
+@writes((), recorded, operator=True)
+async def reseed_after_restore(writer: Writer, request: Nothing) -> None:
+    """A restored backup would draw the dice again that were drawn after it was made."""
+    await next_play_session.act(writer, NextPlaySessionInput())
+
+
+class CutDiceInput(Input):
+    """A cut of the dice."""
+
+    entropy: Entropy
+    """Up to 64 of `A-Z a-z 0-9 _ -`. Something that the server could not have guessed is best."""
+    commitment: Label | None = None
+    """The public commitment that the sender saw. The cut is refused if the play session has changed."""
+
+
+@writes({Role.PLAYER}, recorded)
+async def cut_dice(writer: Writer, request: CutDiceInput) -> None:
+    """Mixes a player's own text into the rest of this play session's dice. A GM may not."""
+    writer.require_commitment(request.commitment)
+    writer.record(DiceCutDetail(entropy=request.entropy))
+
+
+async def _play_sessions(reader: Reader, after: int, limit: int) -> list[PlaySession]:
+    rows = await play_sessions.list_play_sessions(reader.db, reader.campaign_id, after, limit)
+    return [PlaySession(**row._asdict()) for row in rows]
+
+
+async def get_play_session(reader: Reader, request: Nothing) -> PlaySession:
+    """The open play session."""
+    return (await _play_sessions(reader, reader.head.play_session - 1, 1))[0]
+
+
+async def list_play_sessions(reader: Reader, request: Paging) -> Page[PlaySession]:
+    """The play sessions, oldest first."""
+
+    async def count() -> int:
+        return reader.head.play_session
+
+    sessions = await _play_sessions(reader, request.after_number, request.size + 1)
+    return page_of(request, sessions, [session.number for session in sessions], count)

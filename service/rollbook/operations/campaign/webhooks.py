@@ -1,0 +1,150 @@
+"""Adding, removing and showing webhooks."""
+
+import secrets
+from base64 import b64encode
+from enum import StrEnum
+from typing import Annotated
+
+from pydantic import Field
+
+from rollbook.errors import Conflict, InvalidInput, NotFound
+from rollbook.log.kinds import EntryKind
+from rollbook.referee.inputs import Nothing
+from rollbook.runtime.addresses import checked_addresses, parse_url
+from rollbook.runtime.idempotency import Outcome
+from rollbook.runtime.reader import Reader, open_campaign
+from rollbook.runtime.runner import GM, Answered, writes
+from rollbook.runtime.service import Caller
+from rollbook.runtime.tokens import new_id
+from rollbook.runtime.writer import Writer
+from rollbook.shapes import Id, Input, Prose, Ref, Shape
+from rollbook.store import webhooks
+from rollbook.store.webhooks import WebhookRow
+from rollbook.views.answers import Removed
+
+MOST_WEBHOOKS = 50
+
+
+class WebhookFormat(StrEnum):
+    """STANDARD: the entry and a receipt, signed as Standard Webhooks says. DISCORD: the summary."""
+
+    STANDARD = "STANDARD"
+    DISCORD = "DISCORD"
+
+
+class Webhook(Shape):
+    """A receiver to which each new entry is posted, as a spectator sees it."""
+
+    id: Ref
+    """The webhook's id."""
+    url: str
+    """Where it posts. Only a GM sees it."""
+    format: WebhookFormat
+    """What it posts."""
+    delivered_through: int
+    """The index up to which every entry was delivered, or was not to be sent."""
+    disabled: bool
+    """Whether the receiver said that it is gone. Nothing more is sent."""
+    last_error: str | None
+    """Why the latest keyed failed; null if it succeeded."""
+
+
+class WebhookAdded(Shape):
+    """A new webhook, and the key to its signatures."""
+
+    webhook: Webhook
+    """The webhook."""
+    secret: str
+    """What a Standard Webhooks library verifies deliveries with. No query shows it again."""
+
+
+def _view(row: WebhookRow) -> Webhook:
+    return Webhook.model_validate(row, from_attributes=True)
+
+
+def _no_such_webhook() -> NotFound:
+    return NotFound("There is no such webhook in this campaign.", "webhookId")
+
+
+class AddWebhookInput(Input):
+    """A receiver for the entries from now on."""
+
+    url: Annotated[Prose, Field(max_length=2000)]
+    """An http or https address on the public internet, or in a network that the operator allows."""
+    format: WebhookFormat = WebhookFormat.STANDARD
+    """What to post."""
+    kinds: Annotated[tuple[EntryKind, ...], Field(min_length=1, max_length=100)] | None = None
+    """Only entries of these kinds. Whatever a spectator may not open is `SEALED`."""
+
+
+async def _added(reader: Reader, outcome: Outcome) -> WebhookAdded:
+    for row in await webhooks.all_webhooks(reader.db, reader.campaign_id):
+        if row.id == outcome.subject:
+            return WebhookAdded(webhook=_view(row), secret=row.secret)
+    raise Conflict(
+        "This request was done, and its webhook was removed since. Use a new key.", "idempotencyKey"
+    )
+
+
+@writes(GM, _added)
+async def _keep_webhook(writer: Writer, request: AddWebhookInput) -> None:
+    reader = writer.reader
+    if len(await webhooks.all_webhooks(reader.db, reader.campaign_id)) >= MOST_WEBHOOKS:
+        raise InvalidInput(f"A campaign has at most {MOST_WEBHOOKS} webhooks. Remove one first.")
+    writer.subject = new_id()
+    row = WebhookRow(
+        campaign_id=reader.campaign_id,
+        id=writer.subject,
+        url=request.url,
+        format=request.format,
+        kinds=None if request.kinds is None else sorted(set(request.kinds)),
+        secret=f"whsec_{b64encode(secrets.token_bytes(32)).decode()}",
+        delivered_through=reader.size - 1,
+    )
+    await webhooks.add_webhook(reader.db, row)
+
+
+async def add_webhook(
+    caller: Caller, campaign_id: str, request: AddWebhookInput, key: str | None = None
+) -> Answered[WebhookAdded]:
+    """A GM's. Posts each entry from now on to a URL: in order, at least once, as a spectator sees it."""
+    (await open_campaign(caller, campaign_id)).require_gm("add a webhook")
+    # Before the campaign's lock is taken, since looking up a name can be slow.
+    await checked_addresses(parse_url(request.url), caller.service.webhook_allow)
+    return await _keep_webhook(caller, campaign_id, request, key)
+
+
+class RemoveWebhookInput(Input):
+    campaign_id: Id
+    """The campaign."""
+    webhook_id: Id
+    """The webhook."""
+
+
+async def remove_webhook(caller: Caller, request: RemoveWebhookInput) -> Removed:
+    """A GM's. Removes a webhook. What it has not delivered is not sent."""
+    reader = await open_campaign(caller, request.campaign_id)
+    reader.require_gm("remove a webhook")
+    if not await webhooks.remove_webhook(reader.db, reader.campaign_id, request.webhook_id):
+        raise _no_such_webhook()
+    return Removed(id=request.webhook_id)
+
+
+async def list_webhooks(reader: Reader, request: Nothing) -> list[Webhook]:
+    """The webhooks, oldest first. Empty but for a GM."""
+    if not reader.viewer.is_gm:
+        return []
+    return [_view(row) for row in await webhooks.all_webhooks(reader.db, reader.campaign_id)]
+
+
+class WebhookQuery(Input):
+    webhook_id: Id
+    """The webhook."""
+
+
+async def get_webhook(reader: Reader, request: WebhookQuery) -> Webhook:
+    """A GM's. One webhook, and how far it has got."""
+    for webhook in await list_webhooks(reader, Nothing()):
+        if webhook.id == request.webhook_id:
+            return webhook
+    raise _no_such_webhook()

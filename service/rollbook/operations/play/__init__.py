@@ -1,0 +1,1 @@
+"""What is done at the table: characters, rolls, checks, fights, and mending mistakes."""

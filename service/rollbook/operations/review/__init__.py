@@ -1,0 +1,1 @@
+"""Reading the log: pages, proofs, statistics, streams and exports."""

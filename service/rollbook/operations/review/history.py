@@ -1,0 +1,143 @@
+"""Reading the log, and proving what is in it."""
+
+from typing import Annotated
+
+from pydantic import AwareDatetime, BeforeValidator, Field
+
+from rollbook.audit.tree import Span, consistency_path, inclusion_path
+from rollbook.errors import InvalidInput
+from rollbook.log.kinds import EntryKind
+from rollbook.runtime.reader import Reader
+from rollbook.shapes import Bool, Count, Id, Input, Int, Label, Name
+from rollbook.store import entries
+from rollbook.store.searches import Criteria, Search
+from rollbook.views.entries import Entry, entry_view
+from rollbook.views.entry_pages import EntryViews
+from rollbook.views.paging import Page, PageSize, Paging, number_in
+
+
+def _spelt_out(moment: object) -> object:
+    if isinstance(moment, int | float) or (isinstance(moment, str) and "-" not in moment[1:]):
+        raise ValueError("must be a date and time such as 2026-12-25T19:04:05Z")
+    return moment
+
+
+Instant = Annotated[AwareDatetime, BeforeValidator(_spelt_out)]
+
+
+class LogFilter(Input):
+    """An entry must meet all that is given. A sealed one is found only by what the caller sees of it."""
+
+    input_name = "LogFilter"
+
+    kinds: Annotated[tuple[EntryKind, ...], Field(max_length=100)] | None = None
+    """Of any of these kinds."""
+    character_id: Id | None = None
+    """With this character as actor or target."""
+    member_id: Id | None = None
+    """Written by this member."""
+    play_session: Int | None = None
+    """In this play session."""
+    encounter_id: Id | None = None
+    """In this encounter."""
+    success: Bool | None = None
+    """That succeeded, or that failed."""
+    voided: Bool | None = None
+    """That are void, or that stand."""
+    tag: Name | None = None
+    """With this tag."""
+    text: Label | None = None
+    """A part of a label, note or character's name, in any letter case."""
+    since: Instant | None = None
+    """Written at this time or later."""
+    until: Instant | None = None
+    """Written at this time or earlier."""
+
+
+class Filtered(Input):
+    filter: LogFilter | None = None
+    """Which entries."""
+
+    def search(self, reader: Reader) -> Search:
+        return reader.search(Criteria(**dict(self.filter or ())))
+
+
+class LogQuery(Paging, Filtered):
+    last: PageSize | None = None
+    """How many from the end, in place of `first`."""
+    before: Label | None = None
+    """The `startCursor` of the page after."""
+
+
+async def list_entries(reader: Reader, request: LogQuery) -> Page[Entry]:
+    """The log, oldest first; `last` gives the newest. An entry's cursor is its index."""
+    if request.first is not None and request.last is not None:
+        raise InvalidInput("Give first or last, not both.", "last")
+    start = request.after_number + 1
+    stop = None if request.before is None else number_in(request.before, "before")
+    only_before = stop is not None and request.first is None and request.after is None
+    backwards = request.last is not None or only_before
+    size = request.size if request.last is None else request.last
+    search = request.search(reader)
+    found = await search.page(reader.db, size + 1, start=start, stop=stop, newest_first=backwards)
+    rows, more = found[:size], len(found) > size
+    if backwards:
+        rows.reverse()
+    return Page(
+        nodes=EntryViews(rows, reader.viewer, reader.language),
+        cursors=[str(row.index) for row in rows],
+        has_next=stop is not None and stop < reader.size if backwards else more,
+        has_previous=more if backwards else start > 0,
+        count=lambda: search.count(reader.db),
+    )
+
+
+class EntryQuery(Input):
+    index: Int
+    """The entry's index."""
+
+
+async def get_entry(reader: Reader, request: EntryQuery) -> Entry:
+    """One entry."""
+    return entry_view(await reader.row(request.index), reader.viewer, reader.language)
+
+
+async def _hashes(reader: Reader, path: list[Span]) -> list[str]:
+    leaves = {leaf for span in path for leaf, _ in span.subtrees()}
+    nodes = await entries.tree_nodes(reader.db, reader.campaign_id, leaves)
+    return [span.hash(nodes).hex() for span in path]
+
+
+def _require_size(reader: Reader, size: int, field: str) -> None:
+    if size > reader.size:
+        raise InvalidInput(f"The log has only {reader.size} entries.", field)
+
+
+class InclusionQuery(Input):
+    index: Count
+    """The entry."""
+    size: Count
+    """The size of the tree, as a receipt gives it."""
+
+
+async def inclusion_proof(reader: Reader, request: InclusionQuery) -> list[str]:
+    """The RFC 6962 proof that an entry is in the tree of that size, as hex hashes."""
+    _require_size(reader, request.size, "size")
+    if request.index >= request.size:
+        raise InvalidInput(f"A tree of size {request.size} does not hold entry {request.index}.", "index")
+    return await _hashes(reader, inclusion_path(request.index, request.size))
+
+
+class ConsistencyQuery(Input):
+    from_size: Count
+    """The size of the older tree."""
+    to_size: Count
+    """The size of the newer tree."""
+
+
+async def consistency_proof(reader: Reader, request: ConsistencyQuery) -> list[str]:
+    """The RFC 6962 proof that one tree is the beginning of another, as hex hashes."""
+    _require_size(reader, request.to_size, "toSize")
+    if not 0 < request.from_size <= request.to_size:
+        raise InvalidInput("fromSize must be at least 1, and at most toSize.", "fromSize")
+    return await _hashes(reader, consistency_path(request.from_size, request.to_size))

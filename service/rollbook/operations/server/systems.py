@@ -1,0 +1,94 @@
+"""The game systems, and the character calculator. Neither needs a token."""
+
+from rollbook.errors import RuleViolation, at
+from rollbook.language import Language
+from rollbook.operations.campaign.options import Formulas, checked_formulas, checked_options
+from rollbook.referee.inputs import OptionsInput, SheetInput
+from rollbook.rules.sheets import Formula, House, Problem, Stat, StatDefinition
+from rollbook.runtime.service import Caller
+from rollbook.shapes import Input, Shape
+from rollbook.systems import SYSTEMS
+
+
+class GameSystem(Shape):
+    """A game that Rollbook can referee."""
+
+    id: str
+    """Its name in requests."""
+    name: str
+    """Its name for people."""
+    stats: tuple[StatDefinition, ...]
+    """Its built-in stats."""
+    formulas: tuple[Formula, ...]
+    """Its house formulas, any of which a campaign can replace."""
+
+
+class SystemsQuery(Input):
+    language: Language = Language.EN
+    """Of the names."""
+
+
+async def list_systems(caller: Caller, request: SystemsQuery) -> list[GameSystem]:
+    """The game systems, with their stats and house formulas. Needs no token."""
+    return [
+        GameSystem(
+            id=system.id,
+            name=system.name(request.language),
+            stats=tuple(system.sheets.definitions(request.language)),
+            formulas=tuple(
+                Formula(name=name, expression=text) for name, text in system.sheets.default_formulas().items()
+            ),
+        )
+        for system in SYSTEMS.values()
+    ]
+
+
+class PreviewCharacterInput(Input):
+    """A sheet to try out."""
+
+    sheet: SheetInput
+    """The sheet."""
+    options: OptionsInput | None = None
+    """The options to derive it under."""
+    formulas: Formulas = ()
+    """House formulas to replace."""
+    language: Language = Language.EN
+    """Of the stats' names."""
+
+
+class CharacterPreview(Shape):
+    """What a sheet would come to."""
+
+    stats: tuple[Stat, ...]
+    """Its lines, derived ones too; none if it has a value that even a GM may not give."""
+    problems: tuple[Problem, ...]
+    """Why a player could not create it."""
+    warnings: tuple[Problem, ...]
+    """What the GM should look at."""
+
+
+def placed(problems: tuple[Problem, ...], system_id: str) -> tuple[Problem, ...]:
+    """With fields that start from the whole input, not from the system's part of it."""
+    return tuple(
+        each.but(field=".".join(filter(None, ("sheet", system_id, each.field)))) for each in problems
+    )
+
+
+async def preview_character(caller: Caller, request: PreviewCharacterInput) -> CharacterPreview:
+    """The character calculator: derives a sheet and checks it against the creation limits. Needs no token."""
+    system = SYSTEMS[request.sheet.system_id]
+    options = checked_options(system, request.options)
+    formulas = checked_formulas(system, request.formulas, options)
+    house = House(options, {formula.name: formula.expression for formula in formulas})
+    try:
+        with at(f"sheet.{system.id}"):
+            draft = system.sheets.draft(request.sheet.of(system, "sheet"), house)
+    except RuleViolation as breach:
+        # Formulas are known to work only within the limits that bind even the GM, so nothing is derived.
+        problem = Problem(field=breach.field, message=breach.message)
+        return CharacterPreview(stats=(), problems=(problem,), warnings=())
+    return CharacterPreview(
+        stats=tuple(system.sheets.stats(draft.sheet, house, request.language)),
+        problems=placed(draft.problems, system.id),
+        warnings=placed(draft.warnings, system.id),
+    )

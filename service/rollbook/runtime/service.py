@@ -1,0 +1,107 @@
+"""What all operations share, and who is calling."""
+
+import asyncio
+import hmac
+from collections.abc import Coroutine
+from dataclasses import dataclass, field
+from ipaddress import IPv4Network, IPv6Network
+from typing import Any, TypeVar
+
+from rollbook.errors import Forbidden, NotFound, Unauthenticated
+from rollbook.language import Language
+from rollbook.runtime.feeds import Feeds
+from rollbook.runtime.notifier import Notifier
+from rollbook.runtime.odds_pool import OddsPool
+from rollbook.runtime.tokens import campaign_of, token_hash
+from rollbook.store.campaigns import Opened, open_campaign
+from rollbook.store.database import Database
+
+T = TypeVar("T")
+
+
+@dataclass
+class Service:
+    database: Database
+    operator_token: str = field(repr=False)
+    import_limit: int | None = None
+    webhook_allow: tuple[IPv4Network | IPv6Network, ...] = ()
+    notifier: Notifier = field(init=False)
+    feeds: Feeds = field(init=False)
+    odds_pool: OddsPool = field(default_factory=OddsPool)
+    _writing: set[asyncio.Task[Any]] = field(default_factory=set)
+
+    def __post_init__(self) -> None:
+        self.notifier = Notifier(self.database)
+        self.feeds = Feeds(self.database, self.notifier)
+
+    def end_streams(self) -> None:
+        """A server that is told to stop would otherwise wait for its listeners for ever."""
+        self.feeds.end()
+
+    async def see_through(self, write: Coroutine[Any, Any, T]) -> T:
+        """A write goes on to its commit even if its caller hangs up, so that nobody can take a roll back."""
+        task = asyncio.create_task(write)
+        self._writing.add(task)
+        task.add_done_callback(self._writing.discard)
+        return await asyncio.shield(task)
+
+    async def __aenter__(self) -> "Service":
+        await self.database.__aenter__()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await asyncio.gather(*self._writing, return_exceptions=True)
+        await self.feeds.close()
+        await self.notifier.close()
+        self.odds_pool.close()
+        await self.database.__aexit__()
+
+
+def unknown_token() -> Unauthenticated:
+    return Unauthenticated("This token is unknown or revoked. Ask the GM for a new one.")
+
+
+def no_such_campaign() -> NotFound:
+    return NotFound("There is no such campaign, or this token is for another one.", "campaignId")
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    service: Service
+    token: str | None = field(repr=False)
+    language: Language | None = None
+    """For summaries and stat names, in place of the campaign's."""
+
+    def required_token(self) -> str:
+        if not self.token:
+            raise Unauthenticated('This needs a token. Send it as "Authorization: Bearer TOKEN".')
+        return self.token
+
+    @property
+    def is_operator(self) -> bool:
+        sent = self.required_token().encode(errors="replace")
+        return hmac.compare_digest(sent, self.service.operator_token.encode())
+
+    def own_campaign(self) -> str:
+        """The one that the token claims to be for."""
+        if self.is_operator:
+            raise Forbidden("The operator's token opens no campaign. Use a member's token.")
+        campaign_id = campaign_of(self.required_token())
+        if campaign_id is None:
+            raise unknown_token()
+        return campaign_id
+
+    async def open_own_campaign(self) -> Opened:
+        opened = await open_campaign(
+            self.service.database, self.own_campaign(), token_hash(self.required_token())
+        )
+        if opened is None:
+            raise unknown_token()
+        return opened
+
+    async def require_operator(self) -> None:
+        if not self.is_operator:
+            await self.open_own_campaign()
+            raise Forbidden(
+                "Only the operator may do that. Use the token that the server shows when it starts."
+            )

@@ -1,0 +1,87 @@
+"""The answers to writes. They are made after the commit, and alike for a first request and a repeat."""
+
+from typing import Any
+
+from rollbook.log.details.characters import CharacterCreatedDetail
+from rollbook.rules.sheets import Problem
+from rollbook.runtime.idempotency import Outcome
+from rollbook.runtime.reader import Reader
+from rollbook.shapes import Ref, Shape
+from rollbook.views.characters import Character, views_of
+from rollbook.views.encounters import Encounter, encounter_views
+from rollbook.views.entries import Entry, entry_view
+from rollbook.views.members import Member, member_views
+
+
+class Recorded(Shape):
+    """What a call wrote to the log."""
+
+    entry: Entry
+    """The entry that the call was about, or the first."""
+    entries: tuple[Entry, ...]
+    """All that the call appended, as the caller may see it."""
+    receipt: str
+    """A signed receipt that covers them."""
+
+
+class CharacterRecorded(Recorded):
+    """A character, and what the call wrote to the log."""
+
+    character: Character
+    """The character as it now is."""
+    warnings: tuple[Problem, ...]
+    """What the GM should look at on a new sheet."""
+
+
+class EncounterRecorded(Recorded):
+    """An encounter, and what the call wrote to the log."""
+
+    encounter: Encounter
+    """The encounter as it now is."""
+
+
+class MemberRecorded(Recorded):
+    """A member, and what the call wrote to the log."""
+
+    member: Member
+    """The member as it now is."""
+    token: str | None
+    """There only when one was issued. It is not kept, and cannot be shown again."""
+
+
+class Removed(Shape):
+    """Something that is gone."""
+
+    id: Ref
+    """The id that it had."""
+
+
+def _written(reader: Reader, outcome: Outcome) -> dict[str, Any]:
+    entries = tuple(entry_view(row, reader.viewer, reader.language) for row in outcome.rows)
+    return {
+        "entry": entries[outcome.about - entries[0].index],
+        "entries": entries,
+        "receipt": reader.head.receipt(),
+    }
+
+
+async def recorded(reader: Reader, outcome: Outcome) -> Recorded:
+    return Recorded(**_written(reader, outcome))
+
+
+async def character_recorded(reader: Reader, outcome: Outcome) -> CharacterRecorded:
+    [character] = await views_of(reader, [await reader.character(outcome.row.actor_id or "")])
+    written = _written(reader, outcome)
+    data = written["entry"].data
+    warnings = data.warnings if isinstance(data, CharacterCreatedDetail) else ()
+    return CharacterRecorded(character=character, warnings=warnings, **written)
+
+
+async def encounter_recorded(reader: Reader, outcome: Outcome) -> EncounterRecorded:
+    [encounter] = await encounter_views(reader, [await reader.encounter(outcome.row.encounter_id or "")])
+    return EncounterRecorded(encounter=encounter, **_written(reader, outcome))
+
+
+async def member_recorded(reader: Reader, outcome: Outcome) -> MemberRecorded:
+    [member] = (await member_views(reader, [outcome.subject])).values()
+    return MemberRecorded(member=member, token=outcome.token, **_written(reader, outcome))

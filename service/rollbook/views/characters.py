@@ -1,0 +1,109 @@
+"""Characters."""
+
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from pydantic import Field, SkipValidation, computed_field
+
+from rollbook.language import Language
+from rollbook.log.state import CampaignSettings, CharacterState, Exposure
+from rollbook.rules.sheets import Stat
+from rollbook.runtime.reader import Reader
+from rollbook.shapes import Ref, Shape
+from rollbook.views.members import Member, member_views
+from rollbook.views.scalars import AnySheet
+
+
+class Character(Shape):
+    """A character. Where the caller may know its name only, its sheet and its numbers are null."""
+
+    id: Ref
+    """The character's id."""
+    name: str
+    """Its name."""
+    owner_id: Ref | None
+    """The id of its owner."""
+    owner: Member | None
+    """Who plays it; null for a non-player character."""
+    exposure: Exposure
+    """What the other members know of it."""
+    external_id: str | None = None
+    """The tabletop's own id for it."""
+    archived: bool
+    """Whether it is put away."""
+    version: int | None = None
+    """The index of the last entry that changed it, damage included: a client applies only later effects."""
+    as_of: int | None
+    """Set on a view of the past."""
+    down: bool
+    """Whether its life is 0 or less, or it is unconscious or dead."""
+    conditions: tuple[str, ...]
+    """`unconscious`, `dead`, or any text."""
+    life: int | None = None
+    """Its `maxLife` less its wounds. It may be below 0."""
+    max_life: int | None = None
+    """Its life when unhurt."""
+    sheet: AnySheet | None = None
+    """What was put in."""
+
+    settings: SkipValidation[Any] = Field(exclude=True)
+    language: Language = Field(exclude=True)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def stats(self) -> tuple[Stat, ...] | None:
+        """Every line of its sheet, derived ones too, each with its origin."""
+        return self.stats_in(self.language)
+
+    def stats_in(self, language: Language) -> tuple[Stat, ...] | None:
+        if self.sheet is None:
+            return None
+        return tuple(self.settings.game.sheets.stats(self.sheet, self.settings.house, language))
+
+
+def character_view(
+    reader: Reader,
+    character: CharacterState,
+    owner: Member | None,
+    settings: CampaignSettings,
+    as_of: int | None = None,
+) -> Character:
+    """Requires that the viewer knows of it."""
+    secrets: dict[str, Any] = {}
+    if reader.viewer.sees_sheet(character):
+        secrets = {
+            "external_id": character.dossier.external_id,
+            "version": character.version,
+            "life": character.life(settings),
+            "max_life": character.max_life(settings),
+            "sheet": character.dossier.sheet,
+        }
+    return Character(
+        id=character.id,
+        name=character.name,
+        owner_id=character.owner_id,
+        owner=owner,
+        exposure=character.exposure,
+        archived=character.archived,
+        as_of=as_of,
+        down=character.is_down(settings),
+        conditions=character.conditions,
+        settings=settings,
+        language=reader.language,
+        **secrets,
+    )
+
+
+async def views_of(reader: Reader, characters: Sequence[CharacterState]) -> list[Character]:
+    owners = await member_views(reader, (character.owner_id for character in characters))
+    return [
+        character_view(reader, each, owners.get(each.owner_id or ""), reader.settings) for each in characters
+    ]
+
+
+async def character_views(reader: Reader, ids: Collection[str]) -> dict[str, Character]:
+    """Those of them that the viewer knows of."""
+    await reader.load_characters(ids)
+    loaded = (reader.state.characters.get(each) for each in set(ids))
+    known = [character for character in loaded if character and reader.viewer.knows_of(character)]
+    return {view.id: view for view in await views_of(reader, known)}

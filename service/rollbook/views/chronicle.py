@@ -1,0 +1,87 @@
+"""The log as Markdown: a chronicle by play session, encounter and round."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from rollbook.language import Language, Phrase
+from rollbook.log.access import Visibility
+from rollbook.log.details.campaign import MemberDetail
+from rollbook.log.details.encounters import EncounterDetail
+from rollbook.log.kinds import ROLLS, EntryKind
+from rollbook.store.columns import DiceSource
+from rollbook.views.entries import Entry
+
+_SESSION = Phrase("Play session {number}", "Игровая встреча {number}")
+_ROUND = Phrase("Round {number}", "Раунд {number}")
+_AFTERWARDS = Phrase("After the encounter", "После столкновения")
+_VOID = Phrase("void", "отменено")
+_MARKS: dict[object, Phrase] = {
+    Visibility.PRIVATE: Phrase("private", "приватно"),
+    Visibility.BLIND: Phrase("GMs only", "только для ведущих"),
+    DiceSource.PHYSICAL: Phrase("physical dice", "настоящие кости"),
+    DiceSource.SEEDED: Phrase("chosen seed", "выбранное зерно"),
+}
+_SIGNED = ROLLS | {EntryKind.NOTE, EntryKind.DICE_CUT, EntryKind.VOIDED}
+"""The kinds whose writer is worth naming, where no character acts."""
+_NO_EVENT = frozenset({EntryKind.PLAY_SESSION_CLOSED, EntryKind.HIDDEN_SEED, EntryKind.SEALED})
+
+# Brackets hold dice, and are harmless unless a second bracket makes a link of them.
+_MARKUP = re.compile(r"[\\`*_<>#|~$]|&(?=#?\w+;)|(?<=\])[(\[]|(?<=!)\[")
+
+
+def _as_text(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+class Chronicle:
+    def __init__(self, name: str, member_names: Mapping[str, str], language: Language) -> None:
+        self._name = name
+        self._member_names = member_names
+        self._language = language
+        self._encounter_names: dict[str, str] = {}
+        self._session = 0
+        self._encounter: str | None = None
+        self._round: int | None = None
+        self._ended = False
+
+    def heading(self) -> bytes:
+        return f"# {_as_text(self._name)}\n".encode()
+
+    def lines(self, entry: Entry) -> bytes:
+        headings = "".join(f"\n{heading}\n" for heading in self._headings(entry))
+        summary = _as_text(entry.summary)
+        marks = ", ".join(self._marks(entry))
+        item = f"~~{summary}~~" if entry.voided else summary
+        line = f"- `{entry.index}` {item} *({marks})*\n" if marks else f"- `{entry.index}` {item}\n"
+        return (f"{headings}\n{line}" if headings else line).encode()
+
+    def _headings(self, entry: Entry) -> Iterator[str]:
+        """A void, and an entry of no encounter, stay under the round in which they were written."""
+        if entry.play_session != self._session:
+            self._session, self._encounter, self._ended = entry.play_session, None, False
+            title = f": {_as_text(entry.label)}" if entry.label else ""
+            yield f"## {_SESSION(self._language, number=self._session)}{title} ({entry.time:%Y-%m-%d})"
+        if isinstance(entry.data, EncounterDetail):
+            self._encounter_names[entry.data.after.id] = entry.data.after.name
+        if entry.encounter_id and entry.kind is not EntryKind.VOIDED:
+            if entry.encounter_id != self._encounter:
+                self._encounter, self._round = entry.encounter_id, None
+                yield f"### {_as_text(self._encounter_names[entry.encounter_id])}"
+            if entry.round != self._round:
+                self._round = entry.round
+                yield f"#### {_ROUND(self._language, number=entry.round)}"
+            self._ended = entry.kind is EntryKind.ENCOUNTER_ENDED and not entry.voided
+        elif self._ended and entry.kind not in _NO_EVENT:
+            self._encounter, self._ended = None, False
+            yield f"### {_AFTERWARDS(self._language)}"
+
+    def _marks(self, entry: Entry) -> Iterator[str]:
+        if isinstance(entry.data, MemberDetail):
+            yield _as_text(self._member_names[entry.data.id])
+        if entry.kind in _SIGNED and entry.member_id and not entry.character_id:
+            yield _as_text(self._member_names[entry.member_id])
+        for mark in entry.visibility, entry.dice_source:
+            if mark in _MARKS:
+                yield _MARKS[mark](self._language)
+        if entry.voided:
+            yield _VOID(self._language)

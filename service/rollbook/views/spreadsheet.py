@@ -1,0 +1,85 @@
+"""The log as CSV, for spreadsheets."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping
+
+from rollbook.log.details.base import Facts, names
+from rollbook.log.entry import log_time
+from rollbook.views.entries import Entry
+
+COLUMNS = (
+    "index",
+    "time",
+    "playSession",
+    "kind",
+    "visibility",
+    "member",
+    "character",
+    "targets",
+    "round",
+    "label",
+    "tags",
+    "dice",
+    "diceSource",
+    "success",
+    "total",
+    "targetNumber",
+    "chance",
+    "refersTo",
+    "voided",
+    "summary",
+)
+
+# Where lists are parted by semicolons, as in Russia, Excel begins a new cell at one even inside quotes.
+_FORMULA = re.compile(r"(?:^|(?<=[;\t\r\n]))(?=[ \"]*[=+\-@＝＋－＠])|^(?=\s)")
+
+
+def _cell(value: object) -> object:
+    """An apostrophe makes a spreadsheet take what follows as text."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    return _FORMULA.sub("'", value) if isinstance(value, str) else value
+
+
+def _row(values: Iterable[object]) -> bytes:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_cell, values))
+    return line.getvalue().encode()
+
+
+class Spreadsheet:
+    def __init__(self, member_names: Mapping[str, str]) -> None:
+        self._member_names = member_names
+
+    def heading(self) -> bytes:
+        """Without a byte-order mark, Excel reads the file in the computer's code page."""
+        return codecs.BOM_UTF8 + _row(COLUMNS)
+
+    def lines(self, entry: Entry) -> bytes:
+        facts = entry.data.facts() if entry.data else Facts()
+        cells = {
+            "index": entry.index,
+            "time": log_time(entry.time),
+            "playSession": entry.play_session,
+            "kind": entry.kind,
+            "visibility": entry.visibility,
+            "member": self._member_names.get(entry.member_id or ""),
+            "character": facts.actor and facts.actor.name,
+            "targets": names(facts.targets),
+            "round": entry.round,
+            "label": entry.label,
+            "tags": ", ".join(entry.tags),
+            "dice": " ".join(f"d{die.sides}:{die.face}" for die in entry.dice),
+            "diceSource": entry.dice_source,
+            "success": entry.success,
+            "total": entry.total,
+            "targetNumber": entry.target_number,
+            "chance": entry.chance and round(entry.chance.probability, 4),
+            "refersTo": entry.refers_to,
+            "voided": entry.voided if entry.data else None,
+            "summary": entry.summary,
+        }
+        return _row(cells[column] for column in COLUMNS)
