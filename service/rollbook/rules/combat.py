@@ -7,14 +7,15 @@ that target's alone. So a verifier can hold each part against whichever sheets i
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Generic, Protocol
+from typing import Annotated, Any, Generic, Protocol
 
 from rollbook.dice import Distribution, Roll
 from rollbook.dice.source import Dice
 from rollbook.language import Language
 from rollbook.rules.checks import OpposedSide
 from rollbook.rules.sheets import Actor, House, Named, OptionsT
-from rollbook.shapes import Input, Ref, Shape
+from rollbook.rules.vitals import ResourceChange
+from rollbook.shapes import Format2, Input, Ref, Shape
 
 Fells = Callable[[str, int], bool]
 """Whether that much damage leaves that character's life at 0 or less. Life itself stays out of entries."""
@@ -79,7 +80,11 @@ class Impact(Shape):
     life_change: int
     """Negative for damage. Healing may come to less, since it stops at `maxLife`."""
     added_conditions: tuple[str, ...] = ()
-    """Such as `unconscious`."""
+    """The conditions that it gives, such as `unconscious`."""
+    removed_conditions: Annotated[tuple[str, ...], Format2] = ()
+    """The conditions that it takes away."""
+    resource_changes: Annotated[tuple[ResourceChange, ...], Format2] = ()
+    """What it does to the target's resources, before their limits."""
 
 
 class AttackResult(Shape):

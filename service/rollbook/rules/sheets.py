@@ -1,13 +1,17 @@
 """What a system says about characters: their sheets, and the stats that follow from them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from rollbook.errors import Forbidden
 from rollbook.language import Language
+from rollbook.rules.vitals import Resource
 from rollbook.shapes import Input, Int, Name, Notation, Ref, Shape
+
+if TYPE_CHECKING:
+    from rollbook.rules.checks import Modifier
 
 SheetT = TypeVar("SheetT")
 OptionsT = TypeVar("OptionsT")
@@ -105,6 +109,34 @@ class SecretSheet(Forbidden):
     """A rule read a sheet that the one asking may not see."""
 
 
+class Vitals(Protocol):
+    """How a character is at the moment. Each method raises `SecretSheet` if that may not be known."""
+
+    def wounds(self) -> int:
+        """Returns how far its life is below its maximum."""
+
+    def conditions(self) -> Sequence[str]:
+        """Returns its conditions: by key, where the game knows them."""
+
+    def modifiers(self) -> "tuple[Modifier, ...]":
+        """Returns what its conditions add to its checks, attacks and defences."""
+
+    def resources(self) -> Sequence[Resource]:
+        """Returns its resources, those of the game included."""
+
+
+class Unhurt:
+    """The vitals of a character to whom nothing has happened."""
+
+    def wounds(self) -> int:
+        return 0
+
+    def conditions(self) -> tuple[()]:
+        return ()
+
+    modifiers = resources = conditions
+
+
 @dataclass(frozen=True, slots=True)
 class Actor(Generic[SheetT]):
     """A character as the rules see it. A rule reads `sheet` only if it needs a value from it."""
@@ -113,6 +145,7 @@ class Actor(Generic[SheetT]):
     name: str
     owned: bool
     known_sheet: SheetT | None
+    vitals: Vitals = field(default_factory=Unhurt)
 
     @property
     def sheet(self) -> SheetT:

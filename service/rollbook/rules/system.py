@@ -1,11 +1,14 @@
 """A game system: its shapes and its rules. The registry in `rollbook.systems` lists them."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
 
 from rollbook.language import Phrase
 from rollbook.rules.checks import CheckRequest, CheckResult, CheckRules
 from rollbook.rules.combat import AttackRequest, AttackResult, CombatRules, DecisionRules, Guard, Strike
 from rollbook.rules.sheets import SheetRules
+from rollbook.rules.vitals import VitalRules
 from rollbook.shapes import Input, Patch, Shape
 
 
@@ -43,3 +46,14 @@ class GameSystem:
     combat: CombatRules
     decisions: DecisionRules | None = None
     """Comes with `shapes.choice` and `shapes.resolution_given`."""
+    vitals: VitalRules = field(default_factory=VitalRules)
+    request_for: Callable[[Any], Any] | None = None
+    """Returns an input from which `sheets.draft` makes that new sheet, for checking the creation limits."""
+    earlier: tuple["GameSystem", ...] = ()
+    """The released versions before this one, each made with `dataclasses.replace` of what differs."""
+
+    def at(self, version: int) -> "GameSystem | None":
+        """Returns the rules of that version, if they are kept."""
+        if version == self.version:
+            return self
+        return next((each for each in self.earlier if each.version == version), None)
