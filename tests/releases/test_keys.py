@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+from tests.harness.apis import GraphQL, Rest, description, routes
+from tests.harness.server import Server, rollbook
+from tests.harness.table import refused
+from tests.operations.moving import import_
+from tests.releases import FOLDER
+
+KNOWN_BUT_LATE = "its token can no longer be issued again"
+_FACTS = {"id", "index", "kind", "time", "face", "total", "success", "secret"}
+
+
+@pytest.fixture(scope="module", params=sorted(FOLDER.glob("*/keys.json")), ids=lambda file: file.parent.name)
+def restored(request, new_database, tmp_path_factory):
+    """A server on the recorded database, and what was asked of it."""
+    url, dump = new_database(), request.param.with_suffix(".dump")
+    rollbook("restore", dump, database_url=url, data_dir=tmp_path_factory.mktemp("data")).check_returncode()
+    server = Server(database_url=url, webhook_allow="127.0.0.0/8")
+    try:
+        yield server.ready(), json.loads(request.param.read_bytes())
+    finally:
+        server.stop()
+
+
+def facts(answer):
+    """Leaves out wording, and what later entries change."""
+    if isinstance(answer, list):
+        return list(map(facts, answer))
+    parts = {"entry", "entries", "dice", "character", "encounter", "member", "webhook"}
+    return {
+        name: value if name in _FACTS else facts(value)
+        for name, value in answer.items()
+        if name in _FACTS or (name in parts and value)
+    }
+
+
+@pytest.mark.parametrize("api", [Rest, GraphQL])
+def test_every_key_of_a_release_still_stands_for_its_request(restored, api):
+    server, recorded = restored
+    for call in recorded["calls"]:
+        write = getattr(api(server, call["token"], call["campaign"]), call["operation"])
+        if call["answer"].get("token"):
+            with refused("CONFLICT", KNOWN_BUT_LATE):
+                write(key=call["key"], **call["sent"])
+        else:
+            assert facts(write(key=call["key"], **call["sent"])) == facts(call["answer"]), call["key"]
+
+
+def test_the_key_of_an_import_still_stands_for_it(restored):
+    server, recorded = restored
+    with refused("CONFLICT", KNOWN_BUT_LATE):
+        import_(server, **recorded["import"])
+    with refused("CONFLICT", "used for another request"):
+        import_(server, **recorded["import"] | {"gmName": "Another"})
+
+
+def test_an_old_key_is_refused_for_another_request(restored):
+    server, recorded = restored
+    call = next(call for call in recorded["calls"] if call["operation"] == "roll")
+    with refused("CONFLICT", "used for another request"):
+        Rest(server, call["token"], call["campaign"]).roll(key=call["key"], **call["sent"] | {"label": "?"})
+
+
+def test_a_key_was_recorded_for_every_write_of_the_first_release():
+    released = json.loads((FOLDER / "1.0.0" / "openapi.json").read_bytes())
+    keyed = {
+        route["operationId"]
+        for methods in released["paths"].values()
+        for route in methods.values()
+        if "idempotency" in json.dumps(route.get("parameters")).lower()
+    }
+    calls = json.loads((FOLDER / "1.0.0-keys" / "keys.json").read_bytes())["calls"]
+    assert keyed == {call["operation"] for call in calls} | {"importCampaign"} <= routes().keys()
+
+
+def test_the_fields_of_the_first_release_keep_their_order_since_its_keys_hash_it():
+    released = json.loads((FOLDER / "1.0.0" / "openapi.json").read_bytes())["components"]["schemas"]
+    inputs = {
+        name: schema for name, schema in released.items() if schema.get("additionalProperties") is False
+    }
+    assert inputs
+    for name, schema in inputs.items():
+        fields = list(schema.get("properties", ()))
+        now = description()["components"]["schemas"][name].get("properties", ())
+        assert [field for field in now if field in fields] == fields, name
