@@ -1,7 +1,7 @@
 import pytest
 
 from rollbook.dice import Roll, Rolled, StatValue, arithmetic, evaluate, play_roll, prepare_roll
-from rollbook.dice.source import ForcedDice, TableDice, TypedFaces
+from rollbook.dice.source import EntryDice, ForcedDice, TypedFaces
 from rollbook.errors import InvalidInput, NotFound
 from tests.dice.promises import LoadedDice
 
@@ -12,7 +12,7 @@ def play(text, faces):
     """With exactly these faces: one too few or too many is refused."""
     roll = prepare_roll(text, STATS.__getitem__)
     typed = TypedFaces(faces, first_roll_only=True)
-    dice = TableDice(typed, lambda sides: pytest.fail(f"it needs another d{sides}"))
+    dice = EntryDice(typed, lambda sides: pytest.fail(f"it needs another d{sides}"))
     rolled = play_roll(roll, dice)
     typed.finish()
     return roll, rolled
@@ -94,7 +94,7 @@ def test_typed_faces_cannot_stop_between_two_terms():
 
 
 def test_an_expression_with_no_dice_is_still_a_roll():
-    dice = TableDice(TypedFaces([3], first_roll_only=True), lambda sides: 1)
+    dice = EntryDice(TypedFaces([3], first_roll_only=True), lambda sides: 1)
     play_roll(Roll(expression="2"), dice)
     with pytest.raises(InvalidInput, match="Too many faces"):
         dice.begin()

@@ -1,13 +1,13 @@
 import pytest
 
-from rollbook.dice.source import ForcedDice, TableDice, TypedFaces, WrongDice, throw
+from rollbook.dice.source import EntryDice, ForcedDice, TypedFaces, WrongDice, throw
 from rollbook.errors import InvalidInput
 
 
 def table(faces, *, first_roll_only=False):
     """The server's dice always show their maximum."""
     typed = TypedFaces(faces, first_roll_only=first_roll_only)
-    return typed, TableDice(typed, lambda sides: sides)
+    return typed, EntryDice(typed, lambda sides: sides)
 
 
 def test_forced_dice_give_back_the_record_in_order():
@@ -40,7 +40,7 @@ def test_the_server_draws_the_rolls_that_follow_the_typed_faces():
 
 def test_the_entries_of_one_request_use_up_its_faces_in_order():
     typed, first = table([1, 2])
-    second = TableDice(typed, lambda sides: sides)
+    second = EntryDice(typed, lambda sides: sides)
     assert (throw(first, 6), throw(second, 6)) == ((1,), (2,))
     assert (first.drawn, second.drawn) == ([(6, 1)], [(6, 2)])
 

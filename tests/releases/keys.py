@@ -1,4 +1,4 @@
-"""Records an idempotency key and its answer for every write, with a backup of the database that holds them."""
+"""Records an idempotency key and its answer for every write, with a backup that holds them."""
 
 import json
 

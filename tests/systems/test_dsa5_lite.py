@@ -2,7 +2,7 @@
 
 import pytest
 
-from rollbook.dice.source import TableDice, TypedFaces
+from rollbook.dice.source import EntryDice, TypedFaces
 from rollbook.errors import InvalidInput
 from rollbook.shapes import parse_input
 from rollbook.systems import SYSTEMS
@@ -32,7 +32,7 @@ def test_a_player_who_does_not_defend_cannot_type_in_the_attackers_damage():
     pending = strike, guards, DSA.combat.play(strike, guards, forced("d6 1"), lambda *_: False)
 
     def resolve_with_a_typed_1(first_roll_only):
-        dice = TableDice(TypedFaces([1], first_roll_only=first_roll_only), fair=lambda sides: sides)
+        dice = EntryDice(TypedFaces([1], first_roll_only=first_roll_only), fair=lambda sides: sides)
         return table.resolve(attack, pending, dice)[0]
 
     assert resolve_with_a_typed_1(first_roll_only=False).total == 1

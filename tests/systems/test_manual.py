@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from pydantic.alias_generators import to_camel
 
-from rollbook.dice.source import TableDice, TypedFaces
+from rollbook.dice.source import EntryDice, TypedFaces
 from rollbook.systems import SYSTEMS
 from tests.systems.runner import Table
 
@@ -26,7 +26,7 @@ def test_the_example_gives_the_summary_shown(system, page):
     character, roll, summary = re.findall(r"```\w+\n(.*?)\n```", page, re.DOTALL)
     sheet, roll = json.loads(character)["sheet"][system.id], json.loads(roll)
     table = Table(system, {"hero": sheet})
-    dice = TableDice(TypedFaces(roll["faces"], first_roll_only=True), fair=pytest.fail)
+    dice = EntryDice(TypedFaces(roll["faces"], first_roll_only=True), fair=pytest.fail)
     assert table.draft(sheet).problems == ()
     assert table.check({"by": "hero", **roll["check"][system.id]}, dice)["en"] == summary
 

@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 import orjson
 
 from rollbook.audit.seals import Written
+from rollbook.log.formats import FORMATS
 
-FORMAT = "rollbook-log/1"
 
-
-def header_line(origin: str, members: Sequence[Mapping[str, str]]) -> bytes:
-    return orjson.dumps({"format": FORMAT, "origin": origin, "members": members}) + b"\n"
+def header_line(log_format: int, origin: str, members: Sequence[Mapping[str, str]]) -> bytes:
+    return orjson.dumps({"format": FORMATS[log_format - 1], "origin": origin, "members": members}) + b"\n"
 
 
 def entry_line(written: Written) -> bytes:

@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 _LONG_FILE = 2 * 1024**2
 _SCRATCH_IN_MEMORY = 16 * 1024**2
-_WINDOWS_CODE_PAGES = ("cp1251", "cp1252")
 _COUNTS = {
     "verified": ("verified", "the dice are those that the seed gives"),
     "awaiting_seed": ("awaiting their seed", "to be checked once it is revealed"),
@@ -40,7 +39,7 @@ def verify(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the verdict as JSON.")] = False,
 ) -> None:
-    """Check an exported log, offline. Exits 0 if it holds, 1 if it does not, and 2 if it is no export."""
+    """Check an exported log, offline. Exits 0 if it holds, 1 if it does not, and 2 if that is unknown."""
     from rollbook.audit.verifier import Fault, Unreadable
 
     try:
@@ -48,14 +47,18 @@ def verify(
     except (Fault, Unreadable) as error:
         failed = isinstance(error, Fault)
         verdict = {"ok": False, "reason": str(error), "index": getattr(error, "index", None)}
-        _print(json.dumps(verdict) if as_json else f"{'FAILED' if failed else 'NOT CHECKED'}. {error}")
+        print(json.dumps(verdict) if as_json else f"{'FAILED' if failed else 'NOT CHECKED'}. {error}")
         raise typer.Exit(1 if failed else 2) from None
-    _print(json.dumps({"ok": True, **findings.model_dump()}) if as_json else "\n".join(_in_words(findings)))
+    verdict = {"ok": False, "reason": _not_checked(findings)} if findings.not_checked else {"ok": True}
+    print(json.dumps(verdict | findings.model_dump()) if as_json else "\n".join(_in_words(findings)))
+    raise typer.Exit(2 if findings.not_checked else 0)
 
 
-def _print(text: str) -> None:
-    encoding = sys.stdout.encoding
-    print(text.encode(encoding, "backslashreplace").decode(encoding))
+def _not_checked(findings: "Findings") -> str:
+    return (
+        f"Entries of an unknown version of the rules were not checked: {findings.not_checked:,} of "
+        f"{findings.entries:,}. They are false, or need a newer Rollbook."
+    )
 
 
 def _check(path: Path, receipts: Sequence[Path]) -> "Findings":
@@ -70,7 +73,7 @@ def _check(path: Path, receipts: Sequence[Path]) -> "Findings":
                 shutil.copyfileobj(piped, file)
             scratch = stack.enter_context(tempfile.SpooledTemporaryFile(_SCRATCH_IN_MEMORY))
             verification = Verification(scratch, kept)
-            _run(verification.steps(file, _WINDOWS_CODE_PAGES), file)
+            _run(verification.steps(file), file)
             return verification.findings()
     except OSError as error:
         raise Unreadable(f"Cannot use {error.filename or 'a scratch file'}: {error.strerror}.") from None
@@ -95,7 +98,8 @@ def _run(steps: Iterator[None], file: IO[bytes]) -> None:
 
 def _in_words(findings: "Findings") -> Iterator[str]:
     sessions = f"{findings.play_sessions:,} play session{'' if findings.play_sessions == 1 else 's'}"
-    yield f"OK. The log of {findings.origin} holds: {findings.entries:,} entries in {sessions}."
+    opening = f"NOT CHECKED. {_not_checked(findings)}\nThe rest of the" if findings.not_checked else "OK. The"
+    yield f"{opening} log of {findings.origin} holds: {findings.entries:,} entries in {sessions}."
     yield "Rolls:"
     for name, (words, meaning) in _COUNTS.items():
         if (count := getattr(findings.rolls, name)) or name == "verified":

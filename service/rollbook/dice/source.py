@@ -55,7 +55,7 @@ class TypedFaces:
     Every refusal here comes while typed faces remain, and so before any die of the server's is drawn.
     """
 
-    def __init__(self, faces: Iterable[int], *, first_roll_only: bool) -> None:
+    def __init__(self, faces: Iterable[int] = (), *, first_roll_only: bool = False) -> None:
         self._left = deque(faces)
         self._given = len(self._left)
         self._first_roll_only = first_roll_only
@@ -92,7 +92,7 @@ class TypedFaces:
             raise InvalidInput(f"Too many faces: {self._given} given, and {scope} takes {used}.", "faces")
 
 
-class TableDice:
+class EntryDice:
     """The dice of one entry: typed faces while they last, then the server's. Notes all that it gave."""
 
     def __init__(self, typed: TypedFaces, fair: Callable[[int], int]) -> None:

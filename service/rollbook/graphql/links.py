@@ -10,7 +10,7 @@ from rollbook.graphql.derive import Fields, extends
 from rollbook.graphql.fields import argument, campaign_field, resolved_field
 from rollbook.language import Language
 from rollbook.operations.campaign import members, play_sessions, webhooks
-from rollbook.operations.play import attacks, characters, encounters
+from rollbook.operations.play import characters, combat
 from rollbook.operations.review import history, statistics
 from rollbook.rules.sheets import Stat
 from rollbook.views.campaigns import Campaign
@@ -28,9 +28,9 @@ def _campaign() -> Fields:
         "member": campaign_field(members.get_member, id="memberId", nullable=True),
         "characters": campaign_field(characters.list_characters),
         "character": campaign_field(characters.get_character, id="characterId", nullable=True),
-        "encounters": campaign_field(encounters.list_encounters),
-        "encounter": campaign_field(encounters.get_encounter, id="encounterId", nullable=True),
-        "pendingAttacks": campaign_field(attacks.list_pending_attacks),
+        "encounters": campaign_field(combat.list_encounters),
+        "encounter": campaign_field(combat.get_encounter, id="encounterId", nullable=True),
+        "pendingAttacks": campaign_field(combat.list_pending_attacks),
         "playSession": campaign_field(play_sessions.get_play_session),
         "playSessions": campaign_field(play_sessions.list_play_sessions),
         "log": campaign_field(history.list_entries),

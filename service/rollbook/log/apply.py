@@ -10,7 +10,7 @@ from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
 from rollbook.log.details.base import Facts
 from rollbook.log.details.campaign import CampaignUpdatedDetail, MemberDetail
 from rollbook.log.details.characters import CharacterCreatedDetail, CharacterUpdatedDetail
-from rollbook.log.details.combat import ActionDetail, AttackDetail, Deed
+from rollbook.log.details.combat import ActionDetail, AttackDetail, AttackResolvedDetail, Deed
 from rollbook.log.details.encounters import EncounterDetail
 from rollbook.log.effects import suffer
 from rollbook.log.entry import LogEntry
@@ -52,6 +52,8 @@ def apply(state: State, entry: LogEntry, facts: Facts) -> Changes:
             step.change(suffer(character, effect))
     if entry.audience is None:
         step.unveil(facts.named)
+    if facts.awaiting:
+        state.pending.add(entry.index)
     return step.changes
 
 
@@ -115,6 +117,8 @@ class _Step:
         self.changes.encounters.add(encounter.id)
 
     def act(self, deed: Deed) -> None:
+        if isinstance(deed, AttackResolvedDetail):
+            self.state.pending.discard(deed.index)
         if deed.spent and (encounter := self.state.encounters.get(deed.encounter_id or "")):
             self.arrange(spend(encounter, deed.spent))
         if isinstance(deed, AttackDetail):
@@ -127,13 +131,18 @@ class _Step:
             self.wield(character, weapon, WeaponChange(index=self.index, put_away=self.wielded(character)))
 
     def wielded(self, character: CharacterState) -> str | None:
-        return self.state.settings.game.combat.wielded(character.dossier.sheet)
+        sheet = character.dossier.sheet
+        return sheet and self.state.settings.game.combat.wielded(sheet)
 
     def wield(self, character: CharacterState, weapon: str | None, change: WeaponChange | None) -> None:
-        sheet = self.state.settings.game.combat.wield(character.dossier.sheet, weapon)
+        sheet = character.dossier.sheet
+        sheet = sheet and self.state.settings.game.combat.wield(sheet, weapon)
         self.change(character.but(dossier=character.dossier.but(sheet=sheet), weapon_change=change))
 
     def reverse(self, void: VoidedDetail) -> None:
+        self.state.pending.discard(void.index)
+        if void.reopens is not None:
+            self.state.pending.add(void.reopens)
         if void.restored_encounter:
             self.arrange(void.restored_encounter)
         if void.refunded and (encounter := self.state.encounters.get(void.encounter_id or "")):

@@ -1,11 +1,10 @@
 """Changes of life and conditions."""
 
-from collections.abc import Iterable
-
 from rollbook.language import Language, Phrase, number
 from rollbook.log.state import DOWNING_CONDITIONS, CharacterState
 from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Named
+from rollbook.rules.vitals import Change
 from rollbook.shapes import INT_MAX, Shape
 
 _LIFE = Phrase("life {change}", "жизнь {change}")
@@ -43,21 +42,22 @@ class LoggedEffect(Shape):
         return f"{self.character.name}: {'; '.join(parts) or _UNCHANGED(language)}."
 
 
-def effect_on(
-    character: CharacterState, life_change: int = 0, add: Iterable[str] = (), remove: Iterable[str] = ()
-) -> LoggedEffect:
-    """What is left of an intended change: healing stops at full life, and conditions match like names."""
+def effect_on(character: CharacterState, change: Change) -> LoggedEffect:
+    """Returns what is left of a change: healing stops at full life, and conditions match like names."""
+    character = character.followed()
     held = {fold_name(condition): condition for condition in character.conditions}
-    new = {fold_name(condition): condition.strip() for condition in add}
+    new = {fold_name(condition): condition.strip() for condition in change.added_conditions}
     return LoggedEffect(
         character=character.named,
-        life_change=max(character.wounds - INT_MAX, min(character.wounds, life_change)),
+        life_change=max(character.wounds - INT_MAX, min(character.wounds, change.life_change)),
         added_conditions=tuple(
             key if key in DOWNING_CONDITIONS else condition
             for key, condition in new.items()
             if key not in held
         ),
-        removed_conditions=tuple(held[key] for key in dict.fromkeys(map(fold_name, remove)) if key in held),
+        removed_conditions=tuple(
+            held[key] for key in dict.fromkeys(map(fold_name, change.removed_conditions)) if key in held
+        ),
     )
 
 

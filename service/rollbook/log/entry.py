@@ -12,6 +12,9 @@ from rollbook.log.kinds import EntryKind
 
 ENTROPY_PATTERN = r"^[A-Za-z0-9_-]{0,64}$"
 
+REFEREE_VERSION = 2
+"""The version of the rules of conduct that new entries are written by. `docs/log-format.md` lists them."""
+
 
 class Lane(StrEnum):
     """Public entries draw from one seed and all others from another, so that neither tells of the other."""
@@ -46,6 +49,7 @@ class LogEntry:
     physical: int = 0
     draw: Draw | None = None
     audience: Audience = None
+    referee: int = REFEREE_VERSION
 
     @property
     def kind(self) -> EntryKind:
@@ -57,6 +61,7 @@ class LogEntry:
             "time": self.time,
             "kind": self.kind,
             "member": self.member,
+            "referee": self.referee,
             "data": self.data.model_dump(),
         }
         if self.dice:
@@ -82,4 +87,5 @@ class LogEntry:
             physical=body.get("physical", 0),
             draw=Draw(Lane(draw["lane"]), draw["entropy"], draw["n"]) if draw else None,
             audience=None if audience is None else tuple(audience),
+            referee=body.get("referee", 1),
         )

@@ -1,13 +1,15 @@
 """What a log adds up to: the campaign's settings, its members' roles, its characters and its encounters."""
 
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import Flag, StrEnum, auto
 from typing import Any
+
+from pydantic import Field
 
 from rollbook.language import Language
 from rollbook.log.slots import SystemOptions, SystemSheet
 from rollbook.rules.encounters import EncounterState
-from rollbook.rules.sheets import Actor, Formula, House, Named
+from rollbook.rules.sheets import Actor, Formula, House, Named, SecretSheet
 from rollbook.rules.system import GameSystem
 from rollbook.shapes import Ref, Shape, saturate
 from rollbook.systems import SYSTEMS
@@ -87,7 +89,21 @@ class WeaponChange(Shape):
     put_away: str | None
 
 
+class Doubt(Flag):
+    """What a verifier cannot know of a character, since a sealed entry could have changed it."""
+
+    NONE = 0
+    SHEET = auto()
+    WOUNDS = auto()
+    """Its wounds and conditions."""
+    STANDING = auto()
+    """Its name, owner and exposure, and whether it is archived."""
+    ALL = SHEET | WOUNDS | STANDING
+
+
 class CharacterState(Shape):
+    """A character at one moment. Where it is in doubt, the methods raise `SecretSheet`."""
+
     id: str
     name: str
     owner_id: str | None
@@ -102,6 +118,7 @@ class CharacterState(Shape):
     encounter_id: str | None = None
     """The running one that it is in."""
     weapon_change: WeaponChange | None = None
+    doubt: Doubt = Field(Doubt.NONE, exclude=True)
 
     @property
     def named(self) -> Named:
@@ -117,19 +134,29 @@ class CharacterState(Shape):
             dossier=self.dossier,
         )
 
+    def known_dossier(self) -> Dossier:
+        if Doubt.SHEET in self.doubt:
+            raise SecretSheet(self.name)
+        return self.dossier
+
+    def followed(self) -> "CharacterState":
+        """Returns itself, for reading its wounds and conditions."""
+        if Doubt.WOUNDS in self.doubt:
+            raise SecretSheet(self.name)
+        return self
+
     def actor(self, *, with_sheet: bool = True) -> Actor[Any]:
-        return Actor(
-            self.id, self.name, self.owner_id is not None, self.dossier.sheet if with_sheet else None
-        )
+        sheet = self.dossier.sheet if with_sheet and Doubt.SHEET not in self.doubt else None
+        return Actor(self.id, self.name, self.owner_id is not None, sheet)
 
     def max_life(self, settings: CampaignSettings) -> int:
-        return settings.game.sheets.max_life(self.dossier.sheet, settings.house)
+        return settings.game.sheets.max_life(self.known_dossier().sheet, settings.house)
 
     def life(self, settings: CampaignSettings) -> int:
-        return saturate(self.max_life(settings) - self.wounds)
+        return saturate(self.max_life(settings) - self.followed().wounds)
 
     def is_down(self, settings: CampaignSettings) -> bool:
-        return not DOWNING_CONDITIONS.isdisjoint(self.conditions) or self.life(settings) <= 0
+        return not DOWNING_CONDITIONS.isdisjoint(self.followed().conditions) or self.life(settings) <= 0
 
 
 class Membership(Shape):
@@ -145,3 +172,5 @@ class State:
     members: dict[str, Membership] = field(default_factory=dict)
     characters: dict[str, CharacterState] = field(default_factory=dict)
     encounters: dict[str, EncounterState] = field(default_factory=dict)
+    pending: set[int] = field(default_factory=set)
+    """The indexes of the entries that wait for somebody."""

@@ -1,4 +1,5 @@
-"""The rules of conduct: a state, a member and a request give prepared entries or a refusal.
+"""The rules of conduct: who may do what, when, and at what cost.
 
-The server asks the referee what to record, and the verifier asks it what should have been recorded.
+A rule takes a `Situation` and a request, and yields prepared entries or refuses. The server records what it
+yields, and the verifier holds a log against it.
 """

@@ -1,17 +1,7 @@
 """Which operation each route calls."""
 
 from rollbook.operations.campaign import campaigns, members, play_sessions, webhooks
-from rollbook.operations.play import (
-    amendments,
-    attacks,
-    character_changes,
-    characters,
-    checks,
-    encounters,
-    odds,
-    rolls,
-    rounds,
-)
+from rollbook.operations.play import characters, combat, entries, odds
 from rollbook.operations.review import history, statistics
 from rollbook.operations.server import systems
 from rollbook.rest import events, transfer
@@ -25,17 +15,17 @@ _WEBHOOK = CAMPAIGN + "/webhooks/{webhookId}"
 
 ROUTES: dict[tuple[str, str], list[Endpoint]] = {
     ("Rolls", "Free rolls, checks and notes."): [
-        calling("POST", CAMPAIGN + "/rolls", rolls.roll),
-        calling("POST", CAMPAIGN + "/checks", checks.roll_check),
-        calling("POST", CAMPAIGN + "/group-checks", checks.roll_group_check),
-        calling("POST", CAMPAIGN + "/opposed-checks", checks.roll_opposed_check),
-        calling("POST", CAMPAIGN + "/notes", rolls.add_note),
+        calling("POST", CAMPAIGN + "/rolls", entries.roll),
+        calling("POST", CAMPAIGN + "/checks", entries.roll_check),
+        calling("POST", CAMPAIGN + "/group-checks", entries.roll_group_check),
+        calling("POST", CAMPAIGN + "/opposed-checks", entries.roll_opposed_check),
+        calling("POST", CAMPAIGN + "/notes", entries.add_note),
     ],
     ("Log", "Reading, mending and proving the record."): [
         calling("GET", CAMPAIGN + "/entries", history.list_entries),
         calling("GET", _ENTRY, history.get_entry),
-        calling("POST", _ENTRY + "/void", amendments.void_entry),
-        calling("POST", _ENTRY + "/reveal", amendments.reveal_entry),
+        calling("POST", _ENTRY + "/void", entries.void_entry),
+        calling("POST", _ENTRY + "/reveal", entries.reveal_entry),
         calling("GET", CAMPAIGN + "/statistics", statistics.get_statistics),
         calling("GET", CAMPAIGN + "/inclusion-proof", history.inclusion_proof),
         calling("GET", CAMPAIGN + "/consistency-proof", history.consistency_proof),
@@ -44,24 +34,24 @@ ROUTES: dict[tuple[str, str], list[Endpoint]] = {
         calling("POST", CAMPAIGN + "/cuts", play_sessions.cut_dice),
     ],
     ("Combat", "Encounters, turns and attacks."): [
-        calling("POST", CAMPAIGN + "/attacks", attacks.attack),
-        calling("POST", CAMPAIGN + "/attacks/{index}/resolution", attacks.resolve_attack),
-        calling("GET", CAMPAIGN + "/pending-attacks", attacks.list_pending_attacks),
-        calling("POST", CAMPAIGN + "/actions", attacks.take_action),
-        calling("GET", CAMPAIGN + "/encounters", encounters.list_encounters),
-        calling("POST", CAMPAIGN + "/encounters", encounters.start_encounter),
-        calling("GET", _ENCOUNTER, encounters.get_encounter),
-        calling("PATCH", _ENCOUNTER, encounters.update_encounter),
-        calling("POST", _ENCOUNTER + "/turns", encounters.next_turn),
-        calling("POST", _ENCOUNTER + "/rounds", rounds.resolve_round),
-        calling("POST", _ENCOUNTER + "/end", encounters.end_encounter),
+        calling("POST", CAMPAIGN + "/attacks", combat.attack),
+        calling("POST", CAMPAIGN + "/attacks/{index}/resolution", combat.resolve_attack),
+        calling("GET", CAMPAIGN + "/pending-attacks", combat.list_pending_attacks),
+        calling("POST", CAMPAIGN + "/actions", combat.take_action),
+        calling("GET", CAMPAIGN + "/encounters", combat.list_encounters),
+        calling("POST", CAMPAIGN + "/encounters", combat.start_encounter),
+        calling("GET", _ENCOUNTER, combat.get_encounter),
+        calling("PATCH", _ENCOUNTER, combat.update_encounter),
+        calling("POST", _ENCOUNTER + "/turns", combat.next_turn),
+        calling("POST", _ENCOUNTER + "/rounds", combat.resolve_round),
+        calling("POST", _ENCOUNTER + "/end", combat.end_encounter),
     ],
     ("Characters", "Sheets, wounds and conditions."): [
         calling("GET", CAMPAIGN + "/characters", characters.list_characters),
         calling("POST", CAMPAIGN + "/characters", characters.create_character),
         calling("GET", _CHARACTER, characters.get_character),
-        calling("PATCH", _CHARACTER, character_changes.update_character),
-        calling("POST", _CHARACTER + "/adjustments", character_changes.adjust_character),
+        calling("PATCH", _CHARACTER, characters.update_character),
+        calling("POST", _CHARACTER + "/adjustments", characters.adjust_character),
         calling("POST", _CHARACTER + "/copies", characters.copy_character),
         calling("POST", "/v1/character-previews", systems.preview_character, public=True),
         calling("GET", "/v1/systems", systems.list_systems, public=True),

@@ -14,7 +14,7 @@ from rollbook.dice.source import Dice
 from rollbook.language import Language
 from rollbook.rules.checks import OpposedSide
 from rollbook.rules.sheets import Actor, House, Named, OptionsT
-from rollbook.rules.vitals import ResourceChange
+from rollbook.rules.vitals import Change, ResourceChange
 from rollbook.shapes import Format2, Input, Ref, Shape
 
 Fells = Callable[[str, int], bool]
@@ -85,6 +85,10 @@ class Impact(Shape):
     """The conditions that it takes away."""
     resource_changes: Annotated[tuple[ResourceChange, ...], Format2] = ()
     """What it does to the target's resources, before their limits."""
+
+    @property
+    def change(self) -> Change:
+        return Change(self.life_change, self.added_conditions, self.removed_conditions, self.resource_changes)
 
 
 class AttackResult(Shape):

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
+from pydantic import Field
+
 from rollbook.errors import Forbidden
-from rollbook.language import Language
+from rollbook.language import Language, Phrase, as_phrase
 from rollbook.rules.vitals import Resource
 from rollbook.shapes import Input, Int, Name, Notation, Ref, Shape
 
@@ -15,6 +17,11 @@ if TYPE_CHECKING:
 
 SheetT = TypeVar("SheetT")
 OptionsT = TypeVar("OptionsT")
+
+_SECRET = Phrase(
+    "That needs a value from the sheet of {name}, which you may not see.",
+    "Для этого нужно значение с листа персонажа {name}, а он вам не виден.",
+)
 
 
 class RuleOrigin(StrEnum):
@@ -85,6 +92,20 @@ class Problem(Shape):
     """The part of the input that it is about."""
     message: str
     """What is the matter."""
+    phrase: Phrase | None = Field(None, exclude=True)
+
+    @classmethod
+    def of(cls, phrase: Phrase, field: str | None = None, **slots: object) -> "Problem":
+        """Returns one that is worded in English, and can still be worded in Russian."""
+        phrase = phrase.fill(**slots)
+        return cls(field=field, message=phrase.en, phrase=phrase)
+
+    @property
+    def text(self) -> Phrase:
+        return self.phrase or as_phrase(self.message)
+
+    def worded(self, language: Language) -> "Problem":
+        return self.but(message=self.text(language))
 
 
 class Named(Shape):
@@ -106,7 +127,10 @@ class House(Generic[OptionsT]):
 
 
 class SecretSheet(Forbidden):
-    """A rule read a sheet that the one asking may not see."""
+    """A rule read a sheet, or anything else, that the one asking may not see."""
+
+    def __init__(self, name: str = "") -> None:
+        super().__init__(_SECRET, name=name)
 
 
 class Vitals(Protocol):
@@ -150,7 +174,7 @@ class Actor(Generic[SheetT]):
     @property
     def sheet(self) -> SheetT:
         if self.known_sheet is None:
-            raise SecretSheet(f"That needs a value from the sheet of {self.name}, which you may not see.")
+            raise SecretSheet(self.name)
         return self.known_sheet
 
     @property

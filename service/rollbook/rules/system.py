@@ -47,8 +47,8 @@ class GameSystem:
     decisions: DecisionRules | None = None
     """Comes with `shapes.choice` and `shapes.resolution_given`."""
     vitals: VitalRules = field(default_factory=VitalRules)
-    request_for: Callable[[Any], Any] | None = None
-    """Returns an input from which `sheets.draft` makes that new sheet, for checking the creation limits."""
+    as_sent: Callable[[Any], Shape] = lambda sheet: sheet
+    """Returns a new sheet without what its creation added to the input, such as rolled attributes."""
     earlier: tuple["GameSystem", ...] = ()
     """The released versions before this one, each made with `dataclasses.replace` of what differs."""
 
@@ -57,3 +57,7 @@ class GameSystem:
         if version == self.version:
             return self
         return next((each for each in self.earlier if each.version == version), None)
+
+    def request_for(self, sheet: Any) -> Patch:
+        """Returns the input that makes this new sheet, for holding it against the creation limits."""
+        return self.shapes.sheet_input.model_validate(self.as_sent(sheet).model_dump(), extra="ignore")

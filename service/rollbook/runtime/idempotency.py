@@ -1,18 +1,33 @@
 """Doing a request once, however often it is sent."""
 
 import hashlib
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+import orjson
+
 from rollbook.errors import Conflict
+from rollbook.language import Phrase
+from rollbook.rules.sheets import Problem
 from rollbook.runtime.writer import Writer
 from rollbook.shapes import Input, Name, Patch, parse_input
 from rollbook.store import entries, members
 from rollbook.store.entries import EntryRow
 from rollbook.store.requests import OPERATOR, StoredResult
+from rollbook.systems import SYSTEMS
 
 TOKEN_WINDOW = timedelta(minutes=10)
+
+_OTHER_REQUEST = Phrase(
+    "This idempotency key was used for another request. Use a new key.",
+    "Этот ключ идемпотентности уже использован для другого запроса. Возьмите новый.",
+)
+_TOO_LATE = Phrase(
+    "This request was done, and its token can no longer be issued again. Ask for a new token.",
+    "Этот запрос выполнен, и его токен уже нельзя выдать повторно. Попросите новый токен.",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +39,7 @@ class Outcome:
     """The index of the entry that it was about."""
     subject: str | None
     token: str | None
+    warnings: Sequence[Problem]
 
     @property
     def row(self) -> EntryRow:
@@ -35,12 +51,13 @@ class _Key(Input):
 
 
 def _cleared(shape: Input) -> Iterator[str]:
+    """Yields the path of each field that a patch sets to null."""
     for name in sorted(shape.model_fields_set):
-        value = getattr(shape, name)
+        value, alias = getattr(shape, name), type(shape).model_fields[name].alias or name
         if value is None and isinstance(shape, Patch):
-            yield name
+            yield alias
         elif isinstance(value, Input):
-            yield from (f"{name}.{inner}" for inner in _cleared(value))
+            yield from (f"{alias}.{inner}" for inner in _cleared(value))
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,55 +65,76 @@ class KeyedRequest:
     """A request that has an idempotency key."""
 
     key: str
-    fingerprint: bytes
+    operation: str
+    """Its name in the APIs."""
+    request: Input
+    upload: bytes = b""
+    """The digest of the file that came with it."""
 
     @classmethod
     def of(cls, key: str | None, operation: str, request: Input) -> "KeyedRequest | None":
-        """Defaults are left out of the fingerprint, since GraphQL fills them in and REST does not."""
         if key is None:
             return None
         parse_input(_Key, {"idempotencyKey": key})
-        cleared = list(_cleared(request)) if isinstance(request, Patch) else []
-        meaning = f"{operation} {cleared} {request.model_dump_json(exclude_defaults=True)}"
-        return cls(key, hashlib.sha256(meaning.encode()).digest())
+        return cls(key, operation, request)
+
+    def fingerprint(self) -> bytes:
+        """Hashes the request as the APIs name it. Defaults are left out, since only GraphQL fills them in."""
+        sent = self.request.model_dump(exclude_defaults=True)
+        meaning = [self.operation, sorted(_cleared(self.request)), sent, self.upload.hex()]
+        return hashlib.sha256(orjson.dumps(meaning, option=orjson.OPT_SORT_KEYS)).digest()
+
+    def _first_fingerprint(self) -> bytes:
+        """Hashes it as 1.0.0 did: under its Python names, and with its fields in their order."""
+
+        def python_name(name: str) -> str:
+            return re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", name)
+
+        paths = _cleared(self.request) if isinstance(self.request, Patch) else ()
+        cleared = [
+            ".".join(each if each in SYSTEMS else python_name(each) for each in path.split("."))
+            for path in paths
+        ]
+        name = "_keep_webhook" if self.operation == "addWebhook" else python_name(self.operation)
+        meaning = f"{name} {cleared} {self.request.model_dump_json(exclude_defaults=True)}"
+        digest = hashlib.sha256(meaning.encode()).digest()
+        return hashlib.sha256(digest + self.upload).digest() if self.upload else digest
+
+    def require_same(self, earlier: StoredResult, campaign_id: str) -> None:
+        same = earlier.fingerprint == self.fingerprint() or earlier.fingerprint == self._first_fingerprint()
+        if not same or earlier.campaign_id != campaign_id:
+            raise Conflict(_OTHER_REQUEST, "idempotencyKey")
 
 
-def require_same(keyed: KeyedRequest, earlier: StoredResult, campaign_id: str) -> None:
-    if (earlier.fingerprint, earlier.campaign_id) != (keyed.fingerprint, campaign_id):
-        raise Conflict("This idempotency key was used for another request. Use a new key.", "idempotencyKey")
-
-
-async def save(writer: Writer, keyed: KeyedRequest | None, about: int | None) -> Outcome:
-    """Saves a write, with its key. It is about its first entry, unless `about` names another."""
+async def save(writer: Writer, keyed: KeyedRequest | None) -> Outcome:
+    """Saves a write, with its key."""
     reader = writer.reader
-    start = reader.size - len(writer.rows)
-    about = start if about is None else about
     if keyed:
+        warnings = [(each.field, *each.text) for each in writer.warnings]
         done = StoredResult(
             reader.campaign_id,
-            keyed.fingerprint,
-            start,
+            keyed.fingerprint(),
+            reader.size - len(writer.rows),
             reader.size,
-            about,
+            writer.about,
             writer.subject,
             bool(writer.token),
+            orjson.dumps(warnings).decode() if warnings else None,
         )
         writer.ledger.remember(writer.viewer.member_id or OPERATOR, keyed.key, done)
     await writer.save()
-    return Outcome(writer.rows, about, writer.subject, writer.token)
+    return Outcome(writer.rows, writer.about, writer.subject, writer.token, writer.warnings)
 
 
 async def repeat(writer: Writer, keyed: KeyedRequest, earlier: StoredResult) -> Outcome:
-    """The same entries again. A token is not kept, so one that was shown is answered with another."""
+    """Returns the same entries again. A token is not kept, so one that was shown is answered with another."""
     db, campaign_id = writer.reader.db, writer.reader.campaign_id
-    require_same(keyed, earlier, campaign_id)
+    keyed.require_same(earlier, campaign_id)
     rows = await entries.entries_between(db, campaign_id, earlier.start, earlier.stop)
     if earlier.held_token and earlier.subject:
         [member] = await members.members_by_id(db, campaign_id, [earlier.subject])
         if member.version >= earlier.stop or datetime.now(UTC) - rows[-1].time > TOKEN_WINDOW:
-            raise Conflict(
-                "This request was done, and its token can no longer be issued again. Ask for a new token.",
-                "idempotencyKey",
-            )
+            raise Conflict(_TOO_LATE, "idempotencyKey")
         await writer.issue_token(member.id)
-    return Outcome(rows, earlier.about, earlier.subject, writer.token)
+    warnings = [Problem.of(Phrase(*text), field) for field, *text in orjson.loads(earlier.warnings or "[]")]
+    return Outcome(rows, earlier.about, earlier.subject, writer.token, warnings)

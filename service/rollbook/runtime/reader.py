@@ -1,24 +1,28 @@
 """A campaign as one member sees it at one moment. Every read starts here."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Callable, Collection
+from typing import TypeVar
 
-from rollbook.errors import Forbidden, NotFound
+from rollbook.errors import NotFound
 from rollbook.language import Language
 from rollbook.log.access import Viewer
 from rollbook.log.state import CampaignSettings, CharacterState, Role, State
+from rollbook.referee.situation import NO_ENTRY, Situation
 from rollbook.rules.encounters import EncounterState
-from rollbook.rules.sheets import Actor
 from rollbook.rules.system import GameSystem
+from rollbook.runtime.history import NotLoaded, StoredHistory
 from rollbook.runtime.service import Caller, Service, no_such_campaign
-from rollbook.store import campaigns, characters, encounters, entries
+from rollbook.runtime.tokens import new_id
+from rollbook.store import campaigns, entries
 from rollbook.store.entries import EntryRow
 from rollbook.store.searches import Criteria, Search
 from rollbook.store.statement import Executor
 
+T = TypeVar("T")
+
 
 class Reader:
-    """Keeps what it has loaded, so it must not outlive its request."""
+    """A campaign as one member sees it. It keeps what it loads, and must not outlive its request."""
 
     def __init__(
         self,
@@ -34,6 +38,7 @@ class Reader:
         self.state = State(settings)
         self.viewer = viewer
         self._language = language
+        self._history = StoredHistory(self)
 
     @property
     def campaign_id(self) -> str:
@@ -55,46 +60,30 @@ class Reader:
     def language(self) -> Language:
         return self._language or self.settings.language
 
-    def require_gm(self, deed: str, field: str | None = None) -> None:
-        if not self.viewer.is_gm:
-            raise Forbidden(f"Only a GM may {deed}.", field)
+    async def ask(self, question: Callable[[Situation], T], *, only_seen: bool = True) -> T:
+        """Puts a question to the referee, and loads whatever it turns out to need."""
+        while True:
+            try:
+                return question(
+                    Situation(self.state, self.viewer, self._history, new_id, self.game, only_seen=only_seen)
+                )
+            except NotLoaded as missing:
+                await missing.load()
 
-    async def load_characters(self, ids: Iterable[str | None]) -> None:
-        """Into the state, hidden ones too."""
-        if missing := {each for each in ids if each is not None and each not in self.state.characters}:
-            for character in await characters.characters_by_id(self.db, self.campaign_id, self.game, missing):
-                self.state.characters.setdefault(character.id, character)
+    async def load_characters(self, ids: Collection[str | None]) -> None:
+        """Puts them into the state, hidden ones too."""
+        await self.ask(lambda now: now.history.load_characters(ids))
 
-    def known_character(self, character_id: str, field: str = "characterId") -> CharacterState:
-        """One that is loaded. A hidden one is refused in the same words as one that does not exist."""
-        character = self.state.characters.get(character_id)
-        if character is None or not self.viewer.knows_of(character):
-            raise NotFound("There is no such character in this campaign.", field)
-        return character
-
-    async def character(self, character_id: str, field: str = "characterId") -> CharacterState:
-        await self.load_characters([character_id])
-        return self.known_character(character_id, field)
-
-    def seen_actor(self, character: CharacterState) -> Actor[Any]:
-        """For rules whose answer is no entry, and so must not use what the viewer may not see."""
-        return character.actor(with_sheet=self.viewer.sees_sheet(character))
+    async def character(self, character_id: str) -> CharacterState:
+        return await self.ask(lambda now: now.character(character_id))
 
     async def encounter(self, encounter_id: str) -> EncounterState:
-        if encounter_id not in self.state.encounters:
-            encounter = await encounters.encounter_by_id(self.db, self.campaign_id, encounter_id)
-            if encounter is None:
-                raise NotFound("There is no such encounter in this campaign.", "encounterId")
-            self.state.encounters[encounter_id] = encounter
-        return self.state.encounters[encounter_id]
+        return await self.ask(lambda now: now.encounter(encounter_id))
 
-    async def encounter_of(self, character: CharacterState | None) -> EncounterState | None:
-        return await self.encounter(character.encounter_id) if character and character.encounter_id else None
-
-    async def row(self, index: int, field: str = "index") -> EntryRow:
-        """Whoever it is for."""
+    async def row(self, index: int) -> EntryRow:
+        """Returns an entry, even one that the viewer may not open."""
         if not 0 <= index < self.size:
-            raise NotFound(f"There is no entry {index}. The newest is {self.size - 1}.", field)
+            raise NotFound(NO_ENTRY, "index", index=index)
         return (await entries.entries_between(self.db, self.campaign_id, index, index + 1))[0]
 
     def search(self, criteria: Criteria) -> Search:

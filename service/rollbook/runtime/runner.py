@@ -1,12 +1,16 @@
 """The one way that a write goes: lock, authorise, play, save, commit, answer."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import wraps
 from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
 
-from rollbook.errors import Forbidden
+from pydantic.alias_generators import to_camel
+
 from rollbook.log.access import ONLOOKER
-from rollbook.log.state import Role
+from rollbook.log.kinds import EntryKind
+from rollbook.referee.permissions import WRITERS, Writers, require_role
+from rollbook.referee.situation import Ruling, Situation
 from rollbook.runtime.idempotency import KeyedRequest, Outcome, repeat, save
 from rollbook.runtime.queue import turn_to_write
 from rollbook.runtime.reader import Reader
@@ -20,8 +24,8 @@ from rollbook.store.statement import Executor
 RequestT = TypeVar("RequestT", bound=Input)
 AnswerT = TypeVar("AnswerT")
 
-GM = frozenset({Role.GM})
-GM_OR_PLAYER = frozenset({Role.GM, Role.PLAYER})
+Act = Callable[[Writer, RequestT], Awaitable[object]]
+Answer = Callable[[Reader, Outcome], Awaitable[AnswerT]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +67,7 @@ async def lock_for_write(
 
 
 def after_commit(writer: Writer) -> Reader:
-    """After the commit."""
+    """Announces the new entries, and returns a reader that is off the finished transaction."""
     reader = writer.reader
     reader.db = reader.service.database
     reader.service.notifier.notify(reader.campaign_id)
@@ -72,11 +76,13 @@ def after_commit(writer: Writer) -> Reader:
 
 @dataclass(frozen=True)
 class Write(Generic[RequestT, AnswerT]):
-    act: Callable[[Writer, RequestT], Awaitable[int | None]]
-    """May return the index of the entry that it was about."""
-    answer: Callable[[Reader, Outcome], Awaitable[AnswerT]]
-    roles: Collection[Role]
-    operator: bool
+    """An operation that writes. It has the name, the description and the request of its `act`."""
+
+    act: Act[RequestT]
+    answer: Answer[AnswerT]
+    writers: Writers
+    before_lock: Callable[[Caller, str, RequestT], Awaitable[None]] | None = None
+    """A check that is too slow to make under the campaign's lock."""
 
     @property
     def name(self) -> str:
@@ -93,10 +99,12 @@ class Write(Generic[RequestT, AnswerT]):
     async def __call__(
         self, caller: Caller, campaign_id: str, request: RequestT, key: str | None = None
     ) -> Answered[AnswerT]:
-        keyed = KeyedRequest.of(key, self.name, request)
-        if not (self.operator and caller.is_operator) and caller.own_campaign() != campaign_id:
+        keyed = KeyedRequest.of(key, to_camel(self.name), request)
+        if not (None in self.writers and caller.is_operator) and caller.own_campaign() != campaign_id:
             await caller.open_own_campaign()
             raise no_such_campaign()
+        if self.before_lock:
+            await self.before_lock(caller, campaign_id, request)
         reader, outcome = await caller.service.see_through(self._commit(caller, campaign_id, request, keyed))
         return Answered(await self.answer(reader, outcome), reader)
 
@@ -109,23 +117,39 @@ class Write(Generic[RequestT, AnswerT]):
             )
             if writer.viewer.member_id is None:
                 earlier = await requests.claim_operator_key(db, keyed.key) if keyed else None
-            elif writer.viewer.role not in self.roles:
-                allowed = " or ".join(
-                    "a GM" if role is Role.GM else f"a {role.lower()}" for role in sorted(self.roles)
-                )
-                raise Forbidden(f"Only {allowed or 'the operator'} may do that.")
+            else:
+                require_role(writer.viewer, self.writers)
             if keyed and earlier:
                 outcome = await repeat(writer, keyed, earlier)
             else:
-                outcome = await save(writer, keyed, await self.act(writer, request))
+                writer.require_commitment(getattr(request, "commitment", None))
+                await self.act(writer, request)
+                outcome = await save(writer, keyed)
         return after_commit(writer), outcome
 
 
 def writes(
-    roles: Collection[Role],
-    answer: Callable[[Reader, Outcome], Awaitable[AnswerT]],
-    *,
-    operator: bool = False,
-) -> Callable[[Callable[[Writer, RequestT], Awaitable[int | None]]], Write[RequestT, AnswerT]]:
-    """Makes an operation of a function that takes a `Writer`. Its name is part of stored fingerprints."""
-    return lambda act: Write(act, answer, roles, operator)
+    writers: Writers, answer: Answer[AnswerT], **options: Any
+) -> Callable[[Act[RequestT]], Write[RequestT, AnswerT]]:
+    """Makes an operation of a function that takes a `Writer`."""
+    return lambda act: Write(act, answer, writers, **options)
+
+
+def ruled(
+    rule: Callable[[Situation, RequestT], Ruling],
+    kind: EntryKind,
+    answer: Answer[AnswerT],
+    first: Act[RequestT] | None = None,
+) -> Write[RequestT, AnswerT]:
+    """Makes an operation of one of the referee's rules, for those who may write that kind of entry.
+
+    `first` holds the request against a limit of the server's, which is no rule of the game.
+    """
+
+    @wraps(rule)
+    async def act(writer: Writer, request: RequestT) -> None:
+        if first:
+            await first(writer, request)
+        await writer.play(rule, request)
+
+    return Write(act, answer, WRITERS[kind])

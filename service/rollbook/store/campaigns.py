@@ -44,6 +44,7 @@ class Head:
     play_session: int = 1
     chosen: bool = False
     entropy: str = ""
+    log_format: int = 1
     master: bytes = field(default=b"", repr=False)
     """Loaded only under the lock."""
 
@@ -90,7 +91,10 @@ _OPENED = (
         campaign.c.created_at,
         campaign.c.signing_key,
         campaign.c.settings,
-        *(head.c[name] for name in ("size", "edge", "time", "play_session", "chosen", "entropy")),
+        *(
+            head.c[name]
+            for name in ("size", "edge", "time", "play_session", "chosen", "entropy", "log_format")
+        ),
         member.c.id,
         member.c.role,
     )
@@ -105,10 +109,10 @@ _WIDTH = len(_OPENED.selected_columns)
 
 
 def _opened(campaign_id: str, row: Row) -> Opened:
-    created_at, key, settings, size, edge, time, play_session, chosen, entropy, member_id, role = row[:_WIDTH]
+    created_at, key, settings, size, edge, *end, member_id, role = row[:_WIDTH]
     signer = _signer(campaign_id, key)
     return Opened(
-        Head(campaign_id, created_at, signer, Tree(size, edge), time, play_session, chosen, entropy),
+        Head(campaign_id, created_at, signer, Tree(size, edge), *end),
         _settings(settings),
         Viewer(member_id, Role(role)) if member_id else None,
     )
@@ -187,6 +191,7 @@ async def add_campaign(
         "play_session": 1,
         "chosen": False,
         "master": b"",
+        "log_format": 1,
     }
     await db.run(_ADD_HEAD, rows=as_json([{"campaign_id": campaign_id, "entropy": "", **empty}]))
     return Head(campaign_id, created_at, _signer(campaign_id, signing_key))

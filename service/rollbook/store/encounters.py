@@ -25,7 +25,7 @@ async def encounter_by_id(db: Executor, campaign_id: str, encounter_id: str) -> 
     return EncounterState.model_validate_json(rows[0][0]) if rows else None
 
 
-async def list_encounters(
+async def encounters_after(
     db: Executor, campaign_id: str, ended: bool | None, after: int, limit: int
 ) -> list[tuple[int, EncounterState]]:
     """Each with the index of the entry that started it."""

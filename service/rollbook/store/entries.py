@@ -73,7 +73,7 @@ async def entries_between(db: Executor, campaign_id: str, start: int, stop: int)
     return [EntryRow(*row) for row in await db.run(_RANGE, campaign=campaign_id, start=start, stop=stop)]
 
 
-async def pending_attacks(db: Executor, campaign_id: str) -> list[EntryRow]:
+async def pending_entries(db: Executor, campaign_id: str) -> list[EntryRow]:
     return [EntryRow(*row) for row in await db.run(_PENDING, campaign=campaign_id)]
 
 

@@ -14,6 +14,7 @@ from rollbook.log.details.campaign import CampaignImportedDetail, CampaignUpdate
 from rollbook.log.details.combat import AttackResolvedDetail
 from rollbook.log.details.play_sessions import DiceCutDetail, PlaySessionClosedDetail, PlaySessionOpenedDetail
 from rollbook.log.entry import Lane, LogEntry
+from rollbook.log.formats import needs_format_2
 from rollbook.log.state import State
 from rollbook.store import tables
 from rollbook.store.campaigns import Head, save_settings
@@ -37,7 +38,7 @@ Columns = dict[str, Any]
 def _appending() -> Update:
     """All that a plain roll writes, as one statement."""
     head = tables.head
-    moved = ("size", "edge", "time", "play_session", "chosen", "master", "entropy")
+    moved = ("size", "edge", "time", "play_session", "chosen", "master", "entropy", "log_format")
     return (
         update(head)
         .where(in_campaign(head))
@@ -103,6 +104,8 @@ class Ledger:
         self._follow(entry)
         self._project(apply(self.state, entry, facts), entry.index)
         self.head.time = entry.time
+        if self.head.log_format == 1 and needs_format_2(entry.data):
+            self.head.log_format = 2
         columns = entry_columns(entry, facts, written, self.head.tree.append(written.leaf), self.head)
         self._rows["entries"][entry.index] = columns
         for mention in mention_columns(entry, facts, self.head):
@@ -131,6 +134,7 @@ class Ledger:
             new_chosen=head.chosen,
             new_master=head.master,
             new_entropy=head.entropy,
+            new_log_format=head.log_format,
             **{name: as_json(rows.get(name, ())) for name in ("entries", "mentions", "requests", "draws")},
         )
         for name, statement in _AFTERWARDS.items():

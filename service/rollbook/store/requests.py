@@ -21,6 +21,8 @@ class StoredResult(NamedTuple):
     subject: str | None
     """The member or webhook that it made or changed."""
     held_token: bool
+    warnings: str | None
+    """A JSON list of each warning's field and its text in both languages."""
 
 
 RESULT_COLUMNS = tuple(request.c[name] for name in StoredResult._fields)

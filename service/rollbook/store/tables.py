@@ -55,6 +55,7 @@ class HeadTable(SQLModel, table=True):
     chosen: bool
     master: bytes
     entropy: str = key()
+    log_format: int = Field(sa_column_kwargs={"server_default": "1"})
 
 
 class DrawCountTable(SQLModel, table=True):
@@ -220,6 +221,7 @@ class RequestTable(SQLModel, table=True):
     about: int
     subject: str | None = column(Text)
     held_token: bool
+    warnings: str | None = column(Text)
 
 
 class WebhookTable(SQLModel, table=True):

@@ -22,6 +22,8 @@ class Recorded(Shape):
     """All that the call appended, as the caller may see it."""
     receipt: str
     """A signed receipt that covers them."""
+    warnings: tuple[Problem, ...]
+    """What was done as asked, but may not be what was meant."""
 
 
 class CharacterRecorded(Recorded):
@@ -29,8 +31,6 @@ class CharacterRecorded(Recorded):
 
     character: Character
     """The character as it now is."""
-    warnings: tuple[Problem, ...]
-    """What the GM should look at on a new sheet."""
 
 
 class EncounterRecorded(Recorded):
@@ -62,6 +62,7 @@ def _written(reader: Reader, outcome: Outcome) -> dict[str, Any]:
         "entry": entries[outcome.about - entries[0].index],
         "entries": entries,
         "receipt": reader.head.receipt(),
+        "warnings": tuple(each.worded(reader.language) for each in outcome.warnings),
     }
 
 
@@ -73,8 +74,9 @@ async def character_recorded(reader: Reader, outcome: Outcome) -> CharacterRecor
     [character] = await views_of(reader, [await reader.character(outcome.row.actor_id or "")])
     written = _written(reader, outcome)
     data = written["entry"].data
-    warnings = data.warnings if isinstance(data, CharacterCreatedDetail) else ()
-    return CharacterRecorded(character=character, warnings=warnings, **written)
+    if isinstance(data, CharacterCreatedDetail) and not outcome.warnings:
+        written["warnings"] = data.warnings  # A key from 1.0.0 has none stored with it.
+    return CharacterRecorded(character=character, **written)
 
 
 async def encounter_recorded(reader: Reader, outcome: Outcome) -> EncounterRecorded:

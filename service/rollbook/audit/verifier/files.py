@@ -1,6 +1,5 @@
 """Reading an export or a receipt as people really save them."""
 
-import codecs
 import io
 import json
 import re
@@ -9,13 +8,19 @@ from contextlib import suppress
 from typing import IO, Any
 
 from rollbook.audit.canonical import NotCanonical, read_json
-from rollbook.audit.export_lines import FORMAT
 from rollbook.audit.receipts import Receipt, read_receipt
 from rollbook.audit.verifier.faults import Fault, Unreadable
+from rollbook.encodings import text_of
+from rollbook.log.formats import FORMATS
 
 LONGEST_LINE = 64 * 1024**2
 CUT_OFF = "The file is cut off: {}. The download may have been interrupted, so export it again."
+NOT_UNICODE = (
+    "The file is not UTF-8, and does not hold as it is: it was saved in another encoding, or is damaged. "
+    "Use the export as it was downloaded."
+)
 
+_SAMPLE = 8 * 1024**2
 _ASK_FOR_JSONL = "Export the log again in the format jsonl."
 _MISTAKEN_FILES = (
     (r"\s*$", "The file is empty."),
@@ -23,32 +28,26 @@ _MISTAKEN_FILES = (
     (r"# ", f"This is a Markdown chronicle, which holds no proofs. {_ASK_FOR_JSONL}"),
     (r'rollbook/|\{\s*"receipt"', "This is a receipt, not an export. Give it with --receipt."),
     (r"PGDMP", "This is a backup of a database, not an export. It is for `rollbook restore`."),
-    (r"PK\x03\x04|\x1f\udc8b", "This is a compressed file or a spreadsheet, not an export. Unpack it first."),
+    (r"PK\x03\x04|\x1f", "This is a compressed file or a spreadsheet, not an export. Unpack it first."),
     (r"\s*[{\[]\s*$", "This JSON has been spread over many lines. An export has one object on each line."),
     (r'\s*\{\s*"format"[^\n]*\Z', CUT_OFF.format("it ends in its first line")),
     (r'\s*\{.*"(UNAUTHENTICATED|FORBIDDEN|NOT_FOUND)"', "This is the server's refusal, not an export."),
 )
 
 
-class NotUnicode(Fault):
-    """The file has bytes that are no UTF-8."""
-
-
-def encoding_of(start: bytes) -> str:
-    """By the byte-order mark or, as both kinds of file begin in ASCII, by where the zero bytes are."""
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    return {0: "utf-16-be", 1: "utf-16-le"}.get(start[:2].find(0), "utf-8-sig")
+def first_lines(file: IO[bytes]) -> bytes:
+    """Returns enough of a file to tell its encoding by, ending between two characters in any of them."""
+    file.seek(0)
+    start = file.read(_SAMPLE)
+    return start[: (start.rfind(b"\n") + 4) // 4 * 4] or start
 
 
 def export_records(file: IO[bytes], encoding: str) -> Iterator[dict[str, Any]]:
     """The header, and then the object on each further line."""
-    text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding == "utf-8-sig" else "replace")
+    text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding == "utf_8" else "replace")
     try:
         lines = enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), start=1)
-        filled = ((number, line) for number, line in lines if not line.isspace())
+        filled = ((number, rest) for number, line in lines if (rest := line.removeprefix("\ufeff")).strip())
         yield _header(*next(filled, (1, "")))
         for number, line in filled:
             yield _record(number, line, filled)
@@ -63,10 +62,12 @@ def _header(number: int, line: str) -> dict[str, Any]:
         header = read_json(line)
     if not isinstance(header, dict) or not str(header.get("format")).startswith("rollbook-log/"):
         known = (reason for pattern, reason in _MISTAKEN_FILES if re.match(pattern, line))
-        raise Unreadable(next(known, f'This is no export: its first line has no "format": "{FORMAT}".'))
-    if header["format"] != FORMAT:
-        raise Unreadable(f"This export is in the format {header['format']}, not {FORMAT}. Upgrade Rollbook.")
-    _require_decoded(number, line)
+        raise Unreadable(next(known, f'This is no export: its first line has no "format": "{FORMATS[0]}".'))
+    if header["format"] not in FORMATS:
+        raise Unreadable(
+            f"This export is in the format {header['format']}, which is too new. Upgrade Rollbook."
+        )
+    _require_decoded(line)
     return header
 
 
@@ -83,7 +84,7 @@ def _record(number: int, line: str, rest: Iterator[object]) -> dict[str, Any]:
         raise Fault(f"Line {number} is damaged: it is not JSON.") from None
     if not isinstance(record, dict) or not ("entry" in record or "receipt" in record):
         raise Fault(f"Line {number} is neither an entry nor a receipt.")
-    _require_decoded(number, line)
+    _require_decoded(line)
     return record
 
 
@@ -93,20 +94,16 @@ def _index_in(line: str) -> int | None:
     return None
 
 
-def _require_decoded(number: int, line: str) -> None:
+def _require_decoded(line: str) -> None:
     try:
         line.encode()
     except UnicodeEncodeError:
-        raise NotUnicode(
-            f"Line {number} is not UTF-8: the file is damaged, or was saved in another encoding. "
-            "Use the export as it was downloaded."
-        ) from None
+        raise Unreadable(NOT_UNICODE) from None
 
 
 def read_kept_receipt(file: IO[bytes], name: str) -> Receipt:
     """Takes the text itself, the same with its line ends escaped, or any JSON answer that holds it."""
-    saved = file.read(LONGEST_LINE)
-    text = saved.decode(encoding_of(saved), "replace").strip()
+    text = text_of(file.read(LONGEST_LINE)).strip()
     candidates = [text, *re.findall(r'"receipt"\s*:\s*"((?:[^"\\]|\\.)*)"', text)[::-1], text.strip('"')]
     for candidate in candidates:
         with suppress(ValueError):

@@ -36,6 +36,8 @@ class Findings(Shape):
     key_changes: tuple[KeyChange, ...]
     unread: int
     """Entries whose kind or data this version does not know."""
+    not_checked: int
+    """Entries of a version of the rules that this one does not know. With any, the verdict is not OK."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -1,21 +1,21 @@
 """Goes through an export, and hands each entry to every check in turn."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import IO, Any
 
 from rollbook.audit.receipts import Receipt
-from rollbook.audit.verifier.amendments import Amendments
-from rollbook.audit.verifier.draws import Draws
-from rollbook.audit.verifier.envelopes import Body, Opening
-from rollbook.audit.verifier.faults import EntryFault, Fault
-from rollbook.audit.verifier.files import CUT_OFF, NotUnicode, encoding_of, export_records
+from rollbook.audit.verifier.faults import EntryFault, Fault, Unreadable
+from rollbook.audit.verifier.files import CUT_OFF, NOT_UNICODE, export_records, first_lines
 from rollbook.audit.verifier.findings import Findings, RollCounts
-from rollbook.audit.verifier.leaves import read_leaf
-from rollbook.audit.verifier.referee import Referee
-from rollbook.audit.verifier.roles import Roles
-from rollbook.audit.verifier.shelf import Shelf
-from rollbook.audit.verifier.signatures import Signatures
+from rollbook.audit.verifier.format.amendments import Amendments
+from rollbook.audit.verifier.format.draws import Draws
+from rollbook.audit.verifier.format.envelopes import Body, Opening
+from rollbook.audit.verifier.format.leaves import read_leaf
+from rollbook.audit.verifier.format.roles import Roles
+from rollbook.audit.verifier.format.signatures import Signatures
+from rollbook.audit.verifier.format.spool import EntrySpool
+from rollbook.audit.verifier.replay.reading import Replay
+from rollbook.encodings import encoding_of
 from rollbook.log.kinds import EntryKind
 
 
@@ -31,33 +31,29 @@ class Verification:
         self.header: dict[str, Any] = {}
         self.last_receipt = ""
         self.first_shut: int | None = None
-        self.shelf = Shelf(self._scratch)
+        self.spool = EntrySpool(self._scratch)
         self.roles = Roles()
-        self.draws = Draws(self.shelf)
-        self._amendments = Amendments(self.shelf)
-        self.referee = Referee(self.shelf, self._amendments)
+        self.draws = Draws(self.spool)
+        self._amendments = Amendments(self.spool)
+        self.replay = Replay(self.spool)
         self._signatures = Signatures(self._kept)
         self._time = ""
         self._physical = 0
 
-    def steps(self, file: IO[bytes], code_pages: Sequence[str] = ()) -> Iterator[None]:
-        """Raises `Fault` or `Unreadable`. `code_pages` are tried on a file that is not Unicode."""
-        file.seek(0)
-        try:
-            yield from self._passes(file, encoding_of(file.read(4)))
-        except NotUnicode:
-            # Only the encoding that it was saved in can give the signed bytes back, so this is no guess.
-            for code_page in code_pages:
-                with suppress(Fault):
-                    yield from self._passes(file, code_page)
-                    return
-            raise
+    def steps(self, file: IO[bytes]) -> Iterator[None]:
+        """Raises `Fault` or `Unreadable`.
 
-    def _passes(self, file: IO[bytes], encoding: str) -> Iterator[None]:
-        """An entry can be judged only in its place, so a file that opens one later is read a second time."""
-        yield from self._read(file, encoding, {})
-        if late := self._amendments.late_openings:
-            yield from self._read(file, encoding, late)
+        An entry can be judged only in its place, so a file that opens one later is read a second time.
+        """
+        encoding = encoding_of(first_lines(file))
+        try:
+            yield from self._read(file, encoding, {})
+            if late := self._amendments.late_openings:
+                yield from self._read(file, encoding, late)
+        except Fault:
+            if encoding.startswith("utf"):
+                raise
+            raise Unreadable(NOT_UNICODE) from None
 
     def _read(self, file: IO[bytes], encoding: str, openings: Mapping[int, Opening]) -> Iterator[None]:
         self._begin()
@@ -67,48 +63,50 @@ class Verification:
         for record in records:
             if "entry" not in record:
                 break
-            if opening := openings.get(len(self.shelf)):
+            if opening := openings.get(len(self.spool)):
                 record["opening"] = opening
             self._take(record)
             yield
             yield from self.draws.check_dice()
         else:
-            raise Fault(CUT_OFF.format(f"no receipt follows its {len(self.shelf)} entries"))
+            raise Fault(CUT_OFF.format(f"no receipt follows its {len(self.spool)} entries"))
         if next(records, None):
-            raise Fault(f"The file goes on after the receipt for its first {len(self.shelf)} entries.")
+            raise Fault(f"The file goes on after the receipt for its first {len(self.spool)} entries.")
         self._signatures.finish(record["receipt"])
         self.draws.finish()
         self.last_receipt = record["receipt"]
 
     def _take(self, record: dict[str, Any]) -> None:
-        index = len(self.shelf)
+        index = len(self.spool)
         written, leaf = read_leaf(record, index)
         if leaf.time < self._time:
             raise EntryFault(index, f"has the time {leaf.time}, earlier than the {self._time} before it")
         self._time = leaf.time
-        self.shelf.append(written)
+        self.spool.append(written)
         self._signatures.append(leaf, written.leaf)
         if not isinstance(leaf, Body):
             self.draws.follow(leaf, by_player=False)
-            if index != self.draws.sessions[-1].hidden_seed_index:
-                self.referee.miss_an_entry()
+            if self.replay.judge and index != self.draws.sessions[-1].hidden_seed_index:
+                self.replay.judge.miss_an_entry()
             self.first_shut = self.first_shut or index
             return
         by_player = self.roles.is_player(leaf.member)
-        self.roles.follow(leaf, ours=self.referee.game is not None)
+        self.roles.follow(leaf, ours=self.replay.game is not None)
         self.draws.follow(leaf, by_player=by_player)
         self._physical += bool(leaf.physical)
         if leaf.kind == EntryKind.VOIDED:
             self._amendments.void(leaf)
         elif leaf.kind == EntryKind.REVEALED:
-            self._amendments.reveal(leaf, by_player=by_player)
-        self.referee.follow(leaf, by_player=by_player)
+            self._amendments.reveal(leaf)
+            if self._amendments.late_openings:
+                self.replay.judge = None  # The second reading judges it all.
+        self.replay.follow(leaf)
 
     def findings(self) -> Findings:
         sessions = self.draws.sessions
         return Findings(
             origin=self._signatures.origin,
-            entries=len(self.shelf),
+            entries=len(self.spool),
             play_sessions=len(sessions) if self.draws.begun else 0,
             rolls=RollCounts(
                 verified=self.draws.verified,
@@ -118,9 +116,10 @@ class Verification:
                 seeded=sum(session.rolls for session in sessions if session.chosen),
                 physical=self._physical,
                 voided=self._amendments.voided_rolls,
-                not_replayed=self.referee.not_replayed,
+                not_replayed=self.replay.not_replayed,
             ),
             kept_receipts=len(self._kept),
             key_changes=tuple(self._signatures.key_changes),
-            unread=self.referee.unread,
+            unread=self.replay.unread,
+            not_checked=self.replay.not_checked,
         )

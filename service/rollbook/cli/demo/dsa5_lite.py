@@ -1,17 +1,22 @@
 """A caravan, a toll bridge and an ambush, in DSA5 Light."""
 
-from rollbook.cli.demo.story import Seat, Story
+from rollbook.cli.demo.story import Narrator, Story
 from rollbook.operations.campaign.play_sessions import cut_dice, next_play_session
-from rollbook.operations.play.amendments import reveal_entry, void_entry
-from rollbook.operations.play.character_changes import adjust_character
-from rollbook.operations.play.checks import roll_group_check, roll_opposed_check
-from rollbook.operations.play.rolls import add_note, roll
-from rollbook.operations.play.rounds import resolve_round
+from rollbook.operations.play.characters import adjust_character
+from rollbook.operations.play.combat import resolve_round
+from rollbook.operations.play.entries import (
+    add_note,
+    reveal_entry,
+    roll,
+    roll_group_check,
+    roll_opposed_check,
+    void_entry,
+)
 
 _ATTRIBUTES = "courage wisdom intuition charm dexterity agility constitution strength"
 
 
-async def _play(gm: Seat) -> None:
+async def _play(gm: Narrator) -> None:
     ada, ben = await gm.invite("Ada"), await gm.invite("Ben")
     alrik = await ada.create(
         "Alrik",

@@ -1,17 +1,16 @@
 """A salvage run into a drowned city, in Sparks."""
 
-from rollbook.cli.demo.story import Seat, Story
+from rollbook.cli.demo.story import Narrator, Story
 from rollbook.operations.campaign.play_sessions import cut_dice, next_play_session
-from rollbook.operations.play.amendments import void_entry
-from rollbook.operations.play.rolls import add_note, roll
-from rollbook.operations.play.rounds import resolve_round
+from rollbook.operations.play.combat import resolve_round
+from rollbook.operations.play.entries import add_note, roll, void_entry
 
 
 def _source(name: str, kind: str, rank: int, sides: int) -> dict[str, object]:
     return {"name": name, "kind": kind, "rank": rank, "sides": sides}
 
 
-async def _play(gm: Seat) -> None:
+async def _play(gm: Narrator) -> None:
     noor, theo = await gm.invite("Noor"), await gm.invite("Theo")
     wren = await noor.create(
         "Wren",

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from rollbook.cli.demo.story import Seat, Story
+from rollbook.cli.demo.story import Narrator, Story
 from rollbook.log.state import Role
 from rollbook.operations.campaign.campaigns import CreateCampaignInput, create_campaign
 from rollbook.runtime.runner import lock_for_write
@@ -51,7 +51,7 @@ async def stage(service: Service, story: Story) -> Staged:
 async def _play(operator: Caller, story: Story, key: str) -> str:
     request = parse_input(CreateCampaignInput, story.campaign)
     created = (await create_campaign(operator, request, key)).answer
-    await story.play(Seat(Caller(operator.service, created.token), created.campaign.id, request.system))
+    await story.play(Narrator(Caller(operator.service, created.token), created.campaign.id, request.system))
     return created.campaign.id
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
 from rollbook.operations.campaign import members
-from rollbook.operations.play import attacks, characters, checks, encounters
+from rollbook.operations.play import characters, combat, entries
 from rollbook.runtime.runner import Write
 from rollbook.runtime.service import Caller
 from rollbook.shapes import parse_input
@@ -15,7 +15,7 @@ AnswerT = TypeVar("AnswerT")
 
 
 @dataclass(frozen=True)
-class Seat:
+class Narrator:
     """One member at the table. Fields are spelt as in the APIs."""
 
     caller: Caller
@@ -26,7 +26,7 @@ class Seat:
         request = parse_input(operation.request_shape, fields)
         return (await operation(self.caller, self.campaign_id, request)).answer
 
-    async def invite(self, name: str) -> "Seat":
+    async def invite(self, name: str) -> "Narrator":
         added = await self.do(members.add_member, name=name)
         return replace(self, caller=Caller(self.caller.service, added.token))
 
@@ -36,14 +36,14 @@ class Seat:
 
     async def check(self, character: str, label: str, visibility: str = "PUBLIC", **check: Any) -> Entry:
         fields = {"characterId": character, "label": label, "visibility": visibility}
-        return (await self.do(checks.roll_check, check={self.system: check}, **fields)).entry
+        return (await self.do(entries.roll_check, check={self.system: check}, **fields)).entry
 
     async def start_fight(self, name: str, *characters: str) -> str:
         combatants = [{"characterId": each} for each in characters]
-        return (await self.do(encounters.start_encounter, name=name, combatants=combatants)).encounter.id
+        return (await self.do(combat.start_encounter, name=name, combatants=combatants)).encounter.id
 
     async def attack(self, attacker: str, *targets: str, **rules: Any) -> Entry:
-        return (await self.do(attacks.attack, **self.order(attacker, *targets, **rules))).entry
+        return (await self.do(combat.attack, **self.order(attacker, *targets, **rules))).entry
 
     def order(self, attacker: str, *targets: str, **rules: Any) -> dict[str, Any]:
         return {"attackerId": attacker, "targetIds": list(targets), "attack": {self.system: rules}}
@@ -52,5 +52,5 @@ class Seat:
 class Story(NamedTuple):
     campaign: dict[str, Any]
     """The input that creates it. With a chosen seed, every database gets the same story."""
-    play: Callable[[Seat], Awaitable[None]]
+    play: Callable[[Narrator], Awaitable[None]]
     """Is given the GM's seat."""

@@ -1,19 +1,17 @@
 """A lighthouse that has gone dark, in the 2d6 system and in Russian."""
 
-from rollbook.cli.demo.story import Seat, Story
+from rollbook.cli.demo.story import Narrator, Story
 from rollbook.operations.campaign.play_sessions import cut_dice, next_play_session
-from rollbook.operations.play.amendments import void_entry
-from rollbook.operations.play.character_changes import adjust_character
-from rollbook.operations.play.checks import roll_group_check, roll_opposed_check
-from rollbook.operations.play.rolls import add_note, roll
-from rollbook.operations.play.rounds import resolve_round
+from rollbook.operations.play.characters import adjust_character
+from rollbook.operations.play.combat import resolve_round
+from rollbook.operations.play.entries import add_note, roll, roll_group_check, roll_opposed_check, void_entry
 
 
 def _attributes(*values: int) -> dict[str, int]:
     return dict(zip(("strength", "agility", "health", "attention", "will", "intellect"), values, strict=True))
 
 
-async def _play(gm: Seat) -> None:
+async def _play(gm: Narrator) -> None:
     olya, timur = await gm.invite("Оля"), await gm.invite("Тимур")
     vera = await olya.create(
         "Вера Лунина",

@@ -33,6 +33,10 @@ class Facts(NamedTuple):
     effects: tuple[LoggedEffect, ...] = ()
 
     @property
+    def actor_id(self) -> str | None:
+        return self.actor.id if self.actor else None
+
+    @property
     def participants(self) -> tuple[Named, ...]:
         return (self.actor, *self.targets) if self.actor else self.targets
 

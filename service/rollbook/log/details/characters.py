@@ -6,7 +6,7 @@ from rollbook.log.effects import LoggedEffect
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import Exposure, Profile
 from rollbook.rules.sheets import Named, Problem
-from rollbook.shapes import Shape
+from rollbook.shapes import Ref, Shape
 
 _CREATED = Phrase("New character: {name}.", "Новый персонаж: {name}.")
 _ROLLED = Phrase("Rolled for the attributes: {faces}.", "Броски на атрибуты: {faces}.")
@@ -36,6 +36,8 @@ class CharacterCreatedDetail(Ruled):
     """The dice rolled for its sheet."""
     warnings: tuple[Problem, ...] = ()
     """What the GM should look at."""
+    copied_from: Ref | None = None
+    """The character that it is a copy of."""
 
     def facts(self) -> Facts:
         return Facts(actor=self.character)

@@ -72,6 +72,9 @@ class AttackDetail(Ruled, Deed):
             return None
         return self.attacker if self.result.awaiting is OpposedSide.ACTIVE else self.targets[0]
 
+    def was_ready(self, character_id: str) -> bool:
+        return any(guard.ready for guard in self.guards if guard.target.id == character_id)
+
     def facts(self) -> Facts:
         return self.facts_with(
             actor=self.attacker,
@@ -111,6 +114,9 @@ class AttackResolvedDetail(Ruled, Deed):
     """All that they returned."""
     effects: tuple[LoggedEffect, ...]
     """The changes really made."""
+
+    def was_ready(self, character_id: str) -> bool:
+        return self.ready
 
     def facts(self) -> Facts:
         return self.facts_with(

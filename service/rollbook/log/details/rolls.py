@@ -12,7 +12,7 @@ from rollbook.rules.sheets import Named
 from rollbook.shapes import Shape
 
 NOTATION_VERSION = 1
-"""Raise it when an old expression would no longer be played the same."""
+"""Raise it when an old expression would no longer be played the same, and keep the old way playable."""
 
 _ROLLS = Phrase("{name} rolls {arithmetic}.", "{name} бросает {arithmetic}.")
 _ROLL = Phrase("Roll: {arithmetic}.", "Бросок: {arithmetic}.")

@@ -6,33 +6,41 @@ from datetime import UTC, datetime, timedelta
 
 from rollbook.audit.receipts import KEY_BYTES
 from rollbook.errors import InvalidInput, at
-from rollbook.language import Language
+from rollbook.language import Language, Phrase
 from rollbook.log.access import ONLOOKER, Viewer
-from rollbook.log.details.campaign import CampaignCreatedDetail, CampaignUpdatedDetail
+from rollbook.log.details.campaign import CampaignCreatedDetail
 from rollbook.log.entry import Lane
+from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CampaignSettings, Role
-from rollbook.operations.campaign.members import AddMemberInput, admit, list_members
-from rollbook.operations.campaign.options import (
-    Formulas,
-    checked_formulas,
-    checked_options,
-    require_formulas_hold,
-    require_sheets_hold,
-)
+from rollbook.operations.campaign.members import admit, list_members
 from rollbook.operations.campaign.play_sessions import (
     NextPlaySessionInput,
     get_play_session,
     open_play_session,
 )
-from rollbook.referee.inputs import Nothing, OptionsInput, refuse_null
+from rollbook.referee.inputs import Nothing, OptionsInput
+from rollbook.referee.members import AddMemberInput
+from rollbook.referee.options import (
+    Formulas,
+    UpdateCampaignInput,
+    change_settings,
+    changed_settings,
+    checked_formulas,
+    checked_options,
+    may_break_sheets,
+    require_sheet_holds,
+)
+from rollbook.referee.permissions import WRITERS
 from rollbook.runtime.idempotency import KeyedRequest, repeat, save
+from rollbook.runtime.pacing import paced
 from rollbook.runtime.reader import Reader
-from rollbook.runtime.runner import GM, Answered, after_commit, lock_for_write, writes
+from rollbook.runtime.runner import Answered, after_commit, lock_for_write, writes
 from rollbook.runtime.service import Caller
 from rollbook.runtime.tokens import new_id
 from rollbook.runtime.writer import Writer
-from rollbook.shapes import Bool, Id, Input, Name, Patch, Reason, Shape
+from rollbook.shapes import Bool, Id, Input, Name, Reason, Shape
 from rollbook.store import campaigns, requests
+from rollbook.store.characters import all_characters
 from rollbook.store.statement import Executor
 from rollbook.systems import find_system
 from rollbook.views.answers import Removed, recorded
@@ -42,6 +50,11 @@ from rollbook.views.paging import Page, Paging, bad_cursor, page_of
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _TICK = timedelta(microseconds=1)
+
+_OTHER_NAME = Phrase(
+    "That is not the campaign's name. Repeat it exactly to erase the campaign.",
+    "Кампания называется иначе. Чтобы стереть её, повторите название точно.",
+)
 
 
 class CampaignCreated(Shape):
@@ -79,7 +92,7 @@ async def commit_new_campaign(
                 await repeat(writer, keyed, earlier)
             else:
                 writer = await begin(db)
-                await save(writer, keyed, None)
+                await save(writer, keyed)
         return writer
 
     writer = await caller.service.see_through(commit())
@@ -143,40 +156,17 @@ async def create_campaign(
         open_play_session(writer, 1, NextPlaySessionInput(seed=request.seed))
         return writer
 
-    return await commit_new_campaign(caller, KeyedRequest.of(key, "create_campaign", request), begin)
+    return await commit_new_campaign(caller, KeyedRequest.of(key, "createCampaign", request), begin)
 
 
-class UpdateCampaignInput(Patch):
-    """A change of a campaign. What is left out stays."""
-
-    name: Name | None = None
-    """A new name."""
-    language: Language | None = None
-    """A new language."""
-    physical_dice: Bool | None = None
-    """Whether players may type in physical dice."""
-    options: OptionsInput | None = None
-    """The options to change; null restores all the defaults."""
-    formulas: Formulas | None = None
-    """Replaces the list of house formulas."""
-
-
-@writes(GM, recorded)
+@writes(WRITERS[EntryKind.CAMPAIGN_UPDATED], recorded)
 async def update_campaign(writer: Writer, request: UpdateCampaignInput) -> None:
     """Changes a campaign's name, language, options or house formulas."""
-    refuse_null(request, "name", "language", "physical_dice")
-    before, system = writer.state.settings, writer.reader.game
-    changes = request.given_fields()
-    options = before.options
-    if "options" in changes:
-        options = changes["options"] = checked_options(system, request.options, before.options)
-    if "formulas" in changes:
-        changes["formulas"] = checked_formulas(system, request.formulas or (), options)
-    else:
-        require_formulas_hold(system, before.formulas, options)
-    after = before.but(**changes)
-    await require_sheets_hold(writer.reader, after)
-    writer.record(CampaignUpdatedDetail(system=system.id, before=before, after=after))
+    reader, before = writer.reader, writer.state.settings
+    await writer.play(change_settings, changed_settings(before, request))
+    if may_break_sheets(before, reader.settings):
+        async for character in paced(await all_characters(reader.db, reader.campaign_id, reader.game)):
+            require_sheet_holds(character, reader.settings)
 
 
 class DeleteCampaignInput(Input):
@@ -192,9 +182,7 @@ async def delete_campaign(caller: Caller, request: DeleteCampaignInput) -> Remov
     async with caller.service.database.transaction() as db:
         writer, _ = await lock_for_write(db, caller, request.campaign_id)
         if request.name != writer.state.settings.name:
-            raise InvalidInput(
-                "That is not the campaign's name. Repeat it exactly to erase the campaign.", "name"
-            )
+            raise InvalidInput(_OTHER_NAME, "name")
         await campaigns.delete_campaign(db, request.campaign_id)
     after_commit(writer)
     return Removed(id=request.campaign_id)

@@ -3,18 +3,20 @@
 import hashlib
 import tempfile
 from collections.abc import AsyncIterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import IO
 
 from rollbook.audit.verifier import Fault, Unreadable, Verification
-from rollbook.audit.verifier.referee import typed
+from rollbook.audit.verifier.format.envelopes import typed
 from rollbook.errors import InvalidInput, TooLarge, Unavailable
 from rollbook.log.details.campaign import CampaignCreatedDetail, CampaignImportedDetail
 from rollbook.log.entry import LogEntry
 from rollbook.log.state import Role
 from rollbook.operations.campaign.campaigns import CampaignCreated, commit_new_campaign, new_campaign_writer
-from rollbook.operations.campaign.members import AddMemberInput, admit
+from rollbook.operations.campaign.members import admit
 from rollbook.operations.campaign.play_sessions import NextPlaySessionInput, open_play_session
+from rollbook.referee.members import AddMemberInput
 from rollbook.runtime.idempotency import KeyedRequest
 from rollbook.runtime.pacing import paced
 from rollbook.runtime.runner import Answered
@@ -57,7 +59,7 @@ async def import_campaign(
     It has a new id and key, the same log, members and characters, one added GM and a new play session.
     """
     await caller.require_operator()
-    keyed = KeyedRequest.of(key, "import_campaign", request)
+    keyed = KeyedRequest.of(key, "importCampaign", request)
     _require_within(caller.service.import_limit, declared_size)
     try:
         with tempfile.TemporaryFile() as file, tempfile.TemporaryFile() as scratch:
@@ -65,7 +67,7 @@ async def import_campaign(
             log = await _verified(file, scratch)
             file.truncate(0)
             if keyed:
-                keyed = KeyedRequest(keyed.key, hashlib.sha256(keyed.fingerprint + digest).digest())
+                keyed = replace(keyed, upload=digest)
             return await commit_new_campaign(caller, keyed, partial(_continue, caller, request, log))
     except OSError as error:
         raise Unavailable(f"The server cannot keep the export while it works: {error.strerror}.") from None
@@ -100,7 +102,7 @@ async def _verified(file: IO[bytes], scratch: IO[bytes]) -> Verification:
             f"Entry {log.first_shut} is sealed and has no opening, so this is not a GM's export. "
             "Ask a GM to export the campaign."
         )
-    if foreign := log.referee.first_foreign:
+    if foreign := log.replay.first_foreign:
         raise InvalidInput(
             f"Entry {foreign.index} was not written by a Rollbook that this one knows. Upgrade Rollbook."
         )
@@ -115,8 +117,8 @@ async def _continue(caller: Caller, request: ImportInput, log: Verification, db:
     assert isinstance(created, CampaignCreatedDetail)
     writer = await new_campaign_writer(db, caller, created.settings)
     unsaved = 0
-    async for index in paced(range(len(log.shelf))):
-        written = log.shelf[index]
+    async for index in paced(range(len(log.spool))):
+        written = log.spool[index]
         writer.ledger.add(_entry(log, index), written)
         unsaved += len(written.body or written.leaf)
         if unsaved > _BATCH_BYTES:
@@ -135,7 +137,7 @@ async def _continue(caller: Caller, request: ImportInput, log: Verification, db:
 
 
 def _entry(log: Verification, index: int) -> LogEntry:
-    body = log.shelf.body(index)
+    body = log.spool.body(index)
     assert body, "every entry has its opening"
     if "member" not in body.model_fields_set:
         raise InvalidInput(f"Entry {index} does not say which member wrote it, so no Rollbook did.")
@@ -144,8 +146,14 @@ def _entry(log: Verification, index: int) -> LogEntry:
 
 def _members(log: Verification) -> Iterator[MemberRow]:
     listed = {member.id: member for member in parse_input(_Header, log.header).members}
-    for member_id, seat in log.roles.seats.items():
+    for member_id, tenure in log.roles.tenures.items():
         member = listed.get(member_id) or parse_input(_Listed, {"id": member_id, "name": _NAMELESS})
         yield MemberRow(
-            member_id, member.name, seat.role, seat.revoked, member.external_id, seat.joined, seat.changed
+            member_id,
+            member.name,
+            tenure.role,
+            tenure.revoked,
+            member.external_id,
+            tenure.joined,
+            tenure.changed,
         )

@@ -4,6 +4,7 @@ import secrets
 
 from rollbook.audit.seeds import chosen_master, commitment, lane_seed
 from rollbook.errors import Conflict
+from rollbook.language import Phrase
 from rollbook.log.details.play_sessions import (
     DiceCutDetail,
     HiddenSeedDetail,
@@ -11,10 +12,11 @@ from rollbook.log.details.play_sessions import (
     PlaySessionOpenedDetail,
 )
 from rollbook.log.entry import Lane
-from rollbook.log.state import Role
+from rollbook.log.kinds import EntryKind
 from rollbook.referee.inputs import Entropy, Nothing
+from rollbook.referee.permissions import GM, WRITERS
 from rollbook.runtime.reader import Reader
-from rollbook.runtime.runner import GM, writes
+from rollbook.runtime.runner import writes
 from rollbook.runtime.writer import Writer
 from rollbook.shapes import Input, Label, Name, Reason
 from rollbook.store import play_sessions
@@ -23,6 +25,11 @@ from rollbook.views.campaigns import PlaySession
 from rollbook.views.paging import Page, Paging, page_of
 
 MASTER_BYTES = 32
+
+_SEED_USED = Phrase(
+    "Play session {number} had that seed already. Choose another.",
+    "Это зерно уже было в игровой сессии {number}. Выберите другое.",
+)
 
 
 class NextPlaySessionInput(Input):
@@ -34,10 +41,10 @@ class NextPlaySessionInput(Input):
     """Any text, for dice that can be repeated. They are then marked SEEDED, not FAIR."""
 
 
-def open_play_session(writer: Writer, number: int, request: NextPlaySessionInput) -> int:
+def open_play_session(writer: Writer, number: int, request: NextPlaySessionInput) -> None:
     master = secrets.token_bytes(MASTER_BYTES) if request.seed is None else chosen_master(request.seed)
     writer.reader.head.master = master
-    return writer.record(
+    writer.record(
         PlaySessionOpenedDetail(
             number=number,
             title=request.title,
@@ -57,7 +64,7 @@ async def next_play_session(writer: Writer, request: NextPlaySessionInput) -> No
         if number := await play_sessions.play_session_committed_to(
             writer.reader.db, head.campaign_id, promised
         ):
-            raise Conflict(f"Play session {number} had that seed already. Choose another.", "seed")
+            raise Conflict(_SEED_USED, "seed", number=number)
     number, master = head.play_session, head.master
     writer.record(PlaySessionClosedDetail(number=number, public_seed=lane_seed(master, Lane.PUBLIC).hex()))
     writer.record(
@@ -66,7 +73,7 @@ async def next_play_session(writer: Writer, request: NextPlaySessionInput) -> No
     open_play_session(writer, number + 1, request)
 
 
-@writes((), recorded, operator=True)
+@writes((None,), recorded)
 async def reseed_after_restore(writer: Writer, request: Nothing) -> None:
     """A restored backup would draw the dice again that were drawn after it was made."""
     await next_play_session.act(writer, NextPlaySessionInput())
@@ -81,10 +88,9 @@ class CutDiceInput(Input):
     """The public commitment that the sender saw. The cut is refused if the play session has changed."""
 
 
-@writes({Role.PLAYER}, recorded)
+@writes(WRITERS[EntryKind.DICE_CUT], recorded)
 async def cut_dice(writer: Writer, request: CutDiceInput) -> None:
     """Mixes a player's own text into the rest of this play session's dice. A GM may not."""
-    writer.require_commitment(request.commitment)
     writer.record(DiceCutDetail(entropy=request.entropy))
 
 

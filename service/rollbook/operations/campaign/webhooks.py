@@ -8,12 +8,14 @@ from typing import Annotated
 from pydantic import Field
 
 from rollbook.errors import Conflict, InvalidInput, NotFound
+from rollbook.language import Phrase
 from rollbook.log.kinds import EntryKind
 from rollbook.referee.inputs import Nothing
+from rollbook.referee.permissions import GM, require_role
 from rollbook.runtime.addresses import checked_addresses, parse_url
 from rollbook.runtime.idempotency import Outcome
 from rollbook.runtime.reader import Reader, open_campaign
-from rollbook.runtime.runner import GM, Answered, writes
+from rollbook.runtime.runner import writes
 from rollbook.runtime.service import Caller
 from rollbook.runtime.tokens import new_id
 from rollbook.runtime.writer import Writer
@@ -23,6 +25,16 @@ from rollbook.store.webhooks import WebhookRow
 from rollbook.views.answers import Removed
 
 MOST_WEBHOOKS = 50
+
+_NO_WEBHOOK = Phrase("There is no such webhook in this campaign.", "В кампании нет такого вебхука.")
+_REMOVED_SINCE = Phrase(
+    "This request was done, and its webhook was removed since. Use a new key.",
+    "Этот запрос выполнен, а его вебхук с тех пор удалён. Возьмите новый ключ.",
+)
+_FULL = Phrase(
+    "A campaign has at most {most} webhooks. Remove one first.",
+    "В кампании не больше {most} вебхуков. Сначала удалите один.",
+)
 
 
 class WebhookFormat(StrEnum):
@@ -46,7 +58,7 @@ class Webhook(Shape):
     disabled: bool
     """Whether the receiver said that it is gone. Nothing more is sent."""
     last_error: str | None
-    """Why the latest keyed failed; null if it succeeded."""
+    """Why the latest attempt failed; null if it succeeded."""
 
 
 class WebhookAdded(Shape):
@@ -60,10 +72,6 @@ class WebhookAdded(Shape):
 
 def _view(row: WebhookRow) -> Webhook:
     return Webhook.model_validate(row, from_attributes=True)
-
-
-def _no_such_webhook() -> NotFound:
-    return NotFound("There is no such webhook in this campaign.", "webhookId")
 
 
 class AddWebhookInput(Input):
@@ -81,16 +89,20 @@ async def _added(reader: Reader, outcome: Outcome) -> WebhookAdded:
     for row in await webhooks.all_webhooks(reader.db, reader.campaign_id):
         if row.id == outcome.subject:
             return WebhookAdded(webhook=_view(row), secret=row.secret)
-    raise Conflict(
-        "This request was done, and its webhook was removed since. Use a new key.", "idempotencyKey"
-    )
+    raise Conflict(_REMOVED_SINCE, "idempotencyKey")
 
 
-@writes(GM, _added)
-async def _keep_webhook(writer: Writer, request: AddWebhookInput) -> None:
+async def _check_address(caller: Caller, campaign_id: str, request: AddWebhookInput) -> None:
+    require_role((await open_campaign(caller, campaign_id)).viewer, GM)
+    await checked_addresses(parse_url(request.url), caller.service.webhook_allow)
+
+
+@writes(GM, _added, before_lock=_check_address)
+async def add_webhook(writer: Writer, request: AddWebhookInput) -> None:
+    """Posts each entry from now on to a URL: in order, at least once, as a spectator sees it. For a GM."""
     reader = writer.reader
     if len(await webhooks.all_webhooks(reader.db, reader.campaign_id)) >= MOST_WEBHOOKS:
-        raise InvalidInput(f"A campaign has at most {MOST_WEBHOOKS} webhooks. Remove one first.")
+        raise InvalidInput(_FULL, most=MOST_WEBHOOKS)
     writer.subject = new_id()
     row = WebhookRow(
         campaign_id=reader.campaign_id,
@@ -104,16 +116,6 @@ async def _keep_webhook(writer: Writer, request: AddWebhookInput) -> None:
     await webhooks.add_webhook(reader.db, row)
 
 
-async def add_webhook(
-    caller: Caller, campaign_id: str, request: AddWebhookInput, key: str | None = None
-) -> Answered[WebhookAdded]:
-    """A GM's. Posts each entry from now on to a URL: in order, at least once, as a spectator sees it."""
-    (await open_campaign(caller, campaign_id)).require_gm("add a webhook")
-    # Before the campaign's lock is taken, since looking up a name can be slow.
-    await checked_addresses(parse_url(request.url), caller.service.webhook_allow)
-    return await _keep_webhook(caller, campaign_id, request, key)
-
-
 class RemoveWebhookInput(Input):
     campaign_id: Id
     """The campaign."""
@@ -124,9 +126,9 @@ class RemoveWebhookInput(Input):
 async def remove_webhook(caller: Caller, request: RemoveWebhookInput) -> Removed:
     """A GM's. Removes a webhook. What it has not delivered is not sent."""
     reader = await open_campaign(caller, request.campaign_id)
-    reader.require_gm("remove a webhook")
+    require_role(reader.viewer, GM)
     if not await webhooks.remove_webhook(reader.db, reader.campaign_id, request.webhook_id):
-        raise _no_such_webhook()
+        raise NotFound(_NO_WEBHOOK, "webhookId")
     return Removed(id=request.webhook_id)
 
 
@@ -147,4 +149,4 @@ async def get_webhook(reader: Reader, request: WebhookQuery) -> Webhook:
     for webhook in await list_webhooks(reader, Nothing()):
         if webhook.id == request.webhook_id:
             return webhook
-    raise _no_such_webhook()
+    raise NotFound(_NO_WEBHOOK, "webhookId")

@@ -2,8 +2,9 @@
 
 from rollbook.errors import RuleViolation, at
 from rollbook.language import Language
-from rollbook.operations.campaign.options import Formulas, checked_formulas, checked_options
+from rollbook.referee.creation import placed
 from rollbook.referee.inputs import OptionsInput, SheetInput
+from rollbook.referee.options import Formulas, checked_formulas, checked_options
 from rollbook.rules.sheets import Formula, House, Problem, Stat, StatDefinition
 from rollbook.runtime.service import Caller
 from rollbook.shapes import Input, Shape
@@ -67,16 +68,9 @@ class CharacterPreview(Shape):
     """What the GM should look at."""
 
 
-def placed(problems: tuple[Problem, ...], system_id: str) -> tuple[Problem, ...]:
-    """With fields that start from the whole input, not from the system's part of it."""
-    return tuple(
-        each.but(field=".".join(filter(None, ("sheet", system_id, each.field)))) for each in problems
-    )
-
-
 async def preview_character(caller: Caller, request: PreviewCharacterInput) -> CharacterPreview:
     """The character calculator: derives a sheet and checks it against the creation limits. Needs no token."""
-    system = SYSTEMS[request.sheet.system_id]
+    system, language = SYSTEMS[request.sheet.system_id], caller.language or request.language
     options = checked_options(system, request.options)
     formulas = checked_formulas(system, request.formulas, options)
     house = House(options, {formula.name: formula.expression for formula in formulas})
@@ -85,10 +79,10 @@ async def preview_character(caller: Caller, request: PreviewCharacterInput) -> C
             draft = system.sheets.draft(request.sheet.of(system, "sheet"), house)
     except RuleViolation as breach:
         # Formulas are known to work only within the limits that bind even the GM, so nothing is derived.
-        problem = Problem(field=breach.field, message=breach.message)
+        problem = Problem.of(breach.phrase, breach.field).worded(language)
         return CharacterPreview(stats=(), problems=(problem,), warnings=())
     return CharacterPreview(
         stats=tuple(system.sheets.stats(draft.sheet, house, request.language)),
-        problems=placed(draft.problems, system.id),
-        warnings=placed(draft.warnings, system.id),
+        problems=tuple(each.worded(language) for each in placed(draft.problems, system.id)),
+        warnings=tuple(each.worded(language) for each in placed(draft.warnings, system.id)),
     )

@@ -24,6 +24,7 @@ DSA5_LITE = GameSystem(
         resolution_given=roll_shapes.Dsa5LiteResolutionGiven,
     ),
     sheets=sheets,
+    as_sent=sheets.before_rolling,
     checks=checks,
     combat=combat,
     decisions=decisions,

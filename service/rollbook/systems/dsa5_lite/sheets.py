@@ -82,6 +82,10 @@ def with_rolled(sheet: Dsa5LiteSheet, faces: Sequence[int]) -> Dsa5LiteSheet:
     return sheet.but(attributes=sheet.attributes.but(**rolled))
 
 
+def before_rolling(sheet: Dsa5LiteSheet) -> Dsa5LiteSheet:
+    return sheet.but(attributes=Dsa5LiteAttributes()) if sheet.roll_attributes else sheet
+
+
 def revise(sheet: Dsa5LiteSheet, request: Dsa5LiteSheetInput, house: House[Dsa5LiteOptions]) -> Dsa5LiteSheet:
     # A client that sends back the whole sheet that it read is not asking for a second roll.
     sent_back = sheet.roll_attributes and request.attributes is not None

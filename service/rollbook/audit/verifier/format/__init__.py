@@ -1,0 +1,1 @@
+"""What any implementation of the format checks, whatever the game."""

@@ -1,0 +1,175 @@
+"""Play sessions, their seeds, and the dice that were drawn from them."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from rollbook.audit.seeds import DiceStream, commitment
+from rollbook.audit.verifier.faults import EntryFault, Fault
+from rollbook.audit.verifier.format.envelopes import (
+    Body,
+    ClosedData,
+    CutData,
+    Drawn,
+    HiddenSeedData,
+    Leaf,
+    OpenedData,
+    data_of,
+)
+from rollbook.audit.verifier.format.spool import EntrySpool
+from rollbook.log.entry import Draw, Lane
+from rollbook.log.kinds import EntryKind
+
+
+@dataclass
+class _Seed:
+    """One lane of one play session."""
+
+    commitment: str | None = None
+    value: bytes | None = None
+    waiting: "array[int]" = field(default_factory=lambda: array("Q"))
+    """The entries whose dice are still to be checked."""
+
+
+@dataclass
+class PlaySession:
+    number: int
+    chosen: bool = False
+    abandoned: bool = False
+    rolls: int = 0
+    seeds: dict[Lane, _Seed] = field(default_factory=lambda: {lane: _Seed() for lane in Lane})
+    hidden_seed_index: int | None = None
+
+    @property
+    def unchecked(self) -> int:
+        return sum(len(seed.waiting) for seed in self.seeds.values())
+
+
+class Draws:
+    def __init__(self, spool: EntrySpool) -> None:
+        self.sessions = [PlaySession(1)]
+        self.verified = 0
+        self.sealed = 0
+        """Entries that are left shut, other than hidden seeds."""
+        self._spool = spool
+        self._commitments: set[str] = set()
+        self._due: EntryKind | None = None
+        """The kind that the next entry must have."""
+        self._ready: list[_Seed] = []
+        self._start_counting()
+
+    def _start_counting(self) -> None:
+        self._cut = ""
+        unopened = self.sealed
+        self._next: defaultdict[tuple[Lane, str], tuple[int, int]] = defaultdict(lambda: (0, unopened))
+        """For each lane and entropy, the next `n`, and how many entries had been left shut by its last."""
+
+    @property
+    def begun(self) -> bool:
+        return bool(self._commitments)
+
+    def follow(self, leaf: Leaf, *, by_player: bool) -> None:
+        due, self._due = self._due, None
+        if due is EntryKind.HIDDEN_SEED and leaf.kind in (due, EntryKind.SEALED):
+            self.sessions[-1].hidden_seed_index, self._due = leaf.index, EntryKind.PLAY_SESSION_OPENED
+        elif due and leaf.kind != due:
+            raise EntryFault(leaf.index, f"should be a {due}, but is a {leaf.kind}")
+        elif leaf.kind == EntryKind.SEALED:
+            self.sealed += 1
+        if not isinstance(leaf, Body):
+            return
+        if leaf.draw:
+            self._count(leaf.index, leaf.draw, by_player)
+        self._take_opened(leaf)
+        match leaf.kind:
+            case EntryKind.PLAY_SESSION_OPENED:
+                self._open(leaf, is_due=due is not None)
+            case EntryKind.PLAY_SESSION_CLOSED:
+                closed = data_of(leaf, ClosedData)
+                self._reveal(leaf.index, self.sessions[-1], closed.number, Lane.PUBLIC, closed.public_seed)
+                self._due = EntryKind.HIDDEN_SEED
+            case EntryKind.CAMPAIGN_IMPORTED:
+                self.sessions[-1].abandoned, self._due = True, EntryKind.PLAY_SESSION_OPENED
+            case EntryKind.DICE_CUT:
+                self._cut = data_of(leaf, CutData).entropy
+
+    def _take_opened(self, body: Body) -> None:
+        session = self.sessions[-1]
+        if (body.kind == EntryKind.HIDDEN_SEED) != (body.index == session.hidden_seed_index):
+            raise EntryFault(body.index, "is out of place: HIDDEN_SEED follows each closing, and only that")
+        if body.kind == EntryKind.HIDDEN_SEED:
+            hidden = data_of(body, HiddenSeedData)
+            self._reveal(body.index, session, hidden.number, Lane.HIDDEN, hidden.hidden_seed)
+        if draw := body.draw:
+            session.rolls += 1
+            session.seeds[draw.lane].waiting.append(body.index)
+
+    def check_dice(self) -> Iterator[None]:
+        """Recomputes each roll whose seed has become known, and pauses after each."""
+        while self._ready:
+            seed = self._ready.pop()
+            for index in seed.waiting:
+                assert seed.value
+                entry = self._spool.json(index)
+                stream = DiceStream(seed.value, Draw(*(entry["draw"][name] for name in Draw._fields)))
+                physical = entry.get("physical", 0)
+                for place, (sides, face) in enumerate(entry["dice"][physical:], start=physical + 1):
+                    if face != (fair := stream.face(sides)):
+                        raise EntryFault(
+                            index, f"shows {face} on die {place}, a d{sides}, but its seed gives {fair}"
+                        )
+                self.verified += 1
+                yield
+            del seed.waiting[:]
+
+    def finish(self) -> None:
+        if self._due:
+            raise Fault(f"The log ends where a {self._due} entry should follow.")
+        if self.sessions[0].rolls and not self.begun:
+            raise Fault("The log has dice, but no play session that commits to their seed.")
+
+    def _open(self, body: Body, *, is_due: bool) -> None:
+        opened = data_of(body, OpenedData)
+        if self.begun:
+            number = self.sessions[-1].number
+            if not is_due:
+                raise EntryFault(body.index, f"opens a play session while play session {number} is open")
+            self.sessions.append(PlaySession(number + 1))
+            self._start_counting()
+        session = self.sessions[-1]
+        if opened.number != session.number:
+            raise EntryFault(body.index, f"opens play session {opened.number}, not {session.number}")
+        session.chosen = opened.chosen
+        for lane, promised in zip(Lane, (opened.public_commitment, opened.hidden_commitment), strict=True):
+            if promised in self._commitments:
+                raise EntryFault(body.index, f"uses the commitment {promised} again, whose seed may be known")
+            self._commitments.add(promised)
+            session.seeds[lane].commitment = promised
+
+    def _reveal(self, index: int, session: PlaySession, number: int, lane: Lane, value: str) -> None:
+        seed = session.seeds[lane]
+        if number != session.number or seed.commitment is None:
+            raise EntryFault(index, f"closes play session {number}, which is not the open one")
+        seed.value = bytes.fromhex(value)
+        if (found := commitment(seed.value)) != seed.commitment:
+            raise EntryFault(
+                index,
+                f"reveals a {lane} seed whose commitment is {found}, not the {seed.commitment} promised",
+            )
+        self._ready.append(seed)
+
+    def _count(self, index: int, draw: Drawn, by_player: bool) -> None:
+        if not by_player and draw.entropy != self._cut:
+            raise EntryFault(
+                index,
+                f'draws with the entropy "{draw.entropy}", not the cut "{self._cut}". '
+                "Only a player may choose the entropy",
+            )
+        least, unopened_then = self._next[draw.lane, draw.entropy]
+        most = least + (self.sealed - unopened_then if draw.lane is Lane.HIDDEN else 0)
+        if not least <= draw.n <= most:
+            expected = least if least == most else f"from {least} to {most}"
+            what = "repeats" if draw.n < least else "skips"
+            raise EntryFault(index, f"{what} a {draw.lane} draw: its n is {draw.n}, and should be {expected}")
+        self._next[draw.lane, draw.entropy] = draw.n + 1, self.sealed

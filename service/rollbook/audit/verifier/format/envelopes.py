@@ -1,0 +1,127 @@
+"""What the format itself says of entries, whoever wrote them and whatever their game."""
+
+import re
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field, StrictBool, StrictInt, ValidationError
+
+from rollbook.audit.verifier.faults import EntryFault
+from rollbook.log.details import read_detail
+from rollbook.log.entry import ENTROPY_PATTERN, Draw, Lane, LogEntry
+from rollbook.log.kinds import EntryKind
+from rollbook.log.state import Role
+from rollbook.shapes import Shape, ShapeT
+
+_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
+
+
+def _in_log_form(time: str) -> str:
+    if not (_TIME.fullmatch(time) and datetime.fromisoformat(time)):
+        raise ValueError("it should be written like 2026-12-25T19:04:05.123Z")
+    return time
+
+
+Natural = Annotated[StrictInt, Field(ge=0)]
+Hex32 = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+Entropy = Annotated[str, Field(pattern=ENTROPY_PATTERN)]
+_Sides = Annotated[StrictInt, Field(ge=1, le=2**32)]
+_Time = Annotated[str, AfterValidator(_in_log_form)]
+
+
+class Leaf(Shape):
+    index: Natural
+    time: _Time
+    kind: str
+
+
+class Placeholder(Leaf):
+    seal: Hex32
+
+
+class Drawn(Shape):
+    lane: Lane
+    entropy: Entropy
+    n: Natural
+
+
+class Body(Leaf):
+    member: str | None = None
+    referee: Any = 1
+    dice: tuple[tuple[_Sides, StrictInt], ...] = ()
+    physical: Natural = 0
+    draw: Drawn | None = None
+    audience: tuple[str, ...] | None = None
+    data: Any = None
+
+
+class Opening(Shape):
+    salt: Hex32
+    body: dict[str, Any]
+
+
+class KeyData(Shape):
+    origin: Annotated[str, Field(pattern="^rollbook/[!-~]+$")]
+    public_key: Hex32
+
+
+class ImportData(KeyData):
+    receipt: str
+
+
+class MemberData(Shape):
+    id: str
+    role: Role
+    revoked: StrictBool
+
+
+class OpenedData(Shape):
+    number: StrictInt
+    chosen: StrictBool
+    public_commitment: Hex32
+    hidden_commitment: Hex32
+
+
+class ClosedData(Shape):
+    number: StrictInt
+    public_seed: Hex32
+
+
+class HiddenSeedData(Shape):
+    number: StrictInt
+    hidden_seed: Hex32
+
+
+class CutData(Shape):
+    entropy: Entropy
+
+
+class AboutData(Shape):
+    index: Natural
+
+
+def malformed(index: int, error: ValidationError, path: str) -> EntryFault:
+    fault = error.errors(include_url=False, include_input=False)[0]
+    where = ".".join(str(step) for step in (path, *fault["loc"]) if step != "")
+    reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    return EntryFault(index, f"is malformed at {where}: {reason}" if where else "is not a JSON object")
+
+
+def shaped(shape: type[ShapeT], value: Any, index: int, path: str = "") -> ShapeT:
+    try:
+        return shape.model_validate(value, by_name=False)
+    except ValidationError as error:
+        raise malformed(index, error, path) from None
+
+
+def data_of(body: Body, shape: type[ShapeT]) -> ShapeT:
+    return shaped(shape, body.data, body.index, "data")
+
+
+def typed(body: Body) -> LogEntry:
+    """Reads an entry of a known kind. Raises `ValidationError` or `InvalidInput` if its data is not ours."""
+    draw = Draw(body.draw.lane, body.draw.entropy, body.draw.n) if body.draw else None
+    data = read_detail(EntryKind(body.kind), body.data)
+    return LogEntry(
+        body.index, body.time, body.member, data, body.dice, body.physical, draw, body.audience, body.referee
+    )

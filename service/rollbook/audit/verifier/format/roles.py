@@ -1,0 +1,56 @@
+"""Who was a member at each entry, and which kinds of entry their role allowed."""
+
+from dataclasses import dataclass
+
+from rollbook.audit.verifier.faults import EntryFault
+from rollbook.audit.verifier.format.envelopes import Body, MemberData, data_of
+from rollbook.log.kinds import KNOWN_KINDS, EntryKind
+from rollbook.log.state import Role
+from rollbook.referee.permissions import WRITERS
+
+
+@dataclass(slots=True)
+class Tenure:
+    role: Role
+    revoked: bool
+    joined: int
+    changed: int
+    """The indexes of the entries that added the member and last changed them."""
+
+
+class Roles:
+    def __init__(self) -> None:
+        self.tenures: dict[str, Tenure] = {}
+
+    def is_player(self, member_id: str | None) -> bool:
+        return member_id in self.tenures and self.tenures[member_id].role is Role.PLAYER
+
+    def follow(self, body: Body, *, ours: bool) -> None:
+        """Only a log that is `ours` tells what an operator is for: the format alone does not."""
+        if body.kind not in KNOWN_KINDS:
+            return
+        if body.member is None:
+            if body.kind == EntryKind.DICE_CUT or (ours and None not in WRITERS[body.kind]):
+                raise EntryFault(body.index, f"is a {body.kind}, which the operator may not write")
+        elif self.tenures or None not in WRITERS[body.kind]:
+            self._require_allowed(body, body.member)
+        if body.kind in (EntryKind.MEMBER_ADDED, EntryKind.MEMBER_UPDATED):
+            self._note(body, data_of(body, MemberData))
+
+    def _require_allowed(self, body: Body, member_id: str) -> None:
+        tenure = self.tenures.get(member_id)
+        if tenure is None or tenure.revoked:
+            why = "had been revoked" if tenure else "was no member"
+            raise EntryFault(body.index, f"was written by {member_id}, who {why}")
+        if tenure.role not in WRITERS[body.kind]:
+            role = "GM" if tenure.role is Role.GM else tenure.role.lower()
+            raise EntryFault(body.index, f"is a {body.kind}, which the role of a {role} does not allow")
+
+    def _note(self, body: Body, member: MemberData) -> None:
+        before = self.tenures.get(member.id)
+        if before and body.kind == EntryKind.MEMBER_ADDED:
+            raise EntryFault(body.index, f"adds {member.id}, who is a member already")
+        if not before and body.kind == EntryKind.MEMBER_UPDATED:
+            raise EntryFault(body.index, f"changes {member.id}, who is no member")
+        joined = before.joined if before else body.index
+        self.tenures[member.id] = Tenure(member.role, member.revoked, joined, body.index)

@@ -1,0 +1,54 @@
+"""The entries that have been read, for those that refer back to them."""
+
+import struct
+from array import array
+from typing import IO, Any
+
+import orjson
+
+from rollbook.audit.seals import Written
+from rollbook.audit.verifier.format.envelopes import Body
+from rollbook.log.kinds import EntryKind
+
+_LENGTHS = struct.Struct("3I")
+
+
+class EntrySpool:
+    """Keeps their bytes in a scratch file, so that a log takes eight bytes of memory for each entry."""
+
+    def __init__(self, scratch: IO[bytes]) -> None:
+        self._scratch = scratch
+        self._offsets = array("Q")
+        self._end = 0
+        self._at_end = False
+
+    def __len__(self) -> int:
+        return len(self._offsets)
+
+    def __getitem__(self, index: int) -> Written:
+        self._scratch.seek(self._offsets[index])
+        self._at_end = False
+        leaf, salt, body = map(self._scratch.read, _LENGTHS.unpack(self._scratch.read(_LENGTHS.size)))
+        return Written(leaf, salt or None, body or None)
+
+    def append(self, written: Written) -> None:
+        if not self._at_end:
+            # Seeking empties the file's buffer, which is too slow for every entry.
+            self._scratch.seek(self._end)
+            self._at_end = True
+        leaf, salt, body = written.leaf, written.salt or b"", written.body or b""
+        self._offsets.append(self._end)
+        self._end += self._scratch.write(_LENGTHS.pack(len(leaf), len(salt), len(body)) + leaf + salt + body)
+
+    def json(self, index: int) -> Any:
+        """The entry or, if it has been opened, its body."""
+        leaf, _, opened = self[index]
+        return orjson.loads(opened or leaf)
+
+    def body(self, index: int) -> Body | None:
+        """None if it is sealed, and has not been opened."""
+        leaf, _, opened = self[index]
+        entry = orjson.loads(opened or leaf)
+        if entry["kind"] == EntryKind.SEALED:
+            return None
+        return Body.model_validate(entry | {"audience": entry.get("audience") or ()} if opened else entry)

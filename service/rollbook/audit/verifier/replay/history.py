@@ -1,0 +1,103 @@
+"""Answering the referee's questions from the entries of an export that have been read."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from rollbook.audit.seals import Written
+from rollbook.audit.verifier.format.envelopes import typed
+from rollbook.audit.verifier.format.spool import EntrySpool
+from rollbook.audit.verifier.replay.knowledge import Knowledge
+from rollbook.log.access import ONLOOKER, Audience
+from rollbook.log.details.base import Facts
+from rollbook.log.entry import LogEntry
+from rollbook.log.kinds import EntryKind
+from rollbook.log.state import Doubt
+from rollbook.referee.history import Latest, Past
+from rollbook.rules.sheets import SecretSheet
+
+
+class _Mark(NamedTuple):
+    index: int  # type: ignore[assignment]
+    kind: EntryKind
+    rolled: bool
+    audience: Audience
+
+
+class ExportHistory:
+    """A `History` that sees through the eyes of `writer`."""
+
+    def __init__(self, spool: EntrySpool, knowledge: Knowledge) -> None:
+        self.writer = ONLOOKER
+        self._spool = spool
+        self._knowledge = knowledge
+        self._voided: set[int] = set()
+        self._revealed: set[int] = set()
+        self._referring: defaultdict[int, list[int]] = defaultdict(list)
+        self._marks: defaultdict[str | None, list[_Mark]] = defaultdict(list)
+        """By the id of the acting character, and of the encounter."""
+        self._session_start = 0
+        self._read = lru_cache(maxsize=1024)(self._read_anew)
+
+    def follow(self, entry: LogEntry, facts: Facts) -> None:
+        mark = _Mark(entry.index, entry.kind, bool(entry.dice), entry.audience)
+        for subject in filter(None, (facts.actor_id, facts.encounter_id)):
+            self._marks[subject].append(mark)
+        if facts.refers_to is not None:
+            self._referring[facts.refers_to].append(entry.index)
+            if entry.kind is EntryKind.VOIDED:
+                self._voided.add(facts.refers_to)
+            elif entry.kind is EntryKind.REVEALED:
+                self._revealed.add(facts.refers_to)
+        elif entry.kind is EntryKind.PLAY_SESSION_OPENED:
+            self._session_start = entry.index
+
+    def load_characters(self, ids: Iterable[str | None]) -> None:
+        """All that the export tells is in the state already."""
+
+    def load_encounter(self, encounter_id: str) -> None:
+        pass
+
+    def load_members(self) -> None:
+        pass
+
+    def _read_anew(self, index: int) -> tuple[LogEntry, Written]:
+        if (body := self._spool.body(index)) is None:
+            raise SecretSheet
+        return typed(body), self._spool[index]
+
+    def entry(self, index: int) -> Past | None:
+        if not 0 <= index < len(self._spool) - 1:
+            return None
+        entry, written = self._read(index)
+        audience = None if index in self._revealed else entry.audience
+        return Past(entry, audience, index in self._voided, written.salt, written.body)
+
+    def _standing(self, indexes: Iterable[int]) -> list[Past]:
+        return [past for past in map(self.entry, indexes) if past and not past.voided]
+
+    def pending(self) -> list[Past]:
+        return self._standing(sorted(self._knowledge.state.pending))
+
+    def referring_to(self, index: int) -> list[Past]:
+        return self._standing(self._referring.get(index, ()))
+
+    def latest(self, such: Latest) -> int | None:
+        for mark in reversed(self._marks[such.actor_id or such.encounter_id]):
+            if such.rolled and mark.index < self._session_start:
+                break
+            readable = mark.index in self._revealed or self.writer.may_open(mark.audience)
+            if (
+                mark.kind in such.kinds
+                and mark.rolled >= such.rolled
+                and readable
+                and mark.index not in self._voided
+            ):
+                return mark.index
+        return None
+
+    def holder_of(self, external_id: str) -> str | None:
+        holder = self._knowledge.state.characters.get(self._knowledge.holders.get(external_id, ""))
+        holds = holder and Doubt.SHEET not in holder.doubt and holder.dossier.external_id == external_id
+        return holder.id if holder and holds else None

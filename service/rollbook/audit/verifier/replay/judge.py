@@ -1,0 +1,141 @@
+"""Holding an entry against what the referee would have written in its place."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+from rollbook.audit.verifier.faults import EntryFault, Fault, require_same
+from rollbook.audit.verifier.format.spool import EntrySpool
+from rollbook.audit.verifier.replay.history import ExportHistory
+from rollbook.audit.verifier.replay.knowledge import Knowledge
+from rollbook.audit.verifier.replay.requests import ruling_for
+from rollbook.audit.verifier.replay.versions import Rules
+from rollbook.dice.source import EntryDice, ForcedDice, WrongDice
+from rollbook.errors import Refusal
+from rollbook.log.access import ONLOOKER, Viewer
+from rollbook.log.details.characters import CharacterCreatedDetail
+from rollbook.log.entry import LogEntry
+from rollbook.log.state import CampaignSettings, Doubt, Exposure
+from rollbook.referee.situation import Prepared, Ruling, Situation
+from rollbook.rules.sheets import Named
+
+_SOURCE = "by the sheets, the dice and the rules"
+
+
+class Judge:
+    def __init__(self, settings: CampaignSettings, spool: EntrySpool) -> None:
+        self._knowledge = Knowledge(settings)
+        self._state = self._knowledge.state
+        self._history = ExportHistory(spool, self._knowledge)
+        self._unfinished: tuple[Situation, Ruling, LogEntry] | None = None
+        """The rule that wrote the entry before, and may owe another."""
+
+    def miss_an_entry(self) -> None:
+        self._knowledge.miss_an_entry()
+        self._unfinished = None
+
+    def follow(self, entry: LogEntry, rules: Rules | None) -> None:
+        """Judges an entry, if its rules are known, and applies it."""
+        with _blaming(entry.index):
+            facts = entry.data.facts()
+            unsure = self._knowledge.assume(entry, facts)
+            unfinished, self._unfinished = self._unfinished, None
+            if rules and not (unfinished and self._continue(*unfinished, entry, unsure)):
+                self._judge_request(entry, rules, unsure)
+            self._knowledge.follow(entry, facts)
+            self._history.follow(entry, facts)
+
+    def _continue(
+        self, now: Situation, ruling: Ruling, last: LogEntry, entry: LogEntry, unsure: bool
+    ) -> bool:
+        """Judges the entry as one that its forerunner's rule owed. Returns False if none was owed."""
+        now.claim = entry.data
+        try:
+            prepared = ruling.send(last)
+        except StopIteration:
+            return False
+        require_same(entry.index, "member", entry.member, last.member, "by the entry before it")
+        self._hold(now, ruling, prepared, entry, unsure)
+        return True
+
+    def _judge_request(self, entry: LogEntry, rules: Rules, unsure: bool) -> None:
+        def judge(asked: LogEntry, unsure: bool) -> None:
+            member = self._state.members.get(entry.member or "")
+            self._history.writer = writer = Viewer(entry.member, member.role) if member else ONLOOKER
+            now = Situation(
+                self._state,
+                writer,
+                self._history,
+                partial(self._new_id, entry),
+                rules.game,
+                rules.referee,
+                rules.notation,
+                claim=entry.data,
+            )
+            if ruling := ruling_for(now, asked):
+                self._hold(now, ruling, next(ruling), entry, unsure)
+
+        try:
+            judge(entry, unsure)
+        except (Fault, Refusal, WrongDice):
+            if not (rules.referee == 1 and (original := self._original_of(entry))):
+                raise
+            judge(replace(entry, data=entry.data.but(copied_from=original)), True)
+
+    def _original_of(self, entry: LogEntry) -> str | None:
+        """Returns the character that an entry may be a copy of. Version 1 wrote a copy as a creation."""
+        if not isinstance(created := entry.data, CharacterCreatedDetail) or not created.after.dossier:
+            return None
+        copy, sheet = created.after, created.after.dossier.sheet
+        for each in self._state.characters.values():
+            alike = Doubt.SHEET in each.doubt or each.dossier.sheet == sheet
+            if alike and (each.owner_id, each.exposure) == (copy.owner_id, copy.exposure):
+                return each.id
+        if self._knowledge.complete or copy.exposure is Exposure.OPEN:
+            return None
+        self._knowledge.assume_of(unseen := Named(id="unseen", name=""), entry)
+        return unseen.id
+
+    def _new_id(self, entry: LogEntry) -> str:
+        facts = entry.data.facts()
+        told: str = facts.actor_id or facts.encounter_id or getattr(entry.data, "id", "")
+        if told in self._state.characters or told in self._state.encounters:
+            raise EntryFault(entry.index, f"gives something new the id {told}, which is taken")
+        return told
+
+    def _hold(
+        self, now: Situation, ruling: Ruling, prepared: Prepared, entry: LogEntry, unsure: bool
+    ) -> None:
+        recorded = ForcedDice(entry.dice[entry.physical :])
+        dice = EntryDice(now.faces, recorded.draw)
+        expected = prepared.play(dice)
+        same = partial(require_same, entry.index, source=_SOURCE)
+        same("kind", entry.kind, expected.kind)
+        if isinstance(expected, CharacterCreatedDetail):
+            expected = expected.but(warnings=getattr(entry.data, "warnings", ()))  # Wording is no rule.
+        if entry.data.__dict__ != expected.__dict__:
+            same("data", entry.data, expected)
+        recorded.finish()
+        now.faces.finish()
+        same("dice", entry.dice, tuple(dice.drawn))
+        if not (unsure and entry.audience is not None and prepared.audience is not None):
+            same("audience", entry.audience, prepared.audience)
+        self._unfinished = now, ruling, entry
+
+
+@contextmanager
+def _blaming(index: int) -> Iterator[None]:
+    """The rules trust what they are given, so a forged entry can make them fail in any way at all."""
+    try:
+        yield
+    except Fault:
+        raise
+    except WrongDice as error:
+        raise EntryFault(index, f"has the wrong dice: {error}") from None
+    except Refusal as refusal:
+        raise EntryFault(index, f"is against the rules: {refusal.message.rstrip('.')}") from None
+    except Exception as error:
+        raise EntryFault(
+            index, f"holds values that the rules cannot play ({type(error).__name__})"
+        ) from error

@@ -1,0 +1,72 @@
+"""Reading each entry as Rollbook writes it, for the judge. Another program's log goes without the rules."""
+
+from pydantic import ValidationError
+
+from rollbook.audit.verifier.faults import EntryFault
+from rollbook.audit.verifier.format.envelopes import Body, malformed, typed
+from rollbook.audit.verifier.format.spool import EntrySpool
+from rollbook.audit.verifier.replay.judge import Judge
+from rollbook.audit.verifier.replay.versions import Versions
+from rollbook.errors import InvalidInput
+from rollbook.log.details.base import OfSystem
+from rollbook.log.details.campaign import CampaignCreatedDetail
+from rollbook.log.entry import LogEntry
+from rollbook.log.kinds import KNOWN_KINDS, ROLLS, EntryKind
+from rollbook.rules.system import GameSystem
+
+_WITHOUT_CONSEQUENCE = ROLLS | {EntryKind.NOTE}
+
+
+class Replay:
+    def __init__(self, spool: EntrySpool) -> None:
+        self.game: GameSystem | None = None
+        """None for a campaign that is not in one of our systems."""
+        self.not_replayed = 0
+        """Rolls whose outcome was not played again."""
+        self.unread = 0
+        self.not_checked = 0
+        """Entries of a version of the rules that this Rollbook does not know."""
+        self.first_foreign: Body | None = None
+        """The first entry that no version of Rollbook up to this one could have written."""
+        self.judge: Judge | None = None
+        """None once the state cannot be followed."""
+        self._spool = spool
+
+    def follow(self, body: Body) -> None:
+        if body.index == 0:
+            self._begin(body)
+        rules = self._versions.rules_of(body) if self.game else None
+        entry = self._read(body, must=rules is not None) if self.game and body.kind in KNOWN_KINDS else None
+        self.unread += entry is None
+        self.not_checked += bool(self.game and not rules)
+        if not (entry and rules):
+            self.first_foreign = self.first_foreign or body
+            self.not_replayed += bool(body.dice or body.kind in ROLLS)
+        if entry and self.judge:
+            self.judge.follow(entry, rules)
+        elif body.kind in KNOWN_KINDS and body.kind not in _WITHOUT_CONSEQUENCE:
+            self.judge = None
+
+    def _begin(self, body: Body) -> None:
+        try:
+            created = typed(body).data
+        except (ValueError, InvalidInput):
+            return
+        if isinstance(created, CampaignCreatedDetail):
+            if created.settings.system != created.system:
+                raise EntryFault(0, "names two game systems")
+            self.game, self._versions = created.game, Versions(created.game)
+            self.judge = Judge(created.settings, self._spool)
+
+    def _read(self, body: Body, *, must: bool) -> LogEntry | None:
+        try:
+            entry = typed(body)
+        except ValidationError as error:
+            if must:
+                raise malformed(body.index, error, "data") from None
+            return None
+        except InvalidInput:
+            entry = None
+        if entry is None or (isinstance(entry.data, OfSystem) and entry.data.game is not self.game):
+            raise EntryFault(body.index, "is of another game system than its campaign")
+        return entry

@@ -1,0 +1,173 @@
+"""For each kind of entry, the request that would have led to it, put to the rule that answers such requests.
+
+One request can lead to many entries. Where each of them could have been asked for alone, it is judged so.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, cast, get_type_hints
+
+from rollbook.audit.verifier.faults import EntryFault
+from rollbook.log.access import visibility_of
+from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
+from rollbook.log.details.campaign import CampaignUpdatedDetail, MemberAddedDetail, MemberUpdatedDetail
+from rollbook.log.details.characters import (
+    CharacterAdjustedDetail,
+    CharacterCreatedDetail,
+    CharacterUpdatedDetail,
+)
+from rollbook.log.details.combat import ActionDetail, AttackDetail, AttackResolvedDetail, OrderSkippedDetail
+from rollbook.log.details.encounters import (
+    EncounterEndedDetail,
+    EncounterStartedDetail,
+    EncounterUpdatedDetail,
+    Muster,
+    TurnStartedDetail,
+)
+from rollbook.log.details.rolls import CheckDetail, CheckSide, NoteDetail, OpposedCheckDetail, RollDetail
+from rollbook.log.entry import LogEntry
+from rollbook.log.state import Dossier, Profile
+from rollbook.referee import attacks, checks, creation, encounters, members, options, rolls, rounds
+from rollbook.referee.character_changes import change_character
+from rollbook.referee.encounters import CombatantInput
+from rollbook.referee.inputs import AttackChoiceInput, AttackRulesInput, CheckInput, OneOf, SheetInput
+from rollbook.referee.orders import Order, OrderInput
+from rollbook.referee.permissions import own_character
+from rollbook.referee.reveals import reveal_entry
+from rollbook.referee.sides import SideInput
+from rollbook.referee.situation import Prepared, Ruling, Situation
+from rollbook.referee.vitals import adjust_character
+from rollbook.referee.voids import void_entry
+from rollbook.rules.sheets import Named, SecretSheet
+from rollbook.shapes import INT_MAX, Input, Shape
+
+
+def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
+    """Returns None for an entry that only the format has anything to say about."""
+    given: dict[str, Any] = {
+        "visibility": visibility_of(entry.audience),
+        "faces": [face for _, face in entry.dice[: entry.physical]],
+    }
+
+    def ask(rule: Callable[[Situation, Any], Ruling], **fields: Any) -> Ruling:
+        return rule(now, _request_shape(rule).model_construct(**given | entry.data.__dict__ | fields))
+
+    def member_of(shape: type[OneOf], value: Shape | None) -> Any:
+        return value and shape.model_construct({now.game.id}, **{now.game.id: value})
+
+    def side(told: CheckDetail | CheckSide) -> dict[str, Any]:
+        return {"character_id": _id(told.actor), "check": member_of(CheckInput, told.request)}
+
+    def order(told: AttackDetail | OrderSkippedDetail, request: Shape | None = None) -> dict[str, Any]:
+        ids = {"attacker_id": told.attacker.id, "target_ids": [each.id for each in told.targets]}
+        return ids | {"attack": member_of(AttackRulesInput, request)}
+
+    def in_round(told: AttackDetail | OrderSkippedDetail, request: Shape | None = None) -> Order:
+        orders = (OrderInput.model_construct(**order(told, request)),)
+        asked = rounds.ResolveRoundInput.model_construct(encounter_id=told.encounter_id or "", orders=orders)
+        return rounds.read_orders(now, asked)[0]
+
+    match data := entry.data:
+        case CheckDetail():
+            return ask(checks.roll_check, **side(data))
+        case RollDetail():
+            return ask(rolls.roll, expression=data.roll.expression, character_id=_id(data.actor))
+        case OpposedCheckDetail():
+            active, passive = (
+                SideInput.model_construct(**side(each)) for each in (data.active, data.passive)
+            )
+            return ask(checks.roll_opposed_check, active=active, passive=passive)
+        case NoteDetail():
+            return ask(rolls.add_note, text=data.label, character_id=_id(data.actor))
+        case AttackDetail(automatic=False):
+            return ask(attacks.attack, **order(data, data.request))
+        case AttackDetail():
+            # The orders still to come are not in the log, so a target may have kept back all its actions.
+            attack, encounter = in_round(data, data.request), now.encounter(data.encounter_id or "")
+            return _only(
+                rounds.carry_out(now, attack, encounter, lambda each: INT_MAX * (not data.was_ready(each)))
+            )
+        case OrderSkippedDetail():
+            return _only(rounds.skip(in_round(data), now.encounter(data.encounter_id or ""), data.cause))
+        case AttackResolvedDetail():
+            return ask(attacks.resolve_attack, choice=member_of(AttackChoiceInput, data.choice))
+        case ActionDetail():
+            return ask(attacks.take_action, character_id=data.character.id, wield=data.draws)
+        case EncounterStartedDetail():
+            return ask(encounters.start_encounter, name=data.after.name, combatants=_joining(data))
+        case EncounterUpdatedDetail():
+            leave = [each.id for each in data.leavers]
+            return ask(
+                encounters.update_encounter, encounter_id=data.after.id, join=_joining(data), leave=leave
+            )
+        case TurnStartedDetail():
+            return ask(encounters.next_turn, encounter_id=data.after.id)
+        case EncounterEndedDetail():
+            return ask(encounters.end_encounter, encounter_id=data.after.id)
+        case CharacterCreatedDetail(after=Profile(dossier=Dossier() as dossier)):
+            fields = dict(data.after, external_id=dossier.external_id)
+            if data.copied_from:
+                return ask(creation.copy_character, **fields, character_id=data.copied_from)
+            sheet = member_of(SheetInput, now.game.request_for(dossier.sheet))
+            return ask(creation.create_character, **fields, sheet=sheet)
+        case CharacterCreatedDetail():
+            raise EntryFault(entry.index, "should create a new character, with its sheet")
+        case CharacterUpdatedDetail():
+            character, after = own_character(now, data.character.id), data.after
+            if after.dossier and after.dossier.sheet != character.dossier.sheet:
+                now.game.sheets.revise(after.dossier.sheet, now.game.shapes.sheet_input(), now.house)
+            return change_character(
+                now, character, after.but(dossier=after.dossier or character.dossier), data.label
+            )
+        case CharacterAdjustedDetail(effects=(effect, *_)):
+            conditions = {
+                "add_conditions": effect.added_conditions,
+                "remove_conditions": effect.removed_conditions,
+            }
+            return ask(
+                adjust_character, character_id=data.character.id, life_change=effect.life_change, **conditions
+            )
+        case CharacterAdjustedDetail():
+            raise EntryFault(entry.index, "should have an effect")
+        case VoidedDetail():
+            return _void(now, data, ask)
+        case RevealedDetail():
+            return ask(reveal_entry)
+        case CampaignUpdatedDetail():
+            now.game.sheets.check_options(data.after.options)
+            return options.change_settings(now, data.after.but(system=now.game.id))
+        case MemberAddedDetail():
+            return ask(members.add_member)
+        case MemberUpdatedDetail():
+            return ask(members.update_member, member_id=data.id)
+    return None
+
+
+@cache
+def _request_shape(rule: Callable[..., Ruling]) -> type[Input]:
+    return cast(type[Input], get_type_hints(rule)["request"])
+
+
+def _id(named: Named | None) -> str | None:
+    return named.id if named else None
+
+
+def _only(prepared: Prepared) -> Ruling:
+    yield prepared
+
+
+def _joining(muster: Muster) -> list[CombatantInput]:
+    return [
+        CombatantInput(character_id=each.character.id, initiative=None if each.roll else each.initiative)
+        for each in muster.joiners
+    ]
+
+
+def _void(now: Situation, void: VoidedDetail, ask: Callable[..., Ruling]) -> Ruling | None:
+    """A resolution that is voided for good is the first step in voiding its attack."""
+    try:
+        target = now.entry(void.index).entry.data
+    except SecretSheet:
+        return None
+    for_good = isinstance(target, AttackResolvedDetail) and void.reopens is None
+    return ask(void_entry, index=target.facts().refers_to if for_good else void.index)

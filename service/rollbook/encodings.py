@@ -1,0 +1,17 @@
+"""Telling how a user's file was saved. Every reader of one starts here."""
+
+import charset_normalizer
+
+_SAVED_AS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
+
+
+def encoding_of(content: bytes) -> str:
+    """Returns the codec that reads these bytes as text. A byte-order mark may be left at its start."""
+    readings = charset_normalizer.from_bytes(content, cp_isolation=_SAVED_AS, threshold=100)
+    # The library's own first choice takes UTF-8 with a lone emoji for a code page.
+    ranked = sorted(readings, key=lambda each: each.encoding != "utf_8" or b"\0" in content[:4])
+    return ranked[0].encoding if ranked else "utf_8"
+
+
+def text_of(content: bytes) -> str:
+    return content.decode(encoding_of(content), "replace").removeprefix("\ufeff")

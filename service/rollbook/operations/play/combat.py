@@ -1,0 +1,49 @@
+"""Encounters, turns and attacks."""
+
+from rollbook.log.kinds import EntryKind
+from rollbook.referee import attacks, encounters, rounds
+from rollbook.referee.encounters import InEncounter
+from rollbook.referee.inputs import Nothing
+from rollbook.runtime.reader import Reader
+from rollbook.runtime.runner import ruled
+from rollbook.shapes import Bool
+from rollbook.store.encounters import count_encounters, encounters_after
+from rollbook.store.entries import pending_entries
+from rollbook.views.answers import encounter_recorded, recorded
+from rollbook.views.encounters import Encounter, encounter_views
+from rollbook.views.entries import Entry, entry_view
+from rollbook.views.paging import Page, Paging, page_of
+
+attack = ruled(attacks.attack, EntryKind.ATTACK, recorded)
+resolve_attack = ruled(attacks.resolve_attack, EntryKind.ATTACK_RESOLVED, recorded)
+take_action = ruled(attacks.take_action, EntryKind.ACTION, recorded)
+start_encounter = ruled(encounters.start_encounter, EntryKind.ENCOUNTER_STARTED, encounter_recorded)
+update_encounter = ruled(encounters.update_encounter, EntryKind.ENCOUNTER_UPDATED, encounter_recorded)
+next_turn = ruled(encounters.next_turn, EntryKind.TURN_STARTED, encounter_recorded)
+resolve_round = ruled(rounds.resolve_round, EntryKind.ORDER_SKIPPED, encounter_recorded)
+end_encounter = ruled(encounters.end_encounter, EntryKind.ENCOUNTER_ENDED, encounter_recorded)
+
+
+async def list_pending_attacks(reader: Reader, request: Nothing) -> list[Entry]:
+    """Lists the attacks that wait for a decision, oldest first."""
+    rows = await pending_entries(reader.db, reader.campaign_id)
+    return [entry_view(row, reader.viewer, reader.language) for row in rows]
+
+
+async def get_encounter(reader: Reader, request: InEncounter) -> Encounter:
+    """One encounter."""
+    return (await encounter_views(reader, [await reader.encounter(request.encounter_id)]))[0]
+
+
+class EncountersQuery(Paging):
+    ended: Bool | None = None
+    """Only those that are over, or only those that are running."""
+
+
+async def list_encounters(reader: Reader, request: EncountersQuery) -> Page[Encounter]:
+    """The encounters, oldest first."""
+    db, campaign_id = reader.db, reader.campaign_id
+    found = await encounters_after(db, campaign_id, request.ended, request.after_number, request.size + 1)
+    views = await encounter_views(reader, [encounter for _, encounter in found])
+    cursors = [created for created, _ in found]
+    return page_of(request, views, cursors, lambda: count_encounters(db, campaign_id, request.ended))

@@ -1,0 +1,61 @@
+"""What the rules may ask about a campaign besides the state at hand."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple, Protocol
+
+from rollbook.log.access import Audience
+from rollbook.log.entry import LogEntry
+from rollbook.log.kinds import EntryKind
+
+
+class Past(NamedTuple):
+    """An earlier entry, as it stands now."""
+
+    entry: LogEntry
+    audience: Audience
+    """None once it is revealed."""
+    voided: bool
+    salt: bytes | None
+    body: bytes | None
+    """The salt and the body of an entry that was written sealed."""
+
+
+class Latest(NamedTuple):
+    """Asks for the newest entry of these kinds that is not void, and that the writer may open."""
+
+    kinds: Collection[EntryKind]
+    actor_id: str | None = None
+    encounter_id: str | None = None
+    rolled: bool = False
+    """Only one with dice, in the open play session."""
+
+
+class History(Protocol):
+    """The database, or an export. Where an export does not tell, a method raises `SecretSheet`.
+
+    The server starts a rule again after each load, so a rule asks all that it needs before its first entry.
+    """
+
+    def load_characters(self, ids: Iterable[str | None]) -> None:
+        """Puts those that exist into the state, hidden ones too."""
+
+    def load_encounter(self, encounter_id: str) -> None:
+        """Puts it into the state, if it exists."""
+
+    def load_members(self) -> None:
+        """Puts them all into the state."""
+
+    def entry(self, index: int) -> Past | None:
+        """Returns an entry, whoever may open it, or None if there is no such index."""
+
+    def pending(self) -> Sequence[Past]:
+        """Returns the entries that wait for somebody, oldest first."""
+
+    def referring_to(self, index: int) -> Sequence[Past]:
+        """Returns the entries that rest on this one or are about it, and are not void."""
+
+    def latest(self, such: Latest) -> int | None:
+        """Returns that entry's index, if there is one."""
+
+    def holder_of(self, external_id: str) -> str | None:
+        """Returns the id of the character that has this external id."""

@@ -1,0 +1,131 @@
+"""A campaign's options and house formulas, which are checked when saved, not in the middle of a fight."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from rollbook.errors import InvalidInput, at
+from rollbook.language import Language, Phrase
+from rollbook.log.details.campaign import CampaignUpdatedDetail
+from rollbook.log.state import CampaignSettings, CharacterState
+from rollbook.referee.inputs import OptionsInput, refuse_null
+from rollbook.referee.situation import Ruling, Situation, without_dice
+from rollbook.rules.names import fold_name
+from rollbook.rules.sheets import Formula
+from rollbook.rules.system import GameSystem
+from rollbook.shapes import Bool, Name, Patch, Shape, overlay
+
+Formulas = Annotated[tuple[Formula, ...], Field(max_length=50)]
+
+_NO_FORMULA = Phrase(
+    'There is no house formula "{name}". There are: {known}.',
+    "Домашней формулы «{name}» нет. Есть такие: {known}.",
+)
+_TWICE = Phrase('The formula "{name}" is given twice.', "Формула «{name}» задана дважды.")
+_BREAKS_FORMULA = Phrase(
+    'These options break the house formula "{name}", so change it too. {fault}',
+    "С этими вариантами правил не работает домашняя формула «{name}»: измените и её. {fault}",
+)
+_BREAKS_SHEET = Phrase(
+    "These options break the sheet of {name}, so change that first. {fault}",
+    "С этими вариантами правил не работает лист персонажа {name}: сначала измените его. {fault}",
+)
+_ARCHIVED = Phrase("{name} (archived)", "{name} (в архиве)")
+_AT = Phrase("At {field}: {fault}", "Место ошибки — {field}. {fault}")
+
+
+def checked_options(system: GameSystem, request: OptionsInput | None, before: Shape | None = None) -> Shape:
+    """Returns the options after a change or, with no request, the defaults."""
+    if request is None:
+        return system.shapes.options()
+    options = overlay(before or system.shapes.options(), request.of(system, "options"))
+    with at(f"options.{system.id}"):
+        system.sheets.check_options(options)
+    return options
+
+
+def _formula_names(system: GameSystem) -> dict[str, str]:
+    """Returns them by every folded spelling. One that gives a stat answers to all of that stat's names."""
+    aliases = {stat.key: stat.aliases for stat in system.sheets.definitions(Language.EN)}
+    return {
+        fold_name(spelling): name
+        for name in system.sheets.default_formulas()
+        for spelling in (name, *aliases.get(name, ()))
+    }
+
+
+def checked_formulas(
+    system: GameSystem, formulas: tuple[Formula, ...], options: Shape
+) -> tuple[Formula, ...]:
+    """Returns the formulas under the system's own spelling of their names, or refuses one."""
+    known = _formula_names(system)
+    checked: dict[str, Formula] = {}
+    for position, formula in enumerate(formulas):
+        with at(f"formulas.{position}"):
+            name = known.get(fold_name(formula.name))
+            if name is None:
+                listed = ", ".join(system.sheets.default_formulas())
+                raise InvalidInput(_NO_FORMULA, "name", name=formula.name, known=listed)
+            if name in checked:
+                raise InvalidInput(_TWICE, "name", name=name)
+            with at("expression"):
+                system.sheets.check_formula(name, formula.expression, options)
+        checked[name] = formula.but(name=name)
+    return tuple(checked.values())
+
+
+def fault_of(sheet: Shape, settings: CampaignSettings) -> Phrase | None:
+    """Returns why a sheet could not be saved under these settings, if it could not."""
+    system = settings.game
+    try:
+        system.sheets.revise(sheet, system.shapes.sheet_input(), settings.house)
+    except InvalidInput as fault:
+        return _AT.fill(field=fault.field, fault=fault.phrase)
+    return None
+
+
+def may_break_sheets(before: CampaignSettings, after: CampaignSettings) -> bool:
+    """Returns whether a change takes away a stat, which a saved weapon may name."""
+    sheets = before.game.sheets
+    return not sheets.added_stats(before.options) <= sheets.added_stats(after.options)
+
+
+def require_sheet_holds(character: CharacterState, settings: CampaignSettings) -> None:
+    if fault := fault_of(character.dossier.sheet, settings):
+        name = _ARCHIVED.fill(name=character.name) if character.archived else character.name
+        raise InvalidInput(_BREAKS_SHEET, "options", name=name, fault=fault)
+
+
+class UpdateCampaignInput(Patch):
+    """A change of a campaign. What is left out stays."""
+
+    name: Name | None = None
+    """A new name."""
+    language: Language | None = None
+    """A new language."""
+    physical_dice: Bool | None = None
+    """Whether players may type in physical dice."""
+    options: OptionsInput | None = None
+    """The options to change; null restores all the defaults."""
+    formulas: Formulas | None = None
+    """Replaces the list of house formulas."""
+
+
+def changed_settings(before: CampaignSettings, request: UpdateCampaignInput) -> CampaignSettings:
+    refuse_null(request, "name", "language", "physical_dice")
+    system, changes, options = before.game, request.given_fields(), before.options
+    if "options" in changes:
+        options = changes["options"] = checked_options(system, request.options, before.options)
+    if "formulas" in changes:
+        changes["formulas"] = checked_formulas(system, request.formulas or (), options)
+    return before.but(**changes)
+
+
+def change_settings(now: Situation, after: CampaignSettings) -> Ruling:
+    """Gives the campaign new settings, unless they take away a stat that a house formula names."""
+    for formula in after.formulas:
+        try:
+            now.game.sheets.check_formula(formula.name, formula.expression, after.options)
+        except InvalidInput as fault:
+            raise InvalidInput(_BREAKS_FORMULA, "options", name=formula.name, fault=fault.phrase) from None
+    yield without_dice(CampaignUpdatedDetail(system=now.game.id, before=now.settings, after=after))

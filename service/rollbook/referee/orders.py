@@ -1,0 +1,82 @@
+"""Preparing an attack. Single attacks, whole rounds and odds all start here."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from rollbook.errors import RuleViolation, at
+from rollbook.language import Phrase
+from rollbook.log.state import CharacterState
+from rollbook.referee.inputs import AttackRulesInput, Ids, refuse_repeats
+from rollbook.referee.situation import Situation
+from rollbook.rules.combat import AttackRequest, Exchange, Guard, Strike
+from rollbook.shapes import Id, Input
+
+_OUTSIDE = Phrase(
+    "{outside} is not in {inside}'s encounter, and must join it first.",
+    "{outside} и {inside} не в одном столкновении. Сначала введите в него обоих.",
+)
+
+
+class OrderInput(Input):
+    """Who attacks whom, and how."""
+
+    attacker_id: Id
+    """The character that attacks."""
+    target_ids: Ids
+    """The characters that are attacked."""
+    attack: AttackRulesInput | None = None
+    """How it attacks. By default it uses the weapon in hand."""
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """An attack that is ready for its dice."""
+
+    attacker: CharacterState
+    request: AttackRequest
+    automatic: bool
+    strike: Strike
+    guards: tuple[Guard, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    attacker: CharacterState
+    targets: Sequence[CharacterState]
+    request: AttackRequest
+
+    def require_same_fight(self) -> None:
+        for target in self.targets:
+            if target.encounter_id != self.attacker.encounter_id:
+                inside, outside = (
+                    (self.attacker, target) if self.attacker.encounter_id else (target, self.attacker)
+                )
+                raise RuleViolation(_OUTSIDE, "targetIds", outside=outside.name, inside=inside.name)
+
+    def plan(self, now: Situation, is_ready: Callable[[CharacterState], bool], *, automatic: bool) -> Plan:
+        rules, exchange = now.game.combat, Exchange(now.house, len(self.targets), automatic)
+
+        def guard(place: int, target: CharacterState) -> Guard:
+            ready = is_ready(target)
+            return now.unless_sealed(
+                lambda: rules.prepare_guard(now.actor(target), ready, strike, self.request, exchange),
+                lambda told: told.guards[place].but(target=target.named, ready=ready),
+            )
+
+        with at(f"attack.{now.game.id}"):
+            strike = now.unless_sealed(
+                lambda: rules.prepare_strike(now.actor(self.attacker), self.request, exchange),
+                lambda told: told.strike,
+            )
+            guards = tuple(guard(*each) for each in enumerate(self.targets))
+        return Plan(self.attacker, self.request, automatic, strike, guards)
+
+
+def read_order(now: Situation, order: OrderInput) -> Order:
+    refuse_repeats(order.target_ids, "targetIds")
+    now.history.load_characters([order.attacker_id, *order.target_ids])
+    return Order(
+        now.character(order.attacker_id, "attackerId"),
+        [now.character(each, "targetIds") for each in order.target_ids],
+        order.attack.of(now.game, "attack") if order.attack else now.game.shapes.attack(),
+    )

@@ -1,0 +1,108 @@
+"""Who may write what, and for which characters."""
+
+from collections.abc import Collection
+
+from rollbook.dice.source import TypedFaces
+from rollbook.errors import Forbidden, RuleViolation
+from rollbook.language import Phrase
+from rollbook.log.access import Audience, Viewer
+from rollbook.log.kinds import ROLLS, EntryKind
+from rollbook.log.state import CharacterState, Exposure, Role
+from rollbook.referee.inputs import Rolling
+from rollbook.referee.situation import Situation
+
+Writers = Collection[Role | None]
+"""Roles, with None for the operator."""
+
+_BY_PLAYERS = ROLLS | {
+    EntryKind.CHARACTER_CREATED,
+    EntryKind.CHARACTER_UPDATED,
+    EntryKind.CHARACTER_ADJUSTED,
+    EntryKind.ATTACK,
+    EntryKind.ATTACK_RESOLVED,
+    EntryKind.ACTION,
+    EntryKind.TURN_STARTED,
+    EntryKind.NOTE,
+    EntryKind.REVEALED,
+}
+_BY_THE_OPERATOR = {
+    EntryKind.MEMBER_ADDED,
+    EntryKind.PLAY_SESSION_OPENED,
+    EntryKind.PLAY_SESSION_CLOSED,
+    EntryKind.HIDDEN_SEED,
+}
+GM: Writers = (Role.GM,)
+WRITERS: dict[str, Writers] = {
+    **dict.fromkeys(EntryKind, GM),
+    **dict.fromkeys(_BY_PLAYERS, (Role.GM, Role.PLAYER)),
+    **dict.fromkeys(_BY_THE_OPERATOR, (Role.GM, None)),
+    EntryKind.CAMPAIGN_CREATED: (None,),
+    EntryKind.CAMPAIGN_IMPORTED: (None,),
+    EntryKind.DICE_CUT: (Role.PLAYER,),
+}
+"""Who may write each kind of entry."""
+
+_ROLES = {Role.GM: Phrase("a GM", "ведущий"), Role.PLAYER: Phrase("a player", "игрок")}
+_OPERATOR = Phrase("the operator", "оператор")
+_ONLY = Phrase("Only {who} may {deed}.", "Только {who} может {deed}.")
+_DO_THAT = Phrase("do that", "это сделать")
+_NOT_YOURS = Phrase(
+    "{name} is not your character. Its owner or a GM may do that.",
+    "{name} — не ваш персонаж. Это может сделать его владелец или ведущий.",
+)
+_ARCHIVED = Phrase(
+    "{name} is archived. Bring it back first.", "{name}: персонаж в архиве. Сначала верните его."
+)
+_HIDDEN = Phrase(
+    "{name} is hidden, and only a GM may name it in public.",
+    "{name}: персонаж скрыт, и назвать его открыто может только ведущий.",
+)
+_GM_ENTROPY = Phrase(
+    "A GM may know the seed, and so may not choose the entropy.",
+    "Ведущий может знать зерно, поэтому не может выбирать энтропию.",
+)
+_NO_PHYSICAL_DICE = Phrase(
+    "This campaign does not let players type in physical dice.",
+    "В этой кампании игрокам нельзя вводить результаты настоящих костей.",
+)
+
+
+def require_role(viewer: Viewer, writers: Writers, deed: Phrase = _DO_THAT, field: str | None = None) -> None:
+    if viewer.role not in writers:
+        who = [_ROLES[role] for role in writers if role] or [_OPERATOR]
+        raise Forbidden(_ONLY, field, who=Phrase(" or ", " или ").join(who), deed=deed)
+
+
+def require_control(now: Situation, character: CharacterState, field: str) -> None:
+    if not now.viewer.controls(character):
+        raise Forbidden(_NOT_YOURS, field, name=character.name)
+
+
+def own_character(now: Situation, character_id: str, field: str = "characterId") -> CharacterState:
+    character = now.character(character_id, field)
+    require_control(now, character, field)
+    return character
+
+
+def bring_into_play(now: Situation, character: CharacterState, audience: Audience, field: str) -> None:
+    """Refuses a character that is archived, or that the member may not name to this audience."""
+    if character.archived:
+        raise RuleViolation(_ARCHIVED, field, name=character.name)
+    name_in_entry(now, character, audience, field)
+
+
+def name_in_entry(now: Situation, character: CharacterState, audience: Audience, field: str) -> None:
+    if audience is None and character.exposure is Exposure.HIDDEN and not now.viewer.is_gm:
+        raise Forbidden(_HIDDEN, field, name=character.name)
+
+
+def take_dice_from(now: Situation, request: Rolling) -> None:
+    """Lets the entries to come use the request's entropy and physical dice, if the member may give them."""
+    if request.entropy is not None:
+        if now.viewer.is_gm:
+            raise Forbidden(_GM_ENTROPY, "entropy")
+        now.entropy = request.entropy
+    if request.faces:
+        if not now.viewer.is_gm and not now.settings.physical_dice:
+            raise Forbidden(_NO_PHYSICAL_DICE, "faces")
+        now.faces = TypedFaces(request.faces, first_roll_only=not now.viewer.is_gm)

@@ -1,0 +1,51 @@
+"""Opening a sealed entry to everybody."""
+
+import orjson
+
+from rollbook.errors import Conflict, Forbidden, InvalidInput
+from rollbook.language import Phrase
+from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
+from rollbook.log.kinds import ROLLS
+from rollbook.referee.permissions import name_in_entry
+from rollbook.referee.situation import Ruling, Situation, without_dice
+from rollbook.shapes import Input, Int
+
+_NOT_OWN = Phrase(
+    "A player may reveal only their own private roll.", "Игрок может раскрыть только свой личный бросок."
+)
+_NOT_SEALED = Phrase("Entry {index} is not sealed.", "Запись {index} не скрыта.")
+_REVEALED = Phrase("Entry {index} is revealed already.", "Запись {index} уже раскрыта.")
+
+
+class RevealEntryInput(Input):
+    """A sealed entry to open."""
+
+    index: Int
+    """The index of the entry."""
+
+
+def reveal_entry(now: Situation, request: RevealEntryInput) -> Ruling:
+    """Opens a sealed entry to everybody, with its void. A player may reveal their own private roll."""
+    past = now.entry(request.index)
+    entry = past.entry
+    own_roll = entry.kind in ROLLS and entry.member == now.viewer.member_id and past.audience != ()
+    if not (now.viewer.is_gm or own_roll):
+        raise Forbidden(_NOT_OWN, "index")
+    if past.salt is None:
+        raise InvalidInput(_NOT_SEALED, "index", index=entry.index)
+    if past.audience is None:
+        raise Conflict(_REVEALED, "index", index=entry.index)
+    together = [past]
+    if isinstance(entry.data, VoidedDetail):
+        together.append(now.entry(entry.data.index))
+    elif past.voided:
+        together += now.history.referring_to(entry.index)
+    named = [each.id for sealed in together for each in sealed.entry.data.facts().named]
+    now.history.load_characters(named)
+    for character_id in named:
+        name_in_entry(now, now.state.characters[character_id], None, "index")
+
+    for sealed in together:
+        if sealed.salt and sealed.body:
+            body = orjson.loads(sealed.body)
+            yield without_dice(RevealedDetail(index=sealed.entry.index, salt=sealed.salt.hex(), body=body))

@@ -1,0 +1,92 @@
+"""Free rolls and notes."""
+
+from rollbook.dice import Roll, parse, play_roll, prepare_roll
+from rollbook.errors import InvalidInput, at
+from rollbook.language import Phrase
+from rollbook.log.access import Audience, roll_audience
+from rollbook.log.details.rolls import NoteDetail, RollDetail
+from rollbook.log.state import CharacterState
+from rollbook.referee.inputs import Labelled, Rolling, Sealable, Tags
+from rollbook.referee.permissions import bring_into_play, name_in_entry, own_character, take_dice_from
+from rollbook.referee.situation import Prepared, Ruling, Situation, whereabouts, without_dice
+from rollbook.shapes import Id, Notation, Prose
+
+_NEEDS_CHARACTER = Phrase(
+    '"@{name}" is a stat, and needs a character. Say whose it is, or write its number.',
+    "«@{name}» — это показатель, и для него нужен персонаж. Укажите персонажа или напишите число.",
+)
+
+
+def no_stat(name: str) -> int:
+    raise InvalidInput(_NEEDS_CHARACTER, name=name)
+
+
+def prepare_expression(now: Situation, expression: str, character: CharacterState | None) -> Roll:
+    """Reads an expression, with the character's values for its stats."""
+
+    def stat(name: str) -> int:
+        return now.game.sheets.value(now.actor(character), name, now.house) if character else no_stat(name)
+
+    return prepare_roll(expression, stat)
+
+
+def _speaker(
+    now: Situation, character_id: str | None, request: Sealable
+) -> tuple[CharacterState | None, Audience]:
+    character = None if character_id is None else own_character(now, character_id)
+    return character, roll_audience(request.visibility, now.viewer, character)
+
+
+class RollInput(Rolling, Labelled, Sealable):
+    """A roll of any expression."""
+
+    expression: Notation
+    """In the dice notation, such as `4d6kh3` or `d20 + @strength # lifting the gate`."""
+    character_id: Id | None = None
+    """Who rolls, and whose stats the expression may use."""
+
+
+def roll(now: Situation, request: RollInput) -> Ruling:
+    """Rolls any expression in the dice notation."""
+    character, audience = _speaker(now, request.character_id, request)
+    if character:
+        bring_into_play(now, character, audience, "characterId")
+    take_dice_from(now, request)
+    with at("expression"):
+        given = now.unless_sealed(
+            lambda: prepare_expression(now, request.expression, character), lambda told: told.roll
+        )
+    place = whereabouts(now.encounter_of(character))
+    yield Prepared(
+        lambda dice: RollDetail(
+            rules_version=now.notation_version,
+            actor=character.named if character else None,
+            roll=given,
+            rolled=play_roll(given, dice),
+            label=request.label or parse(request.expression).label,
+            tags=request.tags,
+            **place,
+        ),
+        audience,
+    )
+
+
+class AddNoteInput(Sealable):
+    """A note for the log."""
+
+    text: Prose
+    """What happened."""
+    character_id: Id | None = None
+    """The character that it is about."""
+    tags: Tags = ()
+    """Words to find it by."""
+
+
+def add_note(now: Situation, request: AddNoteInput) -> Ruling:
+    """Records something that happened without a roll."""
+    character, audience = _speaker(now, request.character_id, request)
+    if character:
+        name_in_entry(now, character, audience, "characterId")
+    place = whereabouts(now.encounter_of(character))
+    actor = character.named if character else None
+    yield without_dice(NoteDetail(actor=actor, label=request.text, tags=request.tags, **place), audience)

@@ -1,0 +1,133 @@
+"""Preparing a check. Rolls and odds both start here, so that the two cannot disagree."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from rollbook.errors import InvalidInput, RuleViolation, at
+from rollbook.language import Phrase
+from rollbook.log.kinds import EntryKind
+from rollbook.log.state import CharacterState
+from rollbook.referee.history import Latest, Past
+from rollbook.referee.inputs import CheckInput
+from rollbook.referee.situation import Situation
+from rollbook.rules.checks import CheckRequest, Scene
+from rollbook.rules.sheets import SecretSheet
+from rollbook.shapes import Id, Input, Shape
+
+_NO_CHECK = Phrase("Say what to check.", "Укажите, что проверять.")
+_EMPTY_SIDE = Phrase("A side needs a character, a check, or both.", "Стороне нужен персонаж или проверка.")
+_NOT_ALONE = Phrase(
+    "Only one character's own, unopposed check can be carried over.",
+    "Перенести можно только собственную проверку одного персонажа, и не во встречную.",
+)
+_NONE_TO_CARRY = Phrase(
+    "{name} has no rolled check in this play session to carry over.",
+    "{name}: в этой игровой сессии нет проверки с броском, которую можно перенести.",
+)
+_NOT_LATEST = Phrase(
+    "Only the latest rolled check of {name} carries over: entry {index}.",
+    "{name}: переносится только последняя проверка с броском, запись {index}.",
+)
+
+
+class SideInput(Input):
+    """A side has a character, or a check that carries its own numbers, or both."""
+
+    character_id: Id | None = None
+    """The character that makes the check."""
+    check: CheckInput | None = None
+    """What it checks. A passive side's can follow from the active side's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Side:
+    character: CharacterState | None
+    request: CheckRequest | None
+    against: CharacterState | None
+    carried: Past | None
+
+    @property
+    def carries_unseen(self) -> bool:
+        """Whether it carries over a check that is sealed to the verifier."""
+        return bool(self.request and self.request.carries is not None and not self.carried)
+
+    @property
+    def characters(self) -> list[CharacterState]:
+        return [each for each in (self.character, self.against) if each]
+
+    @property
+    def recorded(self) -> dict[str, Any]:
+        """The fields that an entry keeps of it."""
+        return {
+            "actor": self.character.named if self.character else None,
+            "against": self.against.named if self.against else None,
+            "request": self.request,
+        }
+
+    def prepare(self, now: Situation, active: Shape | None = None) -> Shape:
+        """Returns all that the rules need. `active` is that of the side which this one resists."""
+        if self.carries_unseen:
+            raise SecretSheet
+        actor = now.actor(self.character) if self.character else None
+        scene = Scene(
+            now.house,
+            now.actor(self.against) if self.against else None,
+            self.carried.entry.data.facts().total if self.carried else None,
+        )
+        if active is None and self.request is None:
+            raise InvalidInput(_NO_CHECK, "check")
+        if actor is None and self.request is None:
+            raise InvalidInput(_EMPTY_SIDE)
+        with at(f"check.{now.game.id}" if self.request else "check"):
+            if active is None:
+                return now.game.checks.prepare(actor, self.request, scene)
+            return now.game.checks.prepare_passive(active, actor, self.request, scene)
+
+
+def read_side(
+    now: Situation, character_id: str | None, check: CheckInput | None, *, alone: bool = True
+) -> Side:
+    """Finds what a side names. Only a check that is rolled `alone` can carry an earlier one over."""
+    request: CheckRequest | None = check.of(now.game, "check") if check else None
+    character = None if character_id is None else now.character(character_id)
+    against = carried = None
+    if request and request.against is not None:
+        against = now.character(request.against, f"check.{now.game.id}.againstId")
+    if request and request.carries is not None:
+        with at(f"check.{now.game.id}.carryFrom"):
+            if character is None or not alone:
+                raise InvalidInput(_NOT_ALONE)
+            carried = now.unless_sealed(partial(_carried, now, character, request.carries), lambda _: None)
+    return Side(character, request, against, carried)
+
+
+def _carried(now: Situation, character: CharacterState, index: int) -> Past:
+    now.history.entry(index)  # A verifier stops here if it is sealed.
+    latest = now.history.latest(Latest((EntryKind.CHECK,), actor_id=character.id, rolled=True))
+    if latest != index:
+        raise RuleViolation(
+            _NONE_TO_CARRY if latest is None else _NOT_LATEST, name=character.name, index=latest
+        )
+    return now.entry(index)
+
+
+def prepare_opposed(
+    now: Situation, active: SideInput, passive: SideInput, vet: Callable[[Side, bool], None] | None = None
+) -> list[tuple[Side, Shape]]:
+    """Returns both sides with their givens. `vet(side, is_active)` is called before its sheet is read."""
+    prepared: list[tuple[Side, Shape]] = []
+
+    def prepare(name: str, asked: SideInput) -> None:
+        side = read_side(now, asked.character_id, asked.check, alone=False)
+        if vet:
+            vet(side, not prepared)
+        resisted = prepared[0][1] if prepared else None
+        given = now.unless_sealed(lambda: side.prepare(now, resisted), lambda told: getattr(told, name).given)
+        prepared.append((side, given))
+
+    for name, asked in ("active", active), ("passive", passive):
+        with at(name):
+            prepare(name, asked)
+    return prepared

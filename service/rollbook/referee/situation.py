@@ -1,0 +1,115 @@
+"""What a rule is given, and what it yields."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from rollbook.dice.source import Dice, TypedFaces
+from rollbook.errors import NotFound
+from rollbook.language import Phrase
+from rollbook.log.access import Audience, Viewer
+from rollbook.log.details.base import Detail
+from rollbook.log.details.rolls import NOTATION_VERSION
+from rollbook.log.entry import REFEREE_VERSION, LogEntry
+from rollbook.log.state import CampaignSettings, CharacterState, State
+from rollbook.referee.history import History, Past
+from rollbook.rules.encounters import EncounterState
+from rollbook.rules.sheets import Actor, House, Problem, SecretSheet
+from rollbook.rules.system import GameSystem
+
+T = TypeVar("T")
+
+_NO_CHARACTER = Phrase("There is no such character in this campaign.", "В кампании нет такого персонажа.")
+_NO_ENCOUNTER = Phrase("There is no such encounter in this campaign.", "В кампании нет такого столкновения.")
+NO_ENTRY = Phrase("There is no entry {index} in this campaign.", "В кампании нет записи {index}.")
+
+
+class Prepared(NamedTuple):
+    """An entry that lacks only its dice. `play` never refuses: that would show a future roll for free."""
+
+    play: Callable[[Dice], Detail]
+    audience: Audience = None
+    main: bool = False
+    """Marks the entry that the request was about, where that is not its first."""
+
+
+def without_dice(detail: Detail, audience: Audience = None, *, main: bool = False) -> Prepared:
+    return Prepared(lambda _: detail, audience, main)
+
+
+Ruling = Generator[Prepared, LogEntry, None]
+"""A rule at work. Each entry that it yields is applied to the state and sent back. It refuses only before."""
+
+
+@dataclass(slots=True)
+class Situation:
+    """A campaign at one moment, the member who asks, and the versions of the rules to go by."""
+
+    state: State
+    viewer: Viewer
+    history: History
+    new_id: Callable[[], str]
+    game: GameSystem
+    version: int = REFEREE_VERSION
+    notation_version: int = NOTATION_VERSION
+    only_seen: bool = False
+    """Set where the answer is no entry, as for odds, and so may use only the sheets that the member sees."""
+    claim: Detail | None = None
+    """The entry that a verifier is judging."""
+    faces: TypedFaces = field(default_factory=TypedFaces)
+    entropy: str | None = None
+    """The physical dice and the player's own entropy that the rule has allowed."""
+    warnings: list[Problem] = field(default_factory=list)
+
+    @property
+    def settings(self) -> CampaignSettings:
+        return self.state.settings
+
+    @property
+    def house(self) -> House[Any]:
+        return self.state.settings.house
+
+    @property
+    def ruled(self) -> dict[str, Any]:
+        """The fields of every entry that the system's rules played."""
+        return {"system": self.game.id, "rules_version": self.game.version}
+
+    def unless_sealed(self, work_out: Callable[[], T], told: Callable[[Any], T]) -> T:
+        """Returns what `work_out` does or, if that is sealed to a verifier, what the entry tells."""
+        try:
+            return work_out()
+        except SecretSheet:
+            if self.claim is None:
+                raise
+            return told(self.claim)
+
+    def character(self, character_id: str, field: str = "characterId") -> CharacterState:
+        """Returns a character. A hidden one is refused in the same words as one that does not exist."""
+        self.history.load_characters([character_id])
+        character = self.state.characters.get(character_id)
+        if character is None or not self.viewer.knows_of(character):
+            raise NotFound(_NO_CHARACTER, field)
+        return character
+
+    def actor(self, character: CharacterState) -> Actor[Any]:
+        return character.actor(with_sheet=not self.only_seen or self.viewer.sees_sheet(character))
+
+    def encounter(self, encounter_id: str) -> EncounterState:
+        self.history.load_encounter(encounter_id)
+        if encounter_id not in self.state.encounters:
+            raise NotFound(_NO_ENCOUNTER, "encounterId")
+        return self.state.encounters[encounter_id]
+
+    def encounter_of(self, character: CharacterState | None) -> EncounterState | None:
+        return self.encounter(character.encounter_id) if character and character.encounter_id else None
+
+    def entry(self, index: int, field: str = "index") -> Past:
+        """Returns an earlier entry, even one that the member may not open."""
+        if past := self.history.entry(index):
+            return past
+        raise NotFound(NO_ENTRY, field, index=index)
+
+
+def whereabouts(encounter: EncounterState | None) -> dict[str, Any]:
+    """Returns the fields that place an entry in a fight."""
+    return {"encounter_id": encounter.id, "round": encounter.round} if encounter else {}

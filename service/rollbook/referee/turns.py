@@ -1,0 +1,81 @@
+"""What the turn order and the action budget allow."""
+
+from collections.abc import Callable, Collection
+from typing import Any
+
+from rollbook.errors import RuleViolation
+from rollbook.language import Phrase
+from rollbook.log.details.base import Facts
+from rollbook.log.state import CharacterState
+from rollbook.referee.situation import Situation
+from rollbook.rules.encounters import EncounterState, Spent
+
+_WAITS = Phrase(
+    "The attack in entry {index} waits for a decision. Resolve it or void it first.",
+    "Атака из записи {index} ждёт решения. Сначала завершите или отмените её.",
+)
+_DOWN = Phrase("{name} is down, and cannot act.", "{name}: персонаж выведен из строя и не может действовать.")
+_NOT_ITS_TURN = Phrase(
+    "It is not {name}'s turn. Wait for it, or ask the GM.",
+    "{name}: сейчас чужой ход. Дождитесь своего или попросите ведущего.",
+)
+_NO_ACTION = Phrase(
+    "{name} has no combat action left in this round.", "{name}: в этом раунде не осталось боевых действий."
+)
+_NO_FREE_ACTION = Phrase(
+    "{name} has no free action left in this round.", "{name}: в этом раунде не осталось свободных действий."
+)
+
+
+def require_nothing_pending(now: Situation, concerns: Callable[[Facts], bool]) -> None:
+    for attack in now.history.pending():
+        if concerns(attack.entry.data.facts()):
+            raise RuleViolation(_WAITS, index=attack.entry.index)
+
+
+def require_settled(now: Situation, encounter: EncounterState) -> None:
+    require_nothing_pending(now, lambda attack: attack.encounter_id == encounter.id)
+
+
+def require_no_attack_waits_on(now: Situation, character_ids: Collection[str]) -> None:
+    require_nothing_pending(now, lambda attack: any(each.id in character_ids for each in attack.participants))
+
+
+def is_down(now: Situation, character_id: str, told: Callable[[Any], bool] = lambda _: False) -> bool:
+    """Returns whether it is out of the fight. `told` reads that from an entry, if its life is sealed."""
+    return now.unless_sealed(lambda: now.state.characters[character_id].is_down(now.settings), told)
+
+
+def is_ready(
+    now: Situation, character: CharacterState, encounter: EncounterState | None, reserved: int = 0
+) -> bool:
+    """Returns whether it could defend: it is up and, in a fight, has an action beyond those `reserved`."""
+    place = encounter.place_of(character.id) if encounter else None
+    has_action = place is None or place.actions_left > reserved
+    return has_action and not is_down(now, character.id, lambda told: not told.was_ready(character.id))
+
+
+def require_turn(
+    now: Situation, character: CharacterState, encounter: EncounterState | None, field: str
+) -> None:
+    if is_down(now, character.id):
+        raise RuleViolation(_DOWN, field, name=character.name)
+    if encounter and not now.viewer.is_gm and encounter.current_id != character.id:
+        raise RuleViolation(_NOT_ITS_TURN, field, name=character.name)
+
+
+def pay(
+    character: CharacterState, encounter: EncounterState | None, *, action: bool, free: bool
+) -> tuple[Spent, ...]:
+    """Returns the actions that an entry spends, or refuses. Outside an encounter nothing is counted."""
+    place = encounter.place_of(character.id) if encounter else None
+    if place is None:
+        return ()
+    counted = free and place.free_actions_left is not None
+    if action and place.actions_left < 1:
+        raise RuleViolation(_NO_ACTION, name=character.name)
+    if counted and not place.free_actions_left:
+        raise RuleViolation(_NO_FREE_ACTION, name=character.name)
+    if not (action or counted):
+        return ()
+    return (Spent(character_id=character.id, actions=int(action), free_actions=int(counted)),)

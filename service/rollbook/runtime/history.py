@@ -1,0 +1,107 @@
+"""Answering the referee's questions from the database."""
+
+from collections.abc import Awaitable, Callable, Hashable, Iterable
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from rollbook.log.state import Membership, Role
+from rollbook.referee.history import Latest, Past
+from rollbook.store import characters, encounters, entries, members
+from rollbook.store.entries import EntryRow
+from rollbook.store.searches import Criteria
+from rollbook.store.statement import Executor
+
+if TYPE_CHECKING:
+    from rollbook.runtime.reader import Reader
+
+T = TypeVar("T")
+
+
+class NotLoaded(Exception):
+    """Stops a rule, which is pure and cannot wait. It is started again once `load` has run."""
+
+    def __init__(self, load: Callable[[], Awaitable[None]]) -> None:
+        self.load = load
+
+
+class StoredHistory:
+    """A `History` that keeps each answer for the rest of its request."""
+
+    def __init__(self, reader: "Reader") -> None:
+        self._reader = reader
+        self._state = reader.state
+        self._answers: dict[Hashable, Any] = {}
+        self._sought: set[str | None] = {None}
+
+    def _loaded(self, question: Hashable, fetch: Callable[..., Awaitable[T]]) -> T:
+        async def load() -> None:
+            self._answers[question] = await fetch(self._reader.db, self._reader.campaign_id)
+
+        if question not in self._answers:
+            raise NotLoaded(load)
+        return self._answers[question]  # type: ignore[no-any-return]
+
+    def _past(self, row: EntryRow) -> Past:
+        if row.pending:
+            self._state.pending.add(row.index)
+        audience = None if row.audience is None else tuple(row.audience)
+        return Past(row.read(), audience, row.voided, row.salt, row.body)
+
+    def _entries(self, fetch: Callable[..., Awaitable[list[EntryRow]]], *arguments: Hashable) -> list[Past]:
+        async def read(db: Executor, campaign_id: str) -> list[Past]:
+            return list(map(self._past, await fetch(db, campaign_id, *arguments)))
+
+        return self._loaded((fetch, *arguments), read)
+
+    def load_characters(self, ids: Iterable[str | None]) -> None:
+        async def load() -> None:
+            reader = self._reader
+            for each in await characters.characters_by_id(
+                reader.db, reader.campaign_id, reader.game, missing
+            ):
+                self._state.characters.setdefault(each.id, each)
+            self._sought |= missing
+
+        missing = {each for each in ids if each and each not in self._state.characters} - self._sought
+        if missing:
+            raise NotLoaded(load)
+
+    def load_encounter(self, encounter_id: str) -> None:
+        if encounter_id not in self._state.encounters and (
+            found := self._loaded(
+                ("encounter", encounter_id), partial(encounters.encounter_by_id, encounter_id=encounter_id)
+            )
+        ):
+            self._state.encounters[encounter_id] = found
+
+    def load_members(self) -> None:
+        for row in self._loaded("members", members.all_members):
+            self._state.members.setdefault(row.id, Membership(role=Role(row.role), revoked=row.revoked))
+
+    def entry(self, index: int) -> Past | None:
+        exists = 0 <= index < self._reader.size
+        return self._entries(entries.entries_between, index, index + 1)[0] if exists else None
+
+    def pending(self) -> list[Past]:
+        return self._entries(entries.pending_entries)
+
+    def referring_to(self, index: int) -> list[Past]:
+        return self._entries(entries.entries_referring_to, index)
+
+    def latest(self, such: Latest) -> int | None:
+        criteria = Criteria(
+            kinds=tuple(such.kinds),
+            character_id=such.actor_id,
+            actor_id=such.actor_id,
+            encounter_id=such.encounter_id,
+            play_session=self._reader.head.play_session if such.rolled else None,
+            rolled=such.rolled or None,
+            voided=False,
+        )
+        row = self._loaded(criteria, lambda db, _: self._reader.search(criteria).newest(db))
+        return row.index if row else None
+
+    def holder_of(self, external_id: str) -> str | None:
+        return self._loaded(
+            ("holder", external_id), partial(characters.holder_of_external_id, external_id=external_id)
+        )
