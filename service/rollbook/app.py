@@ -20,16 +20,21 @@ from rollbook.http.callers import Callers, callers_of
 from rollbook.http.problems import as_refusal, problem_response
 from rollbook.http.rates import RateLimit
 from rollbook.http.request_log import RequestLog
+from rollbook.language import Phrase
 from rollbook.operations.server.health import is_healthy
 from rollbook.rest.router import rest_routes
 from rollbook.runtime.service import Service
 from rollbook.settings import Settings
 from rollbook.webhooks import delivering
 
+_NO_DATABASE = Phrase("The database is busy or out of reach.", "База данных занята или недоступна.")
+_NO_ROUTE = Phrase("There is no such route. /docs lists them.", "Такого адреса нет. Список — в /docs.")
+_NO_METHOD = Phrase("This route does not take {method}.", "Этот адрес не принимает {method}.")
+
 
 async def _health(request: Request) -> Response:
     if not await is_healthy(callers_of(request).service):
-        raise Unavailable("The database is busy or out of reach.")
+        raise Unavailable(_NO_DATABASE)
     return JSONResponse({"status": "ok"})
 
 
@@ -44,8 +49,8 @@ async def _refuse(request: Request, error: Exception) -> Response:
     if not isinstance(error, HTTPException):
         return problem_response(as_refusal(error))
     if error.status_code != 405:
-        return problem_response(NotFound("There is no such route. /docs lists them."))
-    response = problem_response(InvalidInput(f"This route does not take {request.method}."), 405)
+        return problem_response(NotFound(_NO_ROUTE))
+    response = problem_response(InvalidInput(_NO_METHOD, method=request.method), 405)
     response.headers.update(error.headers or {})
     return response
 

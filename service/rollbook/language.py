@@ -47,3 +47,14 @@ def as_phrase(text: Phrase | str) -> Phrase:
 def number(value: int) -> str:
     """Returns the number with a true minus sign."""
     return str(value).replace("-", "−")
+
+
+OR = Phrase(" or ", " или ")
+AND = Phrase(" and ", " и ")
+COMMA = as_phrase(", ")
+SPACE = as_phrase(" ")
+DID_YOU_MEAN = Phrase("Did you mean {names}?", "Может быть, {names}?")
+
+
+def quoted(text: str) -> Phrase:
+    return Phrase(f'"{text}"', f"«{text}»")

@@ -4,17 +4,14 @@ Both APIs are derived from shapes: a class's docstring and each field's docstrin
 description. A shape `X` is the GraphQL type `X`, and the input type `XInput`.
 """
 
-import difflib
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool
 from pydantic.alias_generators import to_camel
-from pydantic_core import ErrorDetails
 
-from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
 
 INT_MAX = 2**31 - 1
 
@@ -90,18 +87,21 @@ def overlay(base: ShapeT, patch: Patch) -> ShapeT:
     return base.but(**changes)
 
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+BLANK = Phrase("must not be blank", "не может быть пустым")
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def _storable(text: str) -> str:
-    if _UNSTORABLE.search(text):
-        raise ValueError("must hold no NUL character or lone surrogate")
+    if UNSTORABLE.search(text):
+        raise ValueError(
+            Phrase("must hold no NUL character or lone surrogate", "в тексте недопустимый символ")
+        )
     return text
 
 
 def _not_blank(text: str) -> str:
     if not text.strip():
-        raise ValueError("must not be blank")
+        raise ValueError(BLANK)
     return text
 
 
@@ -137,31 +137,3 @@ Notation = Annotated[str, AfterValidator(_storable)]
 
 Ref = Annotated[str, IsId]
 """An id in an answer or an entry."""
-
-
-def parse_input(shape: type[ShapeT], sent: Mapping[str, Any]) -> ShapeT:
-    """Validates what a caller sent, in either API, and refuses with the first field at fault."""
-    try:
-        return shape.model_validate(sent, by_alias=True, by_name=False)
-    except ValidationError as error:
-        faults = error.errors(include_url=False, include_input=False)
-        raise _explain(faults) from None
-
-
-def _explain(faults: list[ErrorDetails]) -> InvalidInput:
-    # A misspelt field also makes the right one missing; the misspelling is the cause.
-    fault = next((fault for fault in faults if fault["type"] == "extra_forbidden"), faults[0])
-    path = _UNSTORABLE.sub("?", ".".join(str(step)[:200] for step in fault["loc"]))
-    if fault["type"] == "extra_forbidden":
-        missing = [str(other["loc"][-1]) for other in faults if other["type"] == "missing"]
-        nearest = difflib.get_close_matches(str(fault["loc"][-1])[:200], missing, n=1)
-        hint = f' Did you mean "{nearest[0]}"?' if nearest else ""
-        return InvalidInput(f'There is no field "{path}".{hint}', path)
-    if fault["type"] == "missing":
-        return InvalidInput(f'The field "{path}" is required.', path)
-    reason = fault["msg"].removeprefix("Value error, ")
-    for python, json in ("valid tuple", "list"), ("Tuple", "List"), (" after validation", ""):
-        reason = reason.replace(python, json)
-    if fault["type"] == "model_type":
-        reason = "Input should be an object"
-    return InvalidInput(f"{path or 'The input'}: {reason}.", path or None)

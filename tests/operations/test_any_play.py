@@ -18,6 +18,7 @@ from tests.harness.apis import Refused
 from tests.harness.table import Table
 from tests.operations.moves import OPERATIONS, SHEETS, Moves
 from tests.operations.moving import import_, state
+from tests.releases.first import assert_not_called_false
 
 MARKER = re.compile(r"marker\d+x")
 READS = ["/entries", "/characters", "/encounters", "/statistics", "/play-sessions", "/export"]
@@ -99,8 +100,9 @@ class Game(RuleBasedStateMachine):
         self.play(gm, "nextPlaySession", {"seed": self.marker()})
         for member in *self.others, gm:
             findings = verify(whole := export(member), *self.receipts)
-            assert findings.warnings == ()
+            assert (findings.warnings, findings.not_checked) == ((), 0)
         assert (findings.rolls.awaiting_seed, findings.rolls.sealed) == (0, 0)
+        assert_not_called_false(whole)
         copy = import_(self.table.server, whole)
         assert state(copy, findings.entries) == state(gm, findings.entries)
         assert verify(export(copy), *self.receipts).rolls == findings.rolls

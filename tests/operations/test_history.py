@@ -166,5 +166,5 @@ def test_a_page_holds_fifty_and_does_not_shift_as_the_log_grows(table):
 
 def test_an_entry_that_is_not_there_is_not_found(played, api):
     for index in -1, played[1]["void"] + 1:
-        with refused("NOT_FOUND", "The newest is", "index"):
+        with refused("NOT_FOUND", "There is no entry", "index"):
             played[0].gm.through(api).getEntry(index=index)

@@ -1,4 +1,4 @@
-"""Writes this version's folder: the demo campaigns as a backup and as exports, and both APIs."""
+"""Writes this version's folder: the demo campaigns as a backup and as exports, both APIs, and keys."""
 
 import json
 import re
@@ -15,6 +15,7 @@ from rollbook.rest.openapi import describe_api
 from tests.harness.apis import Rest
 from tests.harness.server import Server, rollbook
 from tests.releases import FOLDER
+from tests.releases.keys import record_keys
 from tests.releases.reading import KEYED_ROLL, facts
 
 OLDEST_POSTGRES = 15
@@ -72,6 +73,7 @@ def main():
         draft.mkdir()
         freeze_data(draft, Path(scratch, "data"))
         freeze_apis(draft)
+        record_keys(draft, data_dir=Path(scratch, "keys"))
         shutil.copytree(draft, FOLDER / version("rollbook"), dirs_exist_ok=True)
 
 

@@ -11,7 +11,8 @@ from rollbook.language import Language
 from rollbook.rules.checks import Scene
 from rollbook.rules.combat import Exchange
 from rollbook.rules.sheets import Actor, House
-from rollbook.shapes import overlay, parse_input
+from rollbook.shapes import overlay
+from rollbook.validation import parse_input
 
 ACTIONS = ("create", "change", "value", "check", "opposed", "attack", "initiative", "budget", "draw")
 

@@ -4,8 +4,8 @@ import pytest
 
 from rollbook.dice.source import EntryDice, TypedFaces
 from rollbook.errors import InvalidInput
-from rollbook.shapes import parse_input
 from rollbook.systems import SYSTEMS
+from rollbook.validation import parse_input
 from tests.systems.runner import Table, forced
 
 DSA = SYSTEMS["dsa5Lite"]

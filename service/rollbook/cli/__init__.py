@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Callable
+from io import TextIOWrapper
+from typing import cast
 
 import typer
 
@@ -22,6 +24,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 
 
 def main() -> None:
+    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     commands = typer.Typer(
         help="The referee and the record for tabletop role-playing campaigns.",
         no_args_is_help=True,

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import sys
 from collections.abc import Iterable
 from contextlib import ExitStack
 from functools import partial
@@ -12,9 +11,9 @@ import typer
 
 from rollbook.cli.backups import finish_restore
 from rollbook.cli.greeting import first_steps, page_link
-from rollbook.cli.signals import exit_when_told
 from rollbook.cli.wiring import DataDir, data_folder, database_url, say, service_on
 from rollbook.settings import load_settings
+from rollbook.signals import exit_when_told
 
 if TYPE_CHECKING:
     from rollbook.cli.worker import Worker
@@ -96,5 +95,4 @@ def _play_demo(worker: "Worker", url: str) -> list[str]:
 
 
 def _show(lines: Iterable[str]) -> None:
-    encoding = sys.stdout.encoding
-    print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    print("\n".join(lines), flush=True)

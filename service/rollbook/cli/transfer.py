@@ -55,7 +55,7 @@ def export(
     from rollbook.operations.review.exports import ExportQuery, export_log
     from rollbook.runtime.reader import open_without_token
     from rollbook.runtime.tokens import ID
-    from rollbook.shapes import parse_input
+    from rollbook.validation import parse_input
 
     settings, query = load_settings(), parse_input(ExportQuery, {"format": form})
     campaign_id = campaign.removeprefix("rollbook/")
@@ -103,7 +103,7 @@ def import_(
     from rollbook.operations.campaign.campaigns import CampaignCreated
     from rollbook.operations.campaign.imports import ImportInput, import_campaign
     from rollbook.runtime.service import Caller
-    from rollbook.shapes import parse_input
+    from rollbook.validation import parse_input
 
     settings, request = load_settings(), parse_input(ImportInput, {"gmName": gm_name})
 

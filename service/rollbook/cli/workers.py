@@ -5,20 +5,20 @@ import multiprocessing
 import os
 import shutil
 import signal
-import threading
 import time
 from collections.abc import Callable
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from prometheus_client.multiprocess import mark_process_dead
 
-from rollbook.cli.signals import exit_when_told
 from rollbook.cli.worker import GRACE_SECONDS, Worker
 from rollbook.embedded.locks import temporary_folder
 from rollbook.http.logs import logging_as_json
 from rollbook.settings import StartupError
+from rollbook.signals import exit_when_told, when_parent_ends
 
 _STOPPING_SECONDS = GRACE_SECONDS + 15
 """A write that waits for a lock, and a webhook's delivery, may outlast their requests."""
@@ -83,15 +83,13 @@ def _stop(processes: list[BaseProcess]) -> None:
 
 def _work(worker: Worker, folder: Path, telling: Connection | None) -> None:
     exit_when_told()
-    threading.Thread(target=_end_with_parent, args=(folder,), daemon=True).start()
+    when_parent_ends(partial(_end_as_orphan, folder))
     with logging_as_json(worker.settings.log_level):
         worker.run(lambda: telling.send_bytes(b"ready") if telling else None)
 
 
-def _end_with_parent(folder: Path) -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
-        shutil.rmtree(folder, ignore_errors=True)
-        time.sleep(_STOPPING_SECONDS)
-        os._exit(1)
+def _end_as_orphan(folder: Path) -> None:
+    os.kill(os.getpid(), signal.SIGTERM)
+    shutil.rmtree(folder, ignore_errors=True)
+    time.sleep(_STOPPING_SECONDS)
+    os._exit(1)

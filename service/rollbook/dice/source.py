@@ -5,6 +5,22 @@ from collections.abc import Callable, Iterable
 from typing import Protocol
 
 from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
+
+_STOPS_EARLY = Phrase(
+    "The faces stop in the middle of a roll, which needs another d{sides}. Give all of a roll's faces, "
+    "or none.",
+    "Грани кончились посреди броска: нужен ещё d{sides}. Введите все грани броска или ни одной.",
+)
+_NO_SUCH_FACE = Phrase(
+    "Face {place} is {face}, but its die shows 1 to {sides}.",
+    "Грань №{place} — {face}, а на этой кости бывает от 1 до {sides}.",
+)
+_OWN_ROLL = Phrase("a player's own first roll", "первый бросок самого игрока")
+_TOO_MANY = Phrase(
+    "Too many faces: {given} given, and {scope} takes {used}.",
+    "Слишком много граней: введено {given}, а {scope} требует {used}.",
+)
 
 
 class Dice(Protocol):
@@ -73,23 +89,19 @@ class TypedFaces:
         if not self._in_use:
             return None
         if not self._left:
-            raise InvalidInput(
-                f"The faces stop in the middle of a roll, which needs another d{sides}. "
-                "Give all of a roll's faces, or none.",
-                "faces",
-            )
+            raise InvalidInput(_STOPS_EARLY, "faces", sides=sides)
         face = self._left.popleft()
         if not 1 <= face <= sides:
             place = self._given - len(self._left)
-            raise InvalidInput(f"Face {place} is {face}, but its die shows 1 to {sides}.", "faces")
+            raise InvalidInput(_NO_SUCH_FACE, "faces", place=place, face=face, sides=sides)
         return face
 
     def finish(self) -> None:
         """Refuses faces left over, in words that do not depend on how the first roll went."""
         if self._left:
             used = self._given - len(self._left)
-            scope = "a player's own first roll" if self._first_roll_only else "this"
-            raise InvalidInput(f"Too many faces: {self._given} given, and {scope} takes {used}.", "faces")
+            scope = _OWN_ROLL if self._first_roll_only else Phrase("this", "этот бросок")
+            raise InvalidInput(_TOO_MANY, "faces", given=self._given, scope=scope, used=used)
 
 
 class EntryDice:

@@ -18,8 +18,8 @@ from rollbook.embedded.address import DATABASE, PORT, SOCKET, USER, Address
 from rollbook.embedded.folder import DESCRIPTORS, move_durably
 from rollbook.embedded.locks import opened, try_lock
 from rollbook.embedded.programs import complaint, find_programs
-from rollbook.embedded.signals import signals_postponed
 from rollbook.settings import StartupError
+from rollbook.signals import signals_postponed
 
 POLL_SECONDS = 0.02
 PATIENCE_SECONDS = 60

@@ -9,14 +9,14 @@ from rollbook.embedded.address import Address, address_of
 from rollbook.embedded.cluster import PATIENCE_SECONDS, POLL_SECONDS, Cluster
 from rollbook.embedded.folder import explained, make_data_dir
 from rollbook.embedded.locks import lock, opened, try_lock
-from rollbook.embedded.signals import unwinding_on_signals
 from rollbook.embedded.supervisor import supervised
 from rollbook.settings import StartupError
+from rollbook.signals import unwinding_on_signals
 
 
 @contextmanager
 def private_postgres(data_dir: Path, say: Callable[[str], None], *, share: bool = False) -> Iterator[str]:
-    """Executor Postgres in the data folder, and yields the URL of Rollbook's database.
+    """Runs Postgres in the data folder, and yields the URL of Rollbook's database.
 
     A folder that another process holds is refused, unless `share` asks to use that one's Postgres.
     """

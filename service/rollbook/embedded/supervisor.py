@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from rollbook.embedded.cluster import PATIENCE_SECONDS, Cluster
-from rollbook.embedded.signals import signals_postponed
 from rollbook.settings import StartupError
+from rollbook.signals import signals_postponed
 
 _WATCH_SECONDS = 0.2
 _LONGEST_PAUSE_SECONDS = 5

@@ -18,6 +18,7 @@ from graphql import (
 )
 
 from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
 from rollbook.views.paging import LARGEST_PAGE, PAGE_SIZE
 
 MOST_TOKENS = 5000
@@ -30,6 +31,20 @@ _LONGEST_ALIAS = 200
 _INTROSPECTION = {"__schema": 4000, "__type": 100}
 """The nodes that each counts for. Its depth is limited by GraphQL's own rule."""
 
+_TOO_DEEP = Phrase(
+    "The query is {depth} deep, and may be at most {most}.",
+    "Глубина запроса — {depth}, а можно не больше {most}.",
+)
+_TOO_MANY_ALIASES = Phrase(
+    "The query has more than {most} aliases. Split it up.",
+    "В запросе больше {most} псевдонимов. Разделите его.",
+)
+_TOO_MANY_NODES = Phrase(
+    "The query could ask for more than {most:,} nodes. Use smaller pages.",
+    "Запрос может вернуть больше {most} узлов. Уменьшите страницы.",
+)
+_LONG_ALIAS = Phrase("An alias has at most {most} characters.", "В псевдониме не больше {most} символов.")
+
 
 class Weight(NamedTuple):
     depth: int = 0
@@ -39,11 +54,11 @@ class Weight(NamedTuple):
 
     def excess(self) -> InvalidInput | None:
         if self.depth > MOST_DEPTH:
-            return InvalidInput(f"The query is {self.depth} deep, and may be at most {MOST_DEPTH}.")
+            return InvalidInput(_TOO_DEEP, depth=self.depth, most=MOST_DEPTH)
         if self.aliases > MOST_ALIASES:
-            return InvalidInput(f"The query has more than {MOST_ALIASES} aliases. Split it up.")
+            return InvalidInput(_TOO_MANY_ALIASES, most=MOST_ALIASES)
         if self.nodes > MOST_NODES:
-            return InvalidInput(f"The query could ask for more than {MOST_NODES:,} nodes. Use smaller pages.")
+            return InvalidInput(_TOO_MANY_NODES, most=MOST_NODES)
         return None
 
 
@@ -102,7 +117,7 @@ class CostEstimator:
     def _field(self, field: FieldNode, page: int) -> Weight:
         name, aliases = field.name.value, int(field.alias is not None)
         if field.alias and len(field.alias.value) > _LONGEST_ALIAS:
-            raise InvalidInput(f"An alias has at most {_LONGEST_ALIAS} characters.")
+            raise InvalidInput(_LONG_ALIAS, most=_LONGEST_ALIAS)
         if field.selection_set is None:
             return Weight(1, aliases)
         inner = self._selections(field.selection_set, self._page_size(field))

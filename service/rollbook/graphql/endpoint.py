@@ -11,17 +11,33 @@ from strawberry.schema.exceptions import InvalidOperationTypeError
 from strawberry.types.graphql import OperationType
 
 from rollbook.errors import Code, InvalidInput, Refusal
-from rollbook.graphql.errors import refusal_error
+from rollbook.graphql.errors import EMPTY_QUERY, refusal_error
 from rollbook.graphql.schema import build_schema
 from rollbook.http.bodies import NotJson, decode, encode, read_body
 from rollbook.http.callers import callers_of
 from rollbook.http.problems import HEADERS, STATUSES, status_of
+from rollbook.language import Phrase
 
 _JSON = "application/json"
 _GRAPHQL_JSON = "application/graphql-response+json"
 _PARAMETERS = {"query": str, "operationName": str, "variables": dict, "extensions": dict}
 _ALLOWED = {"GET": {OperationType.QUERY}, "POST": {OperationType.QUERY, OperationType.MUTATION}}
 _RETRY_LATER = {Code.RATE_LIMITED, Code.UNAVAILABLE}
+
+_NOT_JSON = Phrase(
+    'Send the request with "Content-Type: {type}".', "Отправьте запрос с «Content-Type: {type}»."
+)
+_USE_POST = Phrase("Send a mutation with POST.", "Мутации отправляются методом POST.")
+_USE_A_SOCKET = Phrase(
+    "Send a subscription over a WebSocket (graphql-transport-ws).",
+    "Подписки отправляются через WebSocket (graphql-transport-ws).",
+)
+
+_NO_QUERY = Phrase(
+    'A GraphQL request is an object with a "query".', "Запрос GraphQL — это объект с полем «query»."
+)
+_NO_TEXT = Phrase('"{name}" must be a string.', "«{name}» должно быть строкой.")
+_NO_OBJECT = Phrase('"{name}" must be an object.', "«{name}» должно быть объектом.")
 
 
 async def answer(request: Request) -> Response:
@@ -37,7 +53,7 @@ async def answer(request: Request) -> Response:
 async def _run(request: Request, media_type: str) -> tuple[int, dict[str, Any]]:
     posted = request.method == "POST"
     if posted and request.headers.get("content-type", "").partition(";")[0].strip().lower() != _JSON:
-        return 415, _refused(InvalidInput(f'Send the request with "Content-Type: {_JSON}".'))
+        return 415, _refused(InvalidInput(_NOT_JSON, type=_JSON))
     try:
         sent = _checked(decode(await read_body(request)) if posted else _from_address(request))
         result = await build_schema().execute(
@@ -50,11 +66,11 @@ async def _run(request: Request, media_type: str) -> tuple[int, dict[str, Any]]:
     except Refusal as refusal:
         return status_of(refusal), _refused(refusal)
     except MissingQueryError:
-        return 400, _refused(InvalidInput("The query is empty.", "query"))
+        return 400, _refused(InvalidInput(EMPTY_QUERY, "query"))
     except InvalidOperationTypeError as error:
         if error.operation_type is OperationType.MUTATION:
-            return 405, _refused(InvalidInput("Send a mutation with POST."))
-        return 400, _refused(InvalidInput("Send a subscription over a WebSocket (graphql-transport-ws)."))
+            return 405, _refused(InvalidInput(_USE_POST))
+        return 400, _refused(InvalidInput(_USE_A_SOCKET))
     if not result.errors:
         return 200, {"data": result.data}
     body: dict[str, Any] = {"errors": [error.formatted for error in result.errors]}
@@ -77,7 +93,7 @@ def _refused(refusal: Refusal) -> dict[str, Any]:
 
 def _from_address(request: Request) -> dict[str, Any]:
     return {
-        name: decode(text, f'"{name}"') if _PARAMETERS.get(name) is dict else text
+        name: decode(text, name) if _PARAMETERS.get(name) is dict else text
         for name, text in request.query_params.items()
         if text
     }
@@ -85,8 +101,8 @@ def _from_address(request: Request) -> dict[str, Any]:
 
 def _checked(sent: Any) -> dict[str, Any]:
     if not isinstance(sent, dict) or sent.get("query") is None:
-        raise NotJson('A GraphQL request is an object with a "query".', "query")
+        raise NotJson(_NO_QUERY, "query")
     for name, kind in _PARAMETERS.items():
         if not isinstance(sent.get(name), kind | None):
-            raise NotJson(f'"{name}" must be {"a string" if kind is str else "an object"}.', name)
+            raise NotJson(_NO_TEXT if kind is str else _NO_OBJECT, name, name=name)
     return sent

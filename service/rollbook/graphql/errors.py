@@ -5,24 +5,37 @@ import re
 from graphql import GraphQLError
 
 from rollbook.errors import InvalidInput, Refusal
+from rollbook.field_names import path_name
+from rollbook.http.languages import worded
 from rollbook.http.problems import as_refusal, code_and_field
+from rollbook.language import Phrase
 
-_LONGEST_MESSAGE = 2000
+_LONGEST_MESSAGE = 1000
 _PLACE_IN_VARIABLE = re.compile(r"Variable '\$\w+' has invalid value at \.([\w.\[\]]+):")
 
 
+EMPTY_QUERY = Phrase("The query is empty.", "Запрос пуст.")
+_BAD_QUERY = Phrase("{why}", "Запрос не соответствует схеме GraphQL: {why}")
+_BAD_VALUE = Phrase("{why}", "{name}: недопустимое значение. {why}")
+
+
 def refusal_error(refusal: Refusal) -> GraphQLError:
-    return GraphQLError(refusal.message, original_error=refusal, extensions=code_and_field(refusal))
+    return GraphQLError(worded(refusal), original_error=refusal, extensions=code_and_field(refusal))
+
+
+def invalid_query(error: GraphQLError) -> InvalidInput:
+    """Returns graphql-core's own complaint as a refusal. It quotes the query, and stays in English."""
+    why = error.message[:_LONGEST_MESSAGE]
+    if place := _PLACE_IN_VARIABLE.match(why):
+        field = place[1].replace("[", ".").replace("]", "")
+        return InvalidInput(_BAD_VALUE, field, name=path_name(field.split(".")), why=why)
+    return InvalidInput(_BAD_QUERY, why=why)
 
 
 def explain(error: GraphQLError) -> None:
-    """In place."""
+    """Gives an error our code and our wording, in place."""
     if error.extensions and "code" in error.extensions:
         return
     cause = error.original_error
-    if cause is None or isinstance(cause, GraphQLError):
-        place = _PLACE_IN_VARIABLE.match(error.message)
-        field = place and place[1].replace("[", ".").replace("]", "")
-        cause = InvalidInput(error.message[:_LONGEST_MESSAGE], field)
-    refusal = as_refusal(cause)
-    error.message, error.extensions = refusal.message, code_and_field(refusal)
+    refusal = invalid_query(error) if cause is None or isinstance(cause, GraphQLError) else as_refusal(cause)
+    error.message, error.extensions = worded(refusal), code_and_field(refusal)

@@ -14,7 +14,8 @@ from rollbook.graphql.derive import default_of, input_type, output_type
 from rollbook.runtime.reader import open_campaign
 from rollbook.runtime.runner import Answered
 from rollbook.runtime.signatures import Operation, prose, signature_of
-from rollbook.shapes import Id, Input, parse_input
+from rollbook.shapes import Id, Input
+from rollbook.validation import parse_input
 
 
 def argument(

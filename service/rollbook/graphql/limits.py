@@ -14,7 +14,8 @@ from strawberry.extensions import SchemaExtension
 from rollbook.errors import InvalidInput, Refusal
 from rollbook.graphql.context import Context
 from rollbook.graphql.cost import MOST_DEPTH, MOST_TOKENS, CostEstimator
-from rollbook.graphql.errors import refusal_error
+from rollbook.graphql.errors import invalid_query, refusal_error
+from rollbook.language import Phrase
 from rollbook.views.paging import LARGEST_PAGE
 
 _SHORT = 8000
@@ -22,6 +23,21 @@ _SHORT = 8000
 
 # A fifth of the default, which lets one query of repeated fields take a second to validate.
 overlapping_fields_can_be_merged.MAX_COMPLEXITY_BUDGET = 100_000
+
+_NESTED = Phrase(
+    "The query is nested too deeply. It may be at most {most} deep.",
+    "Слишком глубокая вложенность: можно не больше {most} уровней.",
+)
+_SEVERAL = Phrase(
+    "The query has several operations. Name the one to run.",
+    "В запросе несколько операций. Укажите, какую выполнить.",
+)
+_NO_OPERATION = Phrase('The query has no operation "{name}".', "В запросе нет операции «{name}».")
+
+_REPEATS = Phrase(
+    "The query repeats its fields or fragments too often to be checked. Select each once.",
+    "Поля или фрагменты повторяются в запросе так часто, что его не проверить. Укажите каждое один раз.",
+)
 
 
 class _Query(NamedTuple):
@@ -45,17 +61,15 @@ def _read(schema: Schema, text: str) -> _Query:
             raise _invalid(error)
         return _Query(document, CostEstimator(document, lambda _: LARGEST_PAGE).excess() is None)
     except RecursionError:
-        raise InvalidInput(f"The query is nested too deeply. It may be at most {MOST_DEPTH} deep.") from None
+        raise InvalidInput(_NESTED, most=MOST_DEPTH) from None
     except GraphQLSyntaxError as error:
         # Strawberry would close a WebSocket on a syntax error, and with it the caller's other operations.
         raise _invalid(error) from None
 
 
 def _invalid(error: GraphQLError) -> GraphQLError:
-    message = error.message[:1000]
-    if isinstance(error, ValidationAbortedError):
-        message = "The query repeats its fields or fragments too often to be checked. Select each once."
-    refusal = refusal_error(InvalidInput(message))
+    repeats = isinstance(error, ValidationAbortedError)
+    refusal = refusal_error(InvalidInput(_REPEATS) if repeats else invalid_query(error))
     refusal.locations = error.locations and error.locations[:2]
     return refusal
 
@@ -68,8 +82,8 @@ def _chosen(document: DocumentNode, name: str | None) -> OperationDefinitionNode
     if operation := graphql.get_operation_ast(document, name):
         return operation
     if name is None:
-        raise InvalidInput("The query has several operations. Name the one to run.", "operationName")
-    raise InvalidInput(f'The query has no operation "{name[:200]}".', "operationName")
+        raise InvalidInput(_SEVERAL, "operationName")
+    raise InvalidInput(_NO_OPERATION, "operationName", name=name[:200])
 
 
 def _with_defaults(operation: OperationDefinitionNode, variables: dict[str, Any] | None) -> dict[str, Any]:

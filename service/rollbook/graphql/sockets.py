@@ -17,10 +17,12 @@ from strawberry.subscriptions import GRAPHQL_TRANSPORT_WS_PROTOCOL
 from strawberry.types.execution import ExecutionResult, PreExecutionError
 
 from rollbook.errors import InvalidInput
-from rollbook.graphql.errors import refusal_error
+from rollbook.graphql.errors import EMPTY_QUERY, refusal_error
 from rollbook.graphql.schema import build_schema
 from rollbook.http.bodies import decode, encode
 from rollbook.http.callers import callers_of
+from rollbook.http.languages import worded
+from rollbook.language import Phrase
 from rollbook.runtime.service import Caller
 
 MOST_OPERATIONS = 100
@@ -29,6 +31,14 @@ MOST_OPERATIONS = 100
 _BAD_MESSAGE = 4400
 _REASON_BYTES = 123
 """All that a closing frame holds."""
+
+_TOO_MANY = Phrase(
+    "A socket carries at most {most} operations at once. End one first.",
+    "В одном соединении не больше {most} операций сразу. Сначала завершите одну.",
+)
+_NO_MESSAGE = Phrase(
+    "That is no message of graphql-transport-ws.", "Это не сообщение протокола graphql-transport-ws."
+)
 
 
 class _Connection:
@@ -47,7 +57,7 @@ class _Connection:
 
 
 class _Refusing:
-    """The schema, as a socket uses it. Strawberry would answer the guard's refusal with a bare `complete`."""
+    """The schema, as a socket uses it. Strawberry would answer a refused query with a bare `complete`."""
 
     async def stream(self, query: str, **request: Any) -> AsyncGenerator[object, None]:
         return self._results(query, request["context_value"], request)
@@ -58,13 +68,9 @@ class _Refusing:
         connection.operations += 1
         try:
             if connection.operations > MOST_OPERATIONS:
-                raise refusal_error(
-                    InvalidInput(
-                        f"A socket carries at most {MOST_OPERATIONS} operations at once. End one first."
-                    )
-                )
+                raise refusal_error(InvalidInput(_TOO_MANY, most=MOST_OPERATIONS))
             if not query:
-                raise refusal_error(InvalidInput("The query is empty.", "query"))
+                raise refusal_error(InvalidInput(EMPTY_QUERY, "query"))
             async with aclosing(await build_schema().stream(query, **request)) as results:
                 async for result in results:
                     yield result
@@ -79,7 +85,7 @@ class _Refusing:
 
 def _message_in(text: str | None) -> dict[str, Any]:
     """Strawberry trusts a message's form."""
-    message: dict[str, Any] = {} if text is None else decode(text, "A message")
+    message: dict[str, Any] = {} if text is None else decode(text, Phrase("A message", "Сообщение"))
     match message:
         case {"type": "subscribe", "id": str(), "payload": {"query": str()} as payload}:
             variables, name = payload.get("variables"), payload.get("operationName")
@@ -89,7 +95,7 @@ def _message_in(text: str | None) -> dict[str, Any]:
             return {"type": "connection_init"}
         case {"type": "complete", "id": str()} | {"type": "connection_init" | "ping" | "pong"}:
             return message
-    raise InvalidInput("That is no message of graphql-transport-ws.")
+    raise InvalidInput(_NO_MESSAGE)
 
 
 class _Wire(AsyncWebSocketAdapter):
@@ -108,7 +114,7 @@ class _Wire(AsyncWebSocketAdapter):
             try:
                 message = _message_in(frame.get("text"))
             except InvalidInput as refusal:
-                await self.close(_BAD_MESSAGE, refusal.message)
+                await self.close(_BAD_MESSAGE, worded(refusal))
                 return
             yield message
             # An operation is a task of its own, whose refusal must be in the queue before the next is read.

@@ -7,10 +7,19 @@ import orjson
 from starlette.requests import ClientDisconnect, Request
 
 from rollbook.errors import InvalidInput, TooLarge
+from rollbook.language import Phrase
 
 MOST_BYTES = 1024**2
 MOST_VALUES = 50_000
 """Each wrong value costs the validator far more than its two bytes."""
+
+_BODY = Phrase("The body", "Тело запроса")
+CUT_OFF = Phrase("The body was cut off.", "Тело запроса оборвалось.")
+_TOO_LARGE = Phrase("A body has at most {most:,} bytes.", "В теле запроса не больше {most} байт.")
+_TOO_MANY = Phrase("{what} has more than {most:,} values.", "{what}: значений больше {most}.")
+_NESTED = Phrase("{what} is nested too deeply.", "{what}: слишком глубокая вложенность.")
+_NOT_UTF_8 = Phrase("{what} is not in UTF-8.", "{what}: кодировка не UTF-8.")
+_NOT_JSON = Phrase("{what} is not JSON: {why}.", "{what}: это не JSON ({why}).")
 
 
 class NotJson(InvalidInput):
@@ -21,30 +30,34 @@ async def read_body(request: Request) -> bytes:
     """Refuses a body that is too large before reading it, or as soon as it shows itself to be."""
     declared = request.headers.get("content-length", "")
     if declared.isdecimal() and int(declared) > MOST_BYTES:
-        raise _too_large()
+        raise TooLarge(_TOO_LARGE, most=MOST_BYTES)
     body = bytearray()
     try:
         async for chunk in request.stream():
             body += chunk
             if len(body) > MOST_BYTES:
-                raise _too_large()
+                raise TooLarge(_TOO_LARGE, most=MOST_BYTES)
     except ClientDisconnect:
-        raise NotJson("The body was cut off.") from None
+        raise NotJson(CUT_OFF) from None
     return bytes(body)
-
-
-def _too_large() -> TooLarge:
-    return TooLarge(f"A body has at most {MOST_BYTES:,} bytes.")
 
 
 def _no_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON value")
 
 
-def decode(text: bytes | str, what: str = "The body") -> Any:
-    value = _parse(text, what)
+def decode(text: bytes | str, what: Phrase | str = _BODY) -> Any:
+    """Reads JSON. It takes a byte-order mark, and leaves a lone surrogate to its own field."""
+    try:
+        value = json.loads(text, parse_constant=_no_constant)
+    except RecursionError:
+        raise NotJson(_NESTED, what=what) from None
+    except UnicodeError:
+        raise NotJson(_NOT_UTF_8, what=what) from None
+    except ValueError as error:
+        raise NotJson(_NOT_JSON, what=what, why=error) from None
     if len(text) > MOST_VALUES and _has_too_many_values(value):
-        raise InvalidInput(f"{what} has more than {MOST_VALUES:,} values.")
+        raise InvalidInput(_TOO_MANY, what=what, most=MOST_VALUES)
     return value
 
 
@@ -56,22 +69,6 @@ def _has_too_many_values(whole: Any) -> bool:
         if len(values) > MOST_VALUES:
             return True
     return False
-
-
-def _parse(text: bytes | str, what: str) -> Any:
-    try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
-        pass
-    # The slower parser takes a byte-order mark, and a lone surrogate, which is then refused in its own field.
-    try:
-        return json.loads(text, parse_constant=_no_constant)
-    except RecursionError:
-        raise NotJson(f"{what} is nested too deeply.") from None
-    except UnicodeError:
-        raise NotJson(f"{what} is not in UTF-8.") from None
-    except ValueError as error:
-        raise NotJson(f"{what} is not JSON: {error}.") from None
 
 
 def encode(value: Any) -> bytes:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from starlette.requests import HTTPConnection
 
+from rollbook.http.languages import asked_language
 from rollbook.http.rates import RateLimit
 from rollbook.language import Language
 from rollbook.runtime.service import Caller, Service
@@ -27,7 +28,7 @@ class Callers:
     ) -> Caller:
         """Counts one request. `authorization` stands in for the header, which a WebSocket may lack."""
         token = bearer_token(authorization or connection.headers.get("authorization"))
-        caller = Caller(self.service, token, language)
+        caller = Caller(self.service, token, language, asked_language.get())
         if token and (campaign_of(token) or caller.is_operator):
             self.rate_limit.charge(token)
         else:

@@ -3,17 +3,18 @@
 import logging
 import os
 import re
-import select
 import sys
 import threading
+import time
 import traceback
-from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
+from logging.handlers import QueueHandler, QueueListener
 from pathlib import Path
-from typing import Any
+from queue import Queue
+from typing import Any, cast
 
 from rollbook.http.bodies import encode
 
@@ -59,49 +60,41 @@ def _kind_and_place(fault: BaseException) -> dict[str, str]:
     return found
 
 
-class _Writer(logging.Handler):
-    """Writes from a thread, so that a reader who stalls loses old lines and holds up no request."""
+class _Lines(QueueHandler):
+    """Queues each record as its line. A reader who stalls loses lines, and holds up no request."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self._unwritten: deque[bytes] = deque(maxlen=_MOST_UNWRITTEN)
-        self._ending = threading.Event()
-        self._thread = threading.Thread(target=self._keep_writing, name="log", daemon=True)
-        self._thread.start()
+    def prepare(self, record: logging.LogRecord) -> bytes:
+        return line_of(record)
 
-    def emit(self, record: logging.LogRecord) -> None:
-        self._unwritten.append(line_of(record))
+    def handleError(self, record: logging.LogRecord) -> None:
+        pass
 
-    def finish(self) -> None:
-        self._ending.set()
-        self._thread.join(1)
 
-    def _keep_writing(self) -> None:
-        while not self._ending.wait(_PAUSE_SECONDS):
-            self._write()
-        self._write()
-
-    def _write(self) -> None:
-        while self._unwritten:
-            # No other process's lines can get into a write of this size.
-            lines = self._unwritten.popleft()
-            while self._unwritten and len(lines) + len(self._unwritten[0]) <= select.PIPE_BUF:
-                lines += self._unwritten.popleft()
-            with suppress(OSError):
-                os.write(sys.stderr.fileno(), lines)
+class _Output(QueueListener):
+    def handle(self, record: Any) -> None:
+        with suppress(OSError):
+            os.write(sys.stderr.fileno(), record)
+        if cast("Queue[bytes]", self.queue).empty():
+            # Waking for each line would take the interpreter's lock from the server as often.
+            time.sleep(_PAUSE_SECONDS)
 
 
 @contextmanager
 def logging_as_json(level: str) -> Iterator[None]:
     """Libraries are heard only from warnings up: below that, httpx names every webhook's address."""
-    writer = _Writer()
-    logging.basicConfig(handlers=[writer], level=max(logging.WARNING, _number(level)), force=True)
+    unwritten: Queue[Any] = Queue(_MOST_UNWRITTEN)
+    output = _Output(unwritten)
+    output.start()
+    logging.basicConfig(handlers=[_Lines(unwritten)], level=max(logging.WARNING, _number(level)), force=True)
     logging.getLogger("rollbook").setLevel(_number(level))
     logging.captureWarnings(True)
     try:
         yield
     finally:
-        writer.finish()
+        stopping = threading.Thread(target=output.stop, daemon=True)
+        if not unwritten.full():
+            stopping.start()
+            stopping.join(1)
 
 
 def _number(level: str) -> int:

@@ -11,6 +11,7 @@ from prometheus_client.exposition import choose_encoder
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from rollbook.errors import Unavailable
+from rollbook.language import Phrase
 from rollbook.operations.server.health import connection_counts
 from rollbook.runtime.background import cancel, repeat
 from rollbook.runtime.service import Service
@@ -41,6 +42,11 @@ _MEMORY = _gauge("resident_memory_bytes", "Of the serving processes together.")
 # that counting never fails for want of their folder, which goes when the workers' parent does.
 DELAYS.labels("GET", "/healthz")
 
+_NO_FOLDER = Phrase(
+    "The metrics' folder is gone: the server is stopping, or needs a restart.",
+    "Папка метрик исчезла: сервер останавливается, или его нужно перезапустить.",
+)
+
 
 def report(service: Service, accept: str) -> tuple[bytes, str]:
     """The text and its media type. It covers every worker, by the files that they keep in one folder."""
@@ -53,9 +59,7 @@ def report(service: Service, accept: str) -> tuple[bytes, str]:
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
         return write(registry), media_type
     except (ValueError, FileNotFoundError):
-        raise Unavailable(
-            "The metrics' folder is gone: the server is stopping, or needs a restart."
-        ) from None
+        raise Unavailable(_NO_FOLDER) from None
 
 
 def _sample(service: Service) -> None:

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from rollbook.errors import Code, Internal, Refusal
 from rollbook.http.bodies import NotJson, encode
+from rollbook.http.languages import worded
 from rollbook.http.metrics import FAULTS
 
 PROBLEM_JSON = "application/problem+json"
@@ -69,7 +70,7 @@ def problem_of(refusal: Refusal, status: int) -> dict[str, Any]:
         "type": "about:blank",
         "title": _TITLES[status],
         "status": status,
-        "detail": refusal.message,
+        "detail": worded(refusal),
         **code_and_field(refusal),
     }
 

@@ -4,6 +4,12 @@ import time
 from collections.abc import Callable, Hashable
 
 from rollbook.errors import RateLimited
+from rollbook.language import Phrase
+
+_TOO_FAST = Phrase(
+    "At most {most} requests a second are answered. Wait a second.",
+    "Сервер отвечает не больше чем на {most} запросов в секунду. Подождите секунду.",
+)
 
 
 class RateLimit:
@@ -23,5 +29,5 @@ class RateLimit:
             self._swept = now
         full_at = max(now, self._full_at.get(caller, now))
         if (full_at - now) * self._per_second > self._per_second - 1 + 1e-3:
-            raise RateLimited(f"At most {self._per_second} requests a second are answered. Wait a second.")
+            raise RateLimited(_TOO_FAST, most=self._per_second)
         self._full_at[caller] = full_at + 1 / self._per_second

@@ -9,12 +9,15 @@ from functools import cache
 from typing import Any
 
 from prometheus_client import Counter, Histogram
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rollbook.errors import Refusal, Unavailable
 from rollbook.http import metrics
+from rollbook.http.languages import asked_language, language_in
 from rollbook.http.logs import request_id
 from rollbook.http.problems import as_refusal, problem_response
+from rollbook.language import Phrase
 from rollbook.runtime.tokens import ID
 
 _HEADER = b"x-request-id"
@@ -26,6 +29,11 @@ _LONGEST_ADDRESS = 45
 
 logger = logging.getLogger(__name__)
 
+_STOPPING = Phrase(
+    "The server is stopping. Retry with the same idempotency key.",
+    "Сервер останавливается. Повторите запрос с тем же ключом идемпотентности.",
+)
+
 
 class RequestLog:
     def __init__(self, app: ASGIApp) -> None:
@@ -36,6 +44,7 @@ class RequestLog:
             return await self._app(scope, receive, send)
         exchange = _Exchange(scope, send)
         restore = request_id.set(exchange.id.decode())
+        asked_language.set(language_in(Headers(scope=scope).get("accept-language")))
         metrics.OPEN.inc()
         try:
             await self._app(scope, receive, exchange.send)
@@ -52,7 +61,7 @@ class RequestLog:
 
 def _refusal_for(error: BaseException) -> Refusal:
     if isinstance(error, asyncio.CancelledError):
-        return Unavailable("The server is stopping. Retry with the same idempotency key.")
+        return Unavailable(_STOPPING)
     # Starlette wraps a refusal that comes in mid-answer.
     return as_refusal(error.__cause__ if isinstance(error.__cause__, Refusal) else error)
 

@@ -2,7 +2,7 @@
 
 from rollbook.dice.source import Dice, throw
 from rollbook.errors import Conflict, RuleViolation, at
-from rollbook.language import Phrase
+from rollbook.language import SPACE, Phrase
 from rollbook.log.access import sheet_audience
 from rollbook.log.details.characters import CharacterCreatedDetail
 from rollbook.log.state import Dossier, Exposure, Profile
@@ -64,7 +64,7 @@ def create_character(now: Situation, request: CreateCharacterInput) -> Ruling:
         draft = system.sheets.draft(asked, now.house)
     if draft.problems and not now.viewer.is_gm:
         problems = placed(draft.problems, system.id)
-        raise RuleViolation(Phrase(" ", " ").join(each.text for each in problems), problems[0].field)
+        raise RuleViolation(SPACE.join(each.text for each in problems), problems[0].field)
     require_free_external_id(now, request.external_id)
     profile = Profile(name=request.name, owner_id=owner_id, exposure=request.exposure or usual, dossier=None)
     warnings = placed(draft.warnings, system.id)

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Self
 from pydantic import Field, create_model, model_validator
 
 from rollbook.errors import InvalidInput
+from rollbook.field_names import path_name
+from rollbook.language import Phrase
 from rollbook.log.access import Visibility
 from rollbook.log.entry import ENTROPY_PATTERN
 from rollbook.rules.system import GameSystem, Shapes
@@ -18,6 +20,20 @@ MOST_AT_ONCE = 100
 Tags = Annotated[tuple[Name, ...], Field(max_length=20)]
 Ids = Annotated[tuple[Id, ...], Field(min_length=1, max_length=MOST_AT_ONCE)]
 Entropy = Annotated[str, Field(pattern=ENTROPY_PATTERN)]
+
+_CANNOT_CLEAR = Phrase(
+    "{name} cannot be cleared. Leave it out to keep it as it is.",
+    "{name}: это поле нельзя очистить. Не указывайте его, чтобы оставить как есть.",
+)
+_ONE_OF = Phrase("must have exactly one of {members}", "нужно ровно одно из: {members}")
+_TWICE = Phrase(
+    "The same character is named twice. Name each once.",
+    "Один и тот же персонаж назван дважды. Назовите каждого один раз.",
+)
+_OTHER_SYSTEM = Phrase(
+    'The game system is "{system}", but this is for "{other}".',
+    "Игровая система — «{system}», а это для «{other}».",
+)
 
 
 class Nothing(Input):
@@ -37,7 +53,7 @@ class Labelled(Input):
     label: Label | None = None
     """What it is for."""
     tags: Tags = ()
-    """For finding it again."""
+    """Words to find it by."""
 
 
 class Sealable(Input):
@@ -49,12 +65,12 @@ def refuse_null(patch: Patch, *names: str) -> None:
     for name in names:
         if name in patch.model_fields_set and getattr(patch, name) is None:
             alias = type(patch).model_fields[name].alias
-            raise InvalidInput(f'"{alias}" cannot be cleared. Leave it out to keep it as it is.', alias)
+            raise InvalidInput(_CANNOT_CLEAR, alias, name=path_name([alias or name]))
 
 
 def refuse_repeats(ids: tuple[str, ...] | list[str], field: str) -> None:
     if len(set(ids)) < len(ids):
-        raise InvalidInput("The same character is named twice. Name each once.", field)
+        raise InvalidInput(_TWICE, field)
 
 
 class OneOf(Input):
@@ -63,7 +79,7 @@ class OneOf(Input):
     @model_validator(mode="after")
     def _has_one_member(self) -> Self:
         if len(self.model_fields_set) != 1 or getattr(self, self.system_id) is None:
-            raise ValueError(f"must have exactly one of {', '.join(type(self).model_fields)}")
+            raise ValueError(_ONE_OF.fill(members=", ".join(type(self).model_fields)))
         return self
 
     @property
@@ -72,9 +88,7 @@ class OneOf(Input):
 
     def of(self, system: GameSystem, field: str) -> Any:
         if self.system_id != system.id:
-            raise InvalidInput(
-                f'The game system is "{system.id}", but this is for "{self.system_id}".', field
-            )
+            raise InvalidInput(_OTHER_SYSTEM, field, system=system.id, other=self.system_id)
         return getattr(self, system.id)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from rollbook.dice.source import TypedFaces
 from rollbook.errors import Forbidden, RuleViolation
-from rollbook.language import Phrase
+from rollbook.language import OR, Phrase
 from rollbook.log.access import Audience, Viewer
 from rollbook.log.kinds import ROLLS, EntryKind
 from rollbook.log.state import CharacterState, Exposure, Role
@@ -70,7 +70,7 @@ _NO_PHYSICAL_DICE = Phrase(
 def require_role(viewer: Viewer, writers: Writers, deed: Phrase = _DO_THAT, field: str | None = None) -> None:
     if viewer.role not in writers:
         who = [_ROLES[role] for role in writers if role] or [_OPERATOR]
-        raise Forbidden(_ONLY, field, who=Phrase(" or ", " или ").join(who), deed=deed)
+        raise Forbidden(_ONLY, field, who=OR.join(who), deed=deed)
 
 
 def require_control(now: Situation, character: CharacterState, field: str) -> None:

@@ -10,6 +10,7 @@ from starlette.types import Send
 
 from rollbook.errors import InvalidInput
 from rollbook.http.problems import as_refusal
+from rollbook.language import Phrase
 from rollbook.operations.review.streams import Push, follow
 from rollbook.rest.endpoint import CAMPAIGN, Endpoint
 from rollbook.runtime.service import Caller
@@ -23,6 +24,10 @@ _KEEP_ALIVE = ": keep-alive\n\n"
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 """JSON may hold them as they are, but many clients would take them for the end of the line."""
 _INDEX = re.compile(r"-?[0-9]{1,10}")
+
+_NO_INDEX = Phrase(
+    "Last-Event-ID must be the index of an entry.", "Last-Event-ID должен быть номером записи."
+)
 
 
 class EventsQuery(Input):
@@ -58,7 +63,7 @@ class _EventStream(StreamingResponse):
 def _last_event_id(request: Request) -> int | None:
     sent = request.headers.get("last-event-id")
     if sent and not _INDEX.fullmatch(sent):
-        raise InvalidInput("Last-Event-ID must be the index of an entry.", "Last-Event-ID")
+        raise InvalidInput(_NO_INDEX, "Last-Event-ID")
     return int(sent) if sent else None
 
 

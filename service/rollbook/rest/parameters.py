@@ -1,6 +1,5 @@
 """Putting an operation's request together from a path, a query and a body."""
 
-import difflib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,10 +10,20 @@ from pydantic.fields import FieldInfo
 from starlette.requests import Request
 
 from rollbook.errors import InvalidInput
-from rollbook.language import Language
-from rollbook.shapes import Bool, Input, ShapeT, parse_input
+from rollbook.language import Language, Phrase, quoted
+from rollbook.rules.names import did_you_mean, fold_name
+from rollbook.shapes import Bool, Input, ShapeT
+from rollbook.validation import parse_input
 
 _INTEGER = re.compile(r"-?[0-9]{1,20}")
+
+_TWICE = Phrase('The parameter "{name}" is given twice.', "Параметр «{name}» задан дважды.")
+_NO_PARAMETER = Phrase('There is no parameter "{name}". {hint}', "Нет параметра «{name}». {hint}")
+_NO_OBJECT = Phrase("The body must be a JSON object.", "Тело запроса должно быть объектом JSON.")
+_DIFFERS = Phrase(
+    '"{name}" in the body differs from the address. Leave it out.',
+    "«{name}» в теле запроса не совпадает с адресом. Не указывайте его там.",
+)
 
 
 class Wording(Input):
@@ -89,7 +98,7 @@ class Parameters:
             if parameter.is_list:
                 values.setdefault(name, []).extend(map(parameter.read, filter(None, text.split(","))))
             elif name in values:
-                raise InvalidInput(f'The parameter "{name}" is given twice.', name)
+                raise InvalidInput(_TWICE, name, name=name)
             else:
                 values[name] = parameter.read(text)
         in_path = {name: each.read(request.path_params[name]) for name, each in self.in_path.items()}
@@ -100,9 +109,8 @@ class Parameters:
         if name in self.in_query:
             return self.in_query[name]
         name = name[:200]
-        nearest = difflib.get_close_matches(name, self.in_query, n=1)
-        hint = f'Did you mean "{nearest[0]}"?' if nearest else f"This route takes {', '.join(self.in_query)}."
-        raise InvalidInput(f'There is no parameter "{name}". {hint}', name)
+        hint = did_you_mean(name, {fold_name(each): quoted(each) for each in self.in_query})
+        raise InvalidInput(_NO_PARAMETER, name, name=name, hint=hint)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,15 +125,15 @@ class Query:
 
     def request(self, body: Any) -> Input:
         if not isinstance(body, dict):
-            raise InvalidInput("The body must be a JSON object.")
+            raise InvalidInput(_NO_OBJECT)
         in_address = self.sent[self.shape]
         for name, value in in_address.items():
             if body.get(name, value) != value:
-                raise InvalidInput(f'"{name}" in the body differs from the address. Leave it out.', name)
+                raise InvalidInput(_DIFFERS, name, name=name)
         try:
             return parse_input(self.shape, body | in_address)
         except InvalidInput as refusal:
             outer, _, inner = (refusal.field or "").partition(".")
             if inner and isinstance(in_address.get(outer), dict):
-                raise InvalidInput(refusal.message.replace(f"{outer}.", "", 1), inner) from None
+                refusal.field = inner
             raise

@@ -6,6 +6,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
 from rollbook.errors import InvalidInput
+from rollbook.http.bodies import CUT_OFF
+from rollbook.language import Phrase
 from rollbook.operations.campaign.campaigns import CampaignCreated
 from rollbook.operations.campaign.imports import ImportInput, import_campaign
 from rollbook.operations.review.exports import MEDIA_TYPES, ExportFormat, ExportQuery, export_log
@@ -13,6 +15,11 @@ from rollbook.rest.endpoint import CAMPAIGN, IDEMPOTENCY_KEY, Endpoint, idempote
 from rollbook.runtime.reader import open_campaign
 from rollbook.runtime.service import Caller
 from rollbook.runtime.signatures import signature_of
+
+_NO_FORM = Phrase(
+    "Send the export itself as the body, not as a form: curl --data-binary @FILE.",
+    "Отправьте сам экспорт телом запроса, а не формой: curl --data-binary @FILE.",
+)
 
 
 async def _export(request: Request, caller: Caller, query: ExportQuery) -> Response:
@@ -27,12 +34,12 @@ async def _export(request: Request, caller: Caller, query: ExportQuery) -> Respo
 
 async def _upload(request: Request) -> AsyncIterator[bytes]:
     if request.headers.get("content-type", "").startswith("multipart/"):
-        raise InvalidInput("Send the export itself as the body, not as a form: curl --data-binary @FILE.")
+        raise InvalidInput(_NO_FORM)
     try:
         async for chunk in request.stream():
             yield chunk
     except ClientDisconnect:
-        raise InvalidInput("The upload was cut off.") from None
+        raise InvalidInput(CUT_OFF) from None
 
 
 async def _import(request: Request, caller: Caller, sent: ImportInput) -> Response:

@@ -7,11 +7,17 @@ from typing import Any
 
 from rollbook.dice import Roll, bounds, evaluate, parse, prepare_roll
 from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
 from rollbook.rules.glossary import Glossary
 from rollbook.rules.sheets import House
 
 _USUAL = 1000
 """How far from 0 a stat without limits is taken to go. A roll checks the real value again, before any die."""
+
+_NO_DICE = Phrase(
+    '"{name}" is a fixed number, so its formula may hold no dice.',
+    "«{name}» — постоянное число, поэтому в его формуле не может быть костей.",
+)
 
 
 def check_expression(text: str, glossary: Glossary, given: Mapping[str, int]) -> None:
@@ -48,7 +54,7 @@ class StatFormula(HouseFormula):
 
     def check(self, text: str) -> None:
         if parse(text).has_dice:
-            raise InvalidInput(f'"{self.name}" is a fixed number, so its formula may hold no dice.')
+            raise InvalidInput(_NO_DICE, name=self.name)
         super().check(text)
 
     def value(self, house: House[Any], attributes: Mapping[str, int]) -> int | None:

@@ -4,9 +4,33 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rollbook.errors import InvalidInput, RuleViolation
-from rollbook.language import Language, Phrase
+from rollbook.language import COMMA, Language, Phrase, quoted
 from rollbook.rules.names import did_you_mean, fold_name, refuse_twins
 from rollbook.rules.sheets import GivenValue, Problem, RuleOrigin, Stat, StatDefinition
+
+_OUT_OF_RANGE = Phrase(
+    "{stat} must be from {least} to {most}, not {value}.",
+    "{stat}: нужно значение от {least} до {most}, а не {value}.",
+)
+
+STAT = Phrase("stat", "показателя")
+ATTRIBUTE = Phrase("attribute", "атрибута")
+LACKS = Phrase('{owner} has no {noun} "{name}". {hint}', "{owner}: нет {noun} «{name}». {hint}")
+_UNKNOWN = Phrase('There is no {noun} "{name}". {hint}', "Нет {noun} «{name}». {hint}")
+_NO_VALUE = Phrase(
+    "{owner} has no value for {stat}. Put it on the sheet.",
+    "{owner}: не задано значение {stat}. Впишите его в лист.",
+)
+_NO_VALUE_NOR_PARTS = Phrase(
+    "{owner} has no value for {stat}. Put it on the sheet, or what it is made of: {parts}.",
+    "{owner}: не задано значение {stat}. Впишите в лист его или то, из чего оно складывается: {parts}.",
+)
+_GIVEN_ATTRIBUTE = Phrase(
+    "A new character's {stat} belongs among its attributes.",
+    "У нового персонажа {stat} указывается среди атрибутов.",
+)
+_MISSING = Phrase("{stat} is missing. {limits}", "{stat}: нет значения. {limits}")
+_OUTSIDE = Phrase("{stat} is {score}. {limits}", "{stat}: {score}. {limits}")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -26,9 +50,10 @@ class Term:
         return tuple(dict.fromkeys((self.key, *self.name, *self.aliases)))
 
     @property
-    def quoted(self) -> str:
-        """For errors, which are in English: `"athletics" (атлетизм)`."""
-        return f'"{self.key}"' if self.name.ru == self.key else f'"{self.key}" ({self.name.ru})'
+    def quoted(self) -> Phrase:
+        """Its name in a refusal: `"athletics" (атлетизм)` in English, and `«атлетизм»` in Russian."""
+        named = quoted(self.key).en + ("" if self.name.ru == self.key else f" ({self.name.ru})")
+        return Phrase(named, quoted(self.name.ru).ru)
 
     def line(self, value: int, origin: RuleOrigin, language: Language) -> Stat:
         return Stat(key=self.key, name=self.name(language), group=self.group, value=value, origin=origin)
@@ -36,19 +61,13 @@ class Term:
     def check(self, value: int, field: str) -> None:
         if self.limits and not self.limits[0] <= value <= self.limits[1]:
             least, most = self.limits
-            raise RuleViolation(f"{self.quoted} must be from {least} to {most}, not {value}.", field)
-
-    def missing(self, owner: str, made_of: Iterable[str] = ()) -> InvalidInput:
-        """The refusal of a roll that needs this stat from a sheet without it."""
-        parts = ", ".join(dict.fromkeys(made_of))
-        other_way = f", or what it is made of: {parts}" if parts else ""
-        return InvalidInput(f"{owner} has no value for {self.quoted}. Put it on the sheet{other_way}.")
+            raise RuleViolation(_OUT_OF_RANGE, field, stat=self.quoted, least=least, most=most, value=value)
 
 
 class Glossary:
     """Finds terms by any of their names. Iterates in the order of a sheet."""
 
-    def __init__(self, terms: Iterable[Term], noun: str = "stat") -> None:
+    def __init__(self, terms: Iterable[Term], noun: Phrase = STAT) -> None:
         self._noun = noun
         self._by_key = {term.key: term for term in terms}
         self._by_name = {fold_name(name): term for term in self for name in term.names}
@@ -69,9 +88,21 @@ class Glossary:
         """Refuses an unknown name, and offers the nearest."""
         if term := self.find(name):
             return term
-        subject = f"{owner} has" if owner else "There is"
         hint = did_you_mean(name, {folded: term.quoted for folded, term in self._by_name.items()})
-        raise InvalidInput(f'{subject} no {self._noun} "{name}". {hint}', field)
+        raise InvalidInput(
+            LACKS if owner else _UNKNOWN, field, owner=owner, noun=self._noun, name=name, hint=hint
+        )
+
+    def missing(self, key: str, owner: str, made_of: Iterable[str] = ()) -> InvalidInput:
+        """Returns the refusal of a roll that needs a stat from a sheet without it."""
+        parts = [Phrase(each, self.name_of(each, Language.RU)) for each in dict.fromkeys(made_of)]
+        phrase = _NO_VALUE_NOR_PARTS if parts else _NO_VALUE
+        return InvalidInput(phrase, owner=owner, stat=self[key].quoted, parts=COMMA.join(parts))
+
+    def outside_limits(self, key: str, score: int | None, limits: Phrase) -> Problem:
+        """Returns the problem of an attribute that a new character may not have."""
+        phrase = _MISSING if score is None else _OUTSIDE
+        return Problem.of(phrase, f"attributes.{key}", stat=self[key].quoted, score=score, limits=limits)
 
     def name_of(self, key: str, language: Language) -> str:
         """A key that is not here is a campaign's own, and is its name in every language."""
@@ -101,7 +132,7 @@ class Glossary:
     def given_at_creation(self, given: Sequence[GivenValue]) -> Iterator[Problem]:
         """For a glossary of attributes: giving one would be a way round the creation limits."""
         for key in self.read_given(given):
-            yield Problem(field="given", message=f"A new character's {key} belongs in `attributes`.")
+            yield Problem.of(_GIVEN_ATTRIBUTE, "given", stat=self[key].quoted)
 
     def check_given(self, given: Sequence[GivenValue]) -> None:
         for place, each in enumerate(given):

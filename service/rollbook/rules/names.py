@@ -7,8 +7,18 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from rollbook.errors import InvalidInput
+from rollbook.language import COMMA, DID_YOU_MEAN, OR, Phrase
 
 _JOINTS = re.compile(r"[\s_\-]+")
+
+_TWINS = Phrase(
+    '"{one}" and "{other}" are the same name. Remove or rename one.',
+    "«{one}» и «{other}» — одно и то же имя. Уберите или переименуйте одно.",
+)
+
+_NONE = Phrase("There are none.", "Таких нет вовсе.")
+_ALL_OF = Phrase("Choose from {names}.", "Есть: {names}.")
+_SOME_OF = Phrase("Choose from {names} and others.", "Есть: {names} и другие.")
 
 
 def fold_text(text: str) -> str:
@@ -22,15 +32,14 @@ def fold_name(name: str) -> str:
     return _JOINTS.sub("", fold_text(name))
 
 
-def did_you_mean(name: str, known: Mapping[str, str]) -> str:
-    """A sentence that offers the nearest names. `known` maps folded names to how each is shown."""
-    near = difflib.get_close_matches(fold_name(name), known, n=3)
-    if near:
-        return f"Did you mean {' or '.join(dict.fromkeys(known[each] for each in near))}?"
+def did_you_mean(name: str, known: Mapping[str, Phrase]) -> Phrase:
+    """Returns a sentence that offers the nearest names. `known` maps folded names to how each is shown."""
+    if near := difflib.get_close_matches(fold_name(name)[:200], known, n=3):
+        return DID_YOU_MEAN.fill(names=OR.join(dict.fromkeys(known[each] for each in near)))
     shown = list(dict.fromkeys(known.values()))
     if not shown:
-        return "There are none."
-    return f"Choose from {', '.join(shown[:12])}{' and others' if len(shown) > 12 else ''}."
+        return _NONE
+    return (_SOME_OF if len(shown) > 12 else _ALL_OF).fill(names=COMMA.join(shown[:12]))
 
 
 def refuse_twins(names: Iterable[str], field: str, identity: Callable[[str], str] = fold_name) -> None:
@@ -39,8 +48,5 @@ def refuse_twins(names: Iterable[str], field: str, identity: Callable[[str], str
     for place, name in enumerate(names):
         same = identity(name)
         if same in seen:
-            raise InvalidInput(
-                f'"{seen[same]}" and "{name}" are the same name. Remove or rename one.',
-                f"{field}.{place}.name",
-            )
+            raise InvalidInput(_TWINS, f"{field}.{place}.name", one=seen[same], other=name)
         seen[same] = name

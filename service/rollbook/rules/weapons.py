@@ -4,14 +4,20 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol, Self, TypeVar
 
 from rollbook.errors import InvalidInput, RuleViolation, at
-from rollbook.language import Language, Phrase
+from rollbook.language import Language, Phrase, quoted
 from rollbook.rules.formulas import check_expression
-from rollbook.rules.glossary import Glossary
+from rollbook.rules.glossary import LACKS, Glossary
 from rollbook.rules.names import did_you_mean, fold_name, refuse_twins
 from rollbook.rules.sheets import Actor
 
 UNARMED = Phrase("unarmed", "без оружия")
-_UNARMED_NAMES = {fold_name(name): f'"{UNARMED.en}"' for name in UNARMED}
+_UNARMED_NAMES = {fold_name(name): Phrase(quoted(UNARMED.en).en, quoted(UNARMED.ru).ru) for name in UNARMED}
+
+_WEAPON = Phrase("weapon", "оружия")
+_ONE_TARGET = Phrase(
+    "An attack in this game has one target, not {targets}. Attack each in turn.",
+    "В этой игре у атаки одна цель, а не {targets}. Атакуйте каждую по очереди.",
+)
 
 
 class Weapon(Protocol):
@@ -56,13 +62,13 @@ def in_hand(sheet: Armed[WeaponT]) -> WeaponT | None:
     return _listed(sheet, sheet.wielding)
 
 
-def choose(sheet: Armed[WeaponT], name: str | None, owner: str, field: str | None) -> WeaponT | None:
+def choose(sheet: Armed[WeaponT], name: str | None, owner: Phrase | str, field: str | None) -> WeaponT | None:
     """The weapon of that name or, with no name, the one in hand."""
     if name is None:
         return in_hand(sheet)
     if not knows(sheet, name):
-        known = {fold_name(weapon.name): f'"{weapon.name}"' for weapon in sheet.weapons} | _UNARMED_NAMES
-        raise InvalidInput(f'{owner} has no weapon "{name}". {did_you_mean(name, known)}', field)
+        known = {fold_name(weapon.name): quoted(weapon.name) for weapon in sheet.weapons} | _UNARMED_NAMES
+        raise InvalidInput(LACKS, field, owner=owner, noun=_WEAPON, name=name, hint=did_you_mean(name, known))
     return _listed(sheet, name)
 
 
@@ -96,10 +102,10 @@ def check_weapons(weapons: Sequence[Weapon], glossary: Glossary, given: Mapping[
 
 def settle_wielding(sheet: ArmedT, asked_for: str | None) -> ArmedT:
     """Refuses an unknown weapon that a change asks for. One that it merely drops gives way to the first."""
-    choose(sheet, asked_for, "The sheet", "wielding")
+    choose(sheet, asked_for, Phrase("The sheet", "Лист"), "wielding")
     return sheet if sheet.wielding is None or knows(sheet, sheet.wielding) else sheet.but(wielding=None)
 
 
 def check_one_target(targets: int) -> None:
     if targets != 1:
-        raise RuleViolation(f"An attack in this game has one target, not {targets}. Attack each in turn.")
+        raise RuleViolation(_ONE_TARGET, targets=targets)

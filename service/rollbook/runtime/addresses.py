@@ -9,6 +9,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 import httpx
 
 from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
 
 Address = IPv4Address | IPv6Address
 Networks = Collection[IPv4Network | IPv6Network]
@@ -21,6 +22,15 @@ _SPECIAL = tuple(map(ip_network, ("192.0.0.0/24", "192.88.99.0/24", "2001::/23",
 
 # A name server that hangs must not use up the event loop's own threads, which connect to the database.
 _LOOKUPS = ThreadPoolExecutor(64, "lookup")
+
+_NO_URL = Phrase(
+    "That is no web address. Give one such as https://example.org/rolls.",
+    "Это не веб-адрес. Нужен адрес вида https://example.org/rolls.",
+)
+_NOT_PUBLIC = Phrase(
+    "That address is not public. The operator can allow its network with ROLLBOOK_WEBHOOK_ALLOW.",
+    "Этот адрес не публичный. Оператор может разрешить его сеть в ROLLBOOK_WEBHOOK_ALLOW.",
+)
 
 
 def _is_public(address: Address) -> bool:
@@ -43,7 +53,7 @@ def parse_url(text: str) -> httpx.URL:
     except (httpx.InvalidURL, ValueError):
         sound = False
     if not sound or any(character.isspace() for character in text):
-        raise InvalidInput("That is no web address. Give one such as https://example.org/rolls.", "url")
+        raise InvalidInput(_NO_URL, "url")
     return url
 
 
@@ -66,8 +76,5 @@ async def checked_addresses(url: httpx.URL, allowed: Networks) -> list[Address]:
     found = await _look_up(url.raw_host)
     reachable = [address for address in found if may_reach(address, allowed)]
     if found and not reachable:
-        raise InvalidInput(
-            "That address is not public. The operator can allow its network with ROLLBOOK_WEBHOOK_ALLOW.",
-            "url",
-        )
+        raise InvalidInput(_NOT_PUBLIC, "url")
     return reachable

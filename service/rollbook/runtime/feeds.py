@@ -73,7 +73,7 @@ class Feed:
     async def run(self) -> None:
         while self.listeners and not self.broken:
             self.notified.clear()
-            # After a failure, the next poll notifications again.
+            # After a failure, the next poll notifies again.
             with surviving("Reading for listeners"):
                 await self._read()
             await self.notified.wait()

@@ -12,11 +12,12 @@ from rollbook.errors import Conflict
 from rollbook.language import Phrase
 from rollbook.rules.sheets import Problem
 from rollbook.runtime.writer import Writer
-from rollbook.shapes import Input, Name, Patch, parse_input
+from rollbook.shapes import Input, Name, Patch
 from rollbook.store import entries, members
 from rollbook.store.entries import EntryRow
 from rollbook.store.requests import OPERATOR, StoredResult
 from rollbook.systems import SYSTEMS
+from rollbook.validation import parse_input
 
 TOKEN_WINDOW = timedelta(minutes=10)
 

@@ -4,14 +4,17 @@ import asyncio
 import multiprocessing
 import os
 import signal
-import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from typing import Any, TypeVar, cast
 
+from async_lru import alru_cache
+
 from rollbook.errors import Unavailable
+from rollbook.language import Phrase
+from rollbook.signals import when_parent_ends
 
 _PROCESSES = 3
 _MOST_WAITING = 32
@@ -19,53 +22,46 @@ _REMEMBERED = 32
 
 T = TypeVar("T")
 
+_BUSY = Phrase(
+    "Too many odds are being worked out. Try again in a moment.",
+    "Сейчас считается слишком много шансов. Повторите чуть позже.",
+)
+_FAILED = Phrase(
+    "The odds could not be worked out. Try again.", "Не удалось посчитать шансы. Повторите запрос."
+)
+
 
 def _serve_quietly() -> None:
     """A worker yields the processor to the server, and ends with it even after `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.nice(10)
-
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(0)
-
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    when_parent_ends(partial(os._exit, 0))
 
 
 class OddsPool:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
-        self._running: dict[Hashable, asyncio.Future[Any]] = {}
-        self._known: OrderedDict[Hashable, Any] = OrderedDict()
+        self._waiting = 0
+        self._answer = alru_cache(_REMEMBERED)(self._ask)
 
     async def work_out(self, function: Callable[..., T], *arguments: Hashable) -> T:
-        """`function` must be pure. Equal questions share one answer."""
-        question = (function, arguments)
-        if question in self._known:
-            self._known.move_to_end(question)
-            return cast(T, self._known[question])
-        if question not in self._running:
-            if len(self._running) >= _MOST_WAITING:
-                raise Unavailable("Too many odds are being worked out. Try again in a moment.")
-            self._running[question] = asyncio.ensure_future(self._ask(function, arguments))
-        return cast(T, await asyncio.shield(self._running[question]))
+        """Returns what a pure function does. Equal questions share one answer."""
+        return cast(T, await self._answer(function, arguments))
 
-    async def _ask(self, function: Callable[..., T], arguments: tuple[Hashable, ...]) -> T:
+    async def _ask(self, function: Callable[..., Any], arguments: tuple[Hashable, ...]) -> Any:
+        if self._waiting >= _MOST_WAITING:
+            raise Unavailable(_BUSY)
         self._pool = self._pool or ProcessPoolExecutor(
             _PROCESSES, multiprocessing.get_context("spawn"), _serve_quietly
         )
+        self._waiting += 1
         try:
-            answer = await asyncio.get_running_loop().run_in_executor(self._pool, function, *arguments)
+            return await asyncio.get_running_loop().run_in_executor(self._pool, function, *arguments)
         except BrokenProcessPool:
             self._pool = None
-            raise Unavailable("The odds could not be worked out. Try again.") from None
+            raise Unavailable(_FAILED) from None
         finally:
-            del self._running[function, arguments]
-        self._known[function, arguments] = answer
-        if len(self._known) > _REMEMBERED:
-            self._known.popitem(last=False)
-        return answer
+            self._waiting -= 1
 
     def close(self) -> None:
         if self._pool:

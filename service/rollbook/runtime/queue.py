@@ -6,10 +6,16 @@ from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
 from rollbook.errors import Unavailable
+from rollbook.language import Phrase
 
 PATIENCE_SECONDS = 15
 
 _queues: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+
+_BUSY = Phrase(
+    "The campaign is busy. Retry with the same idempotency key.",
+    "Кампания занята. Повторите запрос с тем же ключом идемпотентности.",
+)
 
 
 @asynccontextmanager
@@ -20,7 +26,7 @@ async def turn_to_write(campaign_id: str) -> AsyncIterator[None]:
         async with asyncio.timeout(PATIENCE_SECONDS if queue.locked() else None):
             await queue.acquire()
     except TimeoutError:
-        raise Unavailable("The campaign is busy. Retry with the same idempotency key.") from None
+        raise Unavailable(_BUSY) from None
     try:
         yield
     finally:

@@ -30,14 +30,14 @@ class Reader:
         head: campaigns.Head,
         settings: CampaignSettings,
         viewer: Viewer,
-        language: Language | None,
+        caller: Caller | None = None,
     ) -> None:
         self.service = service
         self.db: Executor = service.database
         self.head = head
         self.state = State(settings)
         self.viewer = viewer
-        self._language = language
+        self._caller = caller
         self._history = StoredHistory(self)
 
     @property
@@ -58,7 +58,12 @@ class Reader:
 
     @property
     def language(self) -> Language:
-        return self._language or self.settings.language
+        return (self._caller and self._caller.language) or self.settings.language
+
+    @property
+    def advice_language(self) -> Language:
+        """The language of warnings, which also follows `Accept-Language`."""
+        return (self._caller and (self._caller.language or self._caller.accepts)) or self.settings.language
 
     async def ask(self, question: Callable[[Situation], T], *, only_seen: bool = True) -> T:
         """Puts a question to the referee, and loads whatever it turns out to need."""
@@ -94,7 +99,7 @@ async def open_campaign(caller: Caller, campaign_id: str) -> Reader:
     head, settings, viewer = await caller.open_own_campaign()
     if viewer is None or head.campaign_id != campaign_id:
         raise no_such_campaign()
-    return Reader(caller.service, head, settings, viewer, caller.language)
+    return Reader(caller.service, head, settings, viewer, caller)
 
 
 async def open_without_token(service: Service, campaign_id: str, role: Role) -> Reader:
@@ -102,4 +107,4 @@ async def open_without_token(service: Service, campaign_id: str, role: Role) -> 
     opened = await campaigns.open_campaign(service.database, campaign_id, None)
     if opened is None:
         raise no_such_campaign()
-    return Reader(service, opened.head, opened.settings, Viewer(None, role), None)
+    return Reader(service, opened.head, opened.settings, Viewer(None, role))

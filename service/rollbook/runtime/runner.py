@@ -58,7 +58,7 @@ async def lock_for_write(
     if locked is None:
         raise no_such_campaign() if operator else unknown_token()
     head, settings, viewer = locked.opened
-    reader = Reader(caller.service, head, settings, viewer or ONLOOKER, caller.language)
+    reader = Reader(caller.service, head, settings, viewer or ONLOOKER, caller)
     reader.db = db
     if locked.character:
         character = characters.read_character(locked.character, settings.game)

@@ -8,7 +8,7 @@ from ipaddress import IPv4Network, IPv6Network
 from typing import Any, TypeVar
 
 from rollbook.errors import Forbidden, NotFound, Unauthenticated
-from rollbook.language import Language
+from rollbook.language import Language, Phrase
 from rollbook.runtime.feeds import Feeds
 from rollbook.runtime.notifier import Notifier
 from rollbook.runtime.odds_pool import OddsPool
@@ -17,6 +17,27 @@ from rollbook.store.campaigns import Opened, open_campaign
 from rollbook.store.database import Database
 
 T = TypeVar("T")
+
+_UNKNOWN_TOKEN = Phrase(
+    "This token is unknown or revoked. Ask the GM for a new one.",
+    "Этот токен неизвестен или отозван. Попросите у ведущего новый.",
+)
+_NO_CAMPAIGN = Phrase(
+    "There is no such campaign, or this token is for another one.",
+    "Такой кампании нет, или этот токен от другой.",
+)
+_NO_TOKEN = Phrase(
+    'This needs a token. Send it as "Authorization: Bearer TOKEN".',
+    "Нужен токен. Передайте его так: «Authorization: Bearer TOKEN».",
+)
+_NO_MEMBER = Phrase(
+    "The operator's token opens no campaign. Use a member's token.",
+    "Токен оператора не открывает кампании. Нужен токен участника.",
+)
+_NO_OPERATOR = Phrase(
+    "Only the operator may do that. Use the token that the server shows when it starts.",
+    "Это может только оператор. Нужен токен, который сервер показывает при запуске.",
+)
 
 
 @dataclass
@@ -58,11 +79,11 @@ class Service:
 
 
 def unknown_token() -> Unauthenticated:
-    return Unauthenticated("This token is unknown or revoked. Ask the GM for a new one.")
+    return Unauthenticated(_UNKNOWN_TOKEN)
 
 
 def no_such_campaign() -> NotFound:
-    return NotFound("There is no such campaign, or this token is for another one.", "campaignId")
+    return NotFound(_NO_CAMPAIGN, "campaignId")
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,10 +92,12 @@ class Caller:
     token: str | None = field(repr=False)
     language: Language | None = None
     """For summaries and stat names, in place of the campaign's."""
+    accepts: Language | None = None
+    """For warnings, where `language` is not given."""
 
     def required_token(self) -> str:
         if not self.token:
-            raise Unauthenticated('This needs a token. Send it as "Authorization: Bearer TOKEN".')
+            raise Unauthenticated(_NO_TOKEN)
         return self.token
 
     @property
@@ -85,7 +108,7 @@ class Caller:
     def own_campaign(self) -> str:
         """The one that the token claims to be for."""
         if self.is_operator:
-            raise Forbidden("The operator's token opens no campaign. Use a member's token.")
+            raise Forbidden(_NO_MEMBER)
         campaign_id = campaign_of(self.required_token())
         if campaign_id is None:
             raise unknown_token()
@@ -102,6 +125,4 @@ class Caller:
     async def require_operator(self) -> None:
         if not self.is_operator:
             await self.open_own_campaign()
-            raise Forbidden(
-                "Only the operator may do that. Use the token that the server shows when it starts."
-            )
+            raise Forbidden(_NO_OPERATOR)

@@ -12,15 +12,21 @@ from psycopg import AsyncRawCursor
 from psycopg.errors import ReadOnlySqlTransaction
 
 from rollbook.errors import Unavailable
+from rollbook.language import Phrase
 from rollbook.store.connection import STATEMENT_SECONDS, Connection
 from rollbook.store.pool import Pool
 from rollbook.store.statement import Row, Statement
 
 logger = logging.getLogger(__name__)
 
+_AWAY = Phrase(
+    "The database is busy or out of reach. Retry with the same idempotency key.",
+    "База данных занята или недоступна. Повторите запрос с тем же ключом идемпотентности.",
+)
+
 
 class Transaction:
-    """Executor one statement at a time."""
+    """Runs one statement at a time."""
 
     def __init__(self, connection: Connection) -> None:
         self._cursor = AsyncRawCursor(connection)
@@ -94,4 +100,4 @@ class Database:
         if trouble != self._trouble:
             self._trouble = trouble
             logger.warning("The database is unavailable: %s", trouble)
-        return Unavailable("The database is busy or out of reach. Retry with the same idempotency key.")
+        return Unavailable(_AWAY)

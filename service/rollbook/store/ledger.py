@@ -8,6 +8,7 @@ from sqlalchemy import Boolean, Update, bindparam, case, delete, func, null, upd
 
 from rollbook.audit.seals import Written
 from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
 from rollbook.log.apply import Changes, apply
 from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
 from rollbook.log.details.campaign import CampaignImportedDetail, CampaignUpdatedDetail
@@ -33,6 +34,11 @@ from rollbook.store.statement import (
 )
 
 Columns = dict[str, Any]
+
+_UNSTORABLE = Phrase(
+    "An entry before entry {index} holds a text or number that cannot be stored.",
+    "В одной из записей до {index} есть текст или число, которые нельзя сохранить.",
+)
 
 
 def _appending() -> Update:
@@ -149,9 +155,7 @@ class Ledger:
         try:
             await self.flush(db)
         except (DataError, IntegrityError):
-            raise InvalidInput(
-                f"An entry before entry {self.head.tree.size} holds a text or number that cannot be stored."
-            ) from None
+            raise InvalidInput(_UNSTORABLE, index=self.head.tree.size) from None
 
     def _keep(self, statement: str, identity: Any, /, **columns: Any) -> None:
         self._rows[statement].setdefault(identity, {"campaign_id": self.head.campaign_id}).update(columns)

@@ -7,6 +7,7 @@ from sqlalchemy import Text, any_, bindparam, func, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.errors import Unavailable
+from rollbook.language import Phrase
 from rollbook.store.statement import Executor, Statement
 from rollbook.store.tables import head
 
@@ -19,6 +20,8 @@ _SIZES = Statement(
         head.c.campaign_id == any_(bindparam("campaigns", type_=ARRAY(Text)))
     )
 )
+
+_AWAY = Phrase("The database is out of reach.", "База данных недоступна.")
 
 
 async def notify(db: Executor, messages: Collection[str]) -> None:
@@ -36,7 +39,7 @@ async def listen(url: str, hear: Callable[[str], None]) -> None:
             async for notice in connection.notifies():
                 hear(notice.payload)
     except psycopg.Error:
-        raise Unavailable("The database is out of reach.") from None
+        raise Unavailable(_AWAY) from None
 
 
 async def log_sizes(db: Executor, campaign_ids: Collection[str]) -> dict[str, int]:

@@ -6,6 +6,7 @@ import orjson
 from sqlalchemy import Integer, bindparam, func, select
 
 from rollbook.errors import NotFound
+from rollbook.language import Phrase
 from rollbook.log.kinds import EntryKind
 from rollbook.store.entries import ENTRY_COLUMNS, EntryRow
 from rollbook.store.statement import Executor, Statement, constant, in_campaign
@@ -36,6 +37,10 @@ _LATER = Statement(
     )
 )
 
+_DELETED = Phrase(
+    "The campaign was deleted while it was being exported.", "Кампанию удалили во время экспорта."
+)
+
 
 async def pages_as_of(db: Executor, campaign_id: str, size: int) -> AsyncIterator[list[EntryRow]]:
     """The first `size` entries, whoever they are for, without the voids and reveals that came after them."""
@@ -44,7 +49,7 @@ async def pages_as_of(db: Executor, campaign_id: str, size: int) -> AsyncIterato
         span = {"campaign": campaign_id, "start": start, "stop": min(size, start + PAGE_ENTRIES)}
         rows = [EntryRow(*row) for row in await db.run(_PAGE, **span)]
         if not rows:
-            raise NotFound("The campaign was deleted while it was being exported.")
+            raise NotFound(_DELETED)
         # Read second, so that it has every amendment whose mark the page shows.
         later = set(await db.run(_LATER, size=size, **span))
         yield [_before(later, row) for row in rows] if later else rows

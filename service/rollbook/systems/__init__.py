@@ -1,12 +1,17 @@
 """The registry of game systems, and the only module that imports one."""
 
 from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
 from rollbook.rules.system import GameSystem
 from rollbook.systems.dsa5_lite import DSA5_LITE
 from rollbook.systems.sparks import SPARKS
 from rollbook.systems.two_d6 import TWO_D6
 
 SYSTEMS: dict[str, GameSystem] = {}
+
+_UNKNOWN = Phrase(
+    'There is no game system "{name}". Choose from {known}.', "Игровой системы «{name}» нет. Есть: {known}."
+)
 
 
 def register(system: GameSystem) -> None:
@@ -18,7 +23,7 @@ def register(system: GameSystem) -> None:
 
 def find_system(id: str) -> GameSystem:
     if id not in SYSTEMS:
-        raise InvalidInput(f'There is no game system "{id}". Choose from {", ".join(SYSTEMS)}.')
+        raise InvalidInput(_UNKNOWN, name=id, known=", ".join(SYSTEMS))
     return SYSTEMS[id]
 
 

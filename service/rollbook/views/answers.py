@@ -62,7 +62,7 @@ def _written(reader: Reader, outcome: Outcome) -> dict[str, Any]:
         "entry": entries[outcome.about - entries[0].index],
         "entries": entries,
         "receipt": reader.head.receipt(),
-        "warnings": tuple(each.worded(reader.language) for each in outcome.warnings),
+        "warnings": tuple(each.worded(reader.advice_language) for each in outcome.warnings),
     }
 
 

@@ -1,8 +1,9 @@
 """A page's entries. Wording one costs ten times as much as fetching it, so recent ones are kept as JSON."""
 
-from collections import OrderedDict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+
+from cachetools import LRUCache, cached
 
 from rollbook.language import Language
 from rollbook.log.access import Viewer
@@ -10,23 +11,15 @@ from rollbook.store.entries import EntryRow
 from rollbook.views.entries import Entry, entry_view
 
 
-class _Recent:
-    """Forgets the oldest first."""
-
-    def __init__(self, most_bytes: int) -> None:
-        self._room = most_bytes
-        self._kept: OrderedDict[Hashable, bytes] = OrderedDict()
-        self.get: Callable[[Hashable], bytes | None] = self._kept.get
-
-    def keep(self, key: Hashable, text: bytes) -> bytes:
-        self._kept[key] = text
-        self._room -= len(text)
-        while self._room < 0:
-            self._room += len(self._kept.popitem(last=False)[1])
-        return text
+def _identity(row: EntryRow, viewer: Viewer, language: Language) -> Hashable:
+    """Returns all that a view is made from, as just read, so that a kept one is never stale."""
+    marks = row.audience is None, row.voided, row.pending, row.play_session, row.dice_source
+    return row.leaf, viewer.may_open(row.audience), language, marks
 
 
-_recent = _Recent(24 * 1024**2)
+@cached(LRUCache(24 * 1024**2, getsizeof=len), key=_identity)
+def _as_json(row: EntryRow, viewer: Viewer, language: Language) -> bytes:
+    return entry_view(row, viewer, language).model_dump_json().encode()
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,11 +32,4 @@ class EntryViews:
         return (entry_view(row, self.viewer, self.language) for row in self.rows)
 
     def as_json(self) -> Iterator[bytes]:
-        """The key is all that a view is made from, as just read, so a kept one is never stale."""
-        for row in self.rows:
-            opens = self.viewer.may_open(row.audience)
-            marks = row.audience is None, row.voided, row.pending, row.play_session, row.dice_source
-            key = row.leaf, opens, self.language, marks
-            yield _recent.get(key) or _recent.keep(
-                key, entry_view(row, self.viewer, self.language).model_dump_json().encode()
-            )
+        return (_as_json(row, self.viewer, self.language) for row in self.rows)

@@ -7,6 +7,7 @@ from typing import Annotated, Generic, NamedTuple, TypeVar
 from pydantic import Field
 
 from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
 from rollbook.shapes import INT_MAX, Input, Label, Shape
 
 PAGE_SIZE = 50
@@ -15,6 +16,11 @@ LARGEST_PAGE = 200
 PageSize = Annotated[int, Field(strict=True, ge=0, le=LARGEST_PAGE)]
 
 NodeT = TypeVar("NodeT")
+
+_BAD_CURSOR = Phrase(
+    "That is no cursor of this list. Take one from a page's `pageInfo`.",
+    "Это не курсор этого списка. Возьмите курсор из `pageInfo` страницы.",
+)
 
 
 class Paging(Input):
@@ -107,7 +113,7 @@ def slice_of(slicing: Slicing, nodes: Sequence[NodeT]) -> Page[NodeT]:
 
 
 def bad_cursor(field: str) -> InvalidInput:
-    return InvalidInput("That is no cursor of this list. Take one from a page's `pageInfo`.", field)
+    return InvalidInput(_BAD_CURSOR, field)
 
 
 def number_in(cursor: str, field: str) -> int:

@@ -20,21 +20,21 @@ _GRACE_SECONDS = 2
 class Dispatcher:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self._rung = asyncio.Event()
+        self._woken = asyncio.Event()
         self._stopping = asyncio.Event()
         self._couriers: set[asyncio.Task[None]] = set()
 
     def notify(self, _campaign_id: str) -> None:
-        self._rung.set()
+        self._woken.set()
 
     async def dispatch(self) -> None:
         """Returns when it is time to look again."""
-        self._rung.clear()
+        self._woken.clear()
         for outbox in await lease_outboxes(self._service, _MOST_AT_ONCE - len(self._couriers)):
             task = asyncio.create_task(self._serve(outbox))
             self._couriers.add(task)
             task.add_done_callback(self._couriers.discard)
-        await happens_within(self._rung, POLL_SECONDS)
+        await happens_within(self._woken, POLL_SECONDS)
 
     async def stop(self) -> None:
         self._stopping.set()
@@ -45,7 +45,7 @@ class Dispatcher:
     async def _serve(self, outbox: Outbox) -> None:
         courier = Courier(outbox, self._service.webhook_allow, self._stopping)
         await courier.run()
-        asyncio.get_running_loop().call_later(courier.wait, self._rung.set)
+        asyncio.get_running_loop().call_later(courier.wait, self._woken.set)
 
 
 @asynccontextmanager

@@ -29,11 +29,11 @@ def test_a_public_entry_has_no_opening(log, at):
     assert_fails(log.signed(seal_again=False), at.roll, "which is not sealed")
 
 
-@pytest.mark.parametrize("name", ["cut", "action"])
-def test_what_everybody_must_see_cannot_be_sealed(log, at, name):
+@pytest.mark.parametrize(("name", "saying"), [("cut", "entry never is"), ("action", "has [] for audience")])
+def test_what_everybody_must_see_cannot_be_sealed(log, at, name, saying):
     index = getattr(at, name)
     log.lines[index]["opening"] = {"salt": "00" * 32, "body": log[index] | {"audience": []}}
-    assert_fails(log.signed(), index, "entry never is")
+    assert_fails(log.signed(), index, saying)
 
 
 def drop_a_note(log, at):

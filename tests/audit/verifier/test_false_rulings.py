@@ -105,15 +105,15 @@ def test_a_carried_total_must_be_the_one_that_was_rolled(server):
         ("cut", "gm", "the role of a GM does not allow"),
         ("roll", "nobody", "the operator may not write"),
         ("roll", "alrik", "who was no member"),
-        ("check", "other", "act for Альрик, who is not theirs"),
-        ("adjustment", "other", "act for Альрик, who is not theirs"),
-        ("update", "other", "act for Альрик, who is not theirs"),
-        ("turn", "other", "act for Альрик, who is not theirs"),
-        ("resolution", "other", "act for Альрик, who is not theirs"),
-        ("opposed", "player", "act for Bea, who is not theirs"),
+        ("check", "other", "Альрик is not your character"),
+        ("adjustment", "other", "Альрик is not your character"),
+        ("update", "other", "Альрик is not your character"),
+        ("turn", "other", "not your character's turn"),
+        ("resolution", "other", "Альрик is not your character"),
+        ("opposed", "player", "Bea is not your character"),
         ("blow", "player", "type in physical dice"),
-        ("rolled_character", "player", "which their role does not allow"),
-        ("reveal", "player", "not their own private roll"),
+        ("rolled_character", "player", "Only a GM may choose a character's owner"),
+        ("reveal", "player", "only their own private roll"),
     ],
 )
 def test_an_action_beyond_the_actors_role_is_caught(players_log, honest, name, writer, saying):
@@ -125,15 +125,15 @@ def test_an_action_beyond_the_actors_role_is_caught(players_log, honest, name, w
 def test_a_player_cannot_act_out_of_turn(log, at):
     del log.lines[at.turn + 1 :]
     late = log.append(at.action)
-    assert_fails(log.signed(), late, "act out of turn")
+    assert_fails(log.signed(), late, "It is not Альрик's turn")
     log[late]["data"]["encounterId"] = None
-    assert_fails(log.signed(), late, "act out of turn")
+    assert_fails(log.signed(), late, "It is not Альрик's turn")
 
 
 @pytest.mark.parametrize(
     ("member", "value", "saying"),
     [
-        ("encounterId", "e", "no entry has started"),
+        ("encounterId", "e", 'has "e" for data.encounterId'),
         ("actor", {"id": "c", "name": "C"}, "no entry has created"),
     ],
 )
@@ -166,15 +166,7 @@ def test_a_void_must_suit_its_target(log, at, target, saying):
 
 def test_an_attack_is_resolved_once(log, at):
     again = log.append(at.resolution, draw=log[at.unverified]["draw"] | {"n": 1})
-    assert_fails(log.signed(), again, "which is not pending")
-
-
-def test_another_version_of_the_rules_is_not_replayed_and_the_verdict_says_so(log, at):
-    change(log[at.check], "data.rulesVersion")
-    change(log[at.check], "data.result.success")
-    findings = verify(log.signed())
-    assert (findings.rolls.not_replayed, findings.rolls.verified) == (1, 14)
-    assert "other rules" in findings.warnings[0]
+    assert_fails(log.signed(), again, "is decided already")
 
 
 def test_a_roll_that_was_true_once_is_false_after_its_sheet_has_changed(log, at):

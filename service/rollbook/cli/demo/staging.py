@@ -10,10 +10,10 @@ from rollbook.log.state import Role
 from rollbook.operations.campaign.campaigns import CreateCampaignInput, create_campaign
 from rollbook.runtime.runner import lock_for_write
 from rollbook.runtime.service import Caller, Service
-from rollbook.shapes import parse_input
 from rollbook.store import members, requests
 from rollbook.store.database import Database, Transaction
 from rollbook.store.statement import Row, Statement
+from rollbook.validation import parse_input
 
 _SHOWN_ROLES = {Role.GM: "GM", Role.PLAYER: "player"}
 

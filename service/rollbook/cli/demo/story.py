@@ -8,7 +8,7 @@ from rollbook.operations.campaign import members
 from rollbook.operations.play import characters, combat, entries
 from rollbook.runtime.runner import Write
 from rollbook.runtime.service import Caller
-from rollbook.shapes import parse_input
+from rollbook.validation import parse_input
 from rollbook.views.entries import Entry
 
 AnswerT = TypeVar("AnswerT")

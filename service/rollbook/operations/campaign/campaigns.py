@@ -75,7 +75,7 @@ async def new_campaign_writer(db: Executor, caller: Caller, settings: CampaignSe
     head = await campaigns.add_campaign(
         db, new_id(), datetime.now(UTC), secrets.token_bytes(KEY_BYTES), settings
     )
-    reader = Reader(caller.service, head, settings, ONLOOKER, caller.language)
+    reader = Reader(caller.service, head, settings, ONLOOKER, caller)
     reader.db = db
     return Writer(reader, dict.fromkeys(Lane, 0))
 

@@ -10,6 +10,7 @@ from typing import IO
 from rollbook.audit.verifier import Fault, Unreadable, Verification
 from rollbook.audit.verifier.format.envelopes import typed
 from rollbook.errors import InvalidInput, TooLarge, Unavailable
+from rollbook.language import Phrase
 from rollbook.log.details.campaign import CampaignCreatedDetail, CampaignImportedDetail
 from rollbook.log.entry import LogEntry
 from rollbook.log.state import Role
@@ -22,12 +23,42 @@ from rollbook.runtime.pacing import paced
 from rollbook.runtime.runner import Answered
 from rollbook.runtime.service import Caller
 from rollbook.runtime.writer import Writer
-from rollbook.shapes import Id, Input, Name, Shape, parse_input
+from rollbook.shapes import Id, Input, Name, Shape
 from rollbook.store.members import MemberRow, save_members
 from rollbook.store.statement import Executor
+from rollbook.validation import parse_input
 
 _BATCH_BYTES = 128 * 1024
 _NAMELESS = "?"
+
+_NO_ROOM = Phrase(
+    "The server cannot keep the export while it works: {why}.",
+    "Серверу негде держать экспорт на время работы: {why}.",
+)
+_TOO_LARGE = Phrase(
+    "An import has at most {most:,} bytes here. `rollbook import` has no limit.",
+    "Здесь импорт не больше {most} байт. У команды `rollbook import` предела нет.",
+)
+_UNREADABLE = Phrase("{why}", "Файл не удалось прочитать как экспорт. {why}")
+_FALSE = Phrase("The export does not verify. {why}", "Экспорт не проходит проверку. {why}")
+_NOT_A_GMS = Phrase(
+    "Entry {index} is sealed and has no opening, so this is not a GM's export. Ask a GM to export the "
+    "campaign.",
+    "Запись {index} скрыта и не открыта, значит, это не экспорт ведущего. Попросите ведущего выгрузить "
+    "кампанию.",
+)
+_FOREIGN = Phrase(
+    "Entry {index} was not written by a Rollbook that this one knows. Upgrade Rollbook.",
+    "Запись {index} сделана версией Rollbook, которой эта не знает. Обновите Rollbook.",
+)
+_NO_SESSION = Phrase(
+    "The log has no play session, so it cannot be continued.",
+    "В журнале нет игровой сессии, поэтому его нельзя продолжить.",
+)
+_NO_WRITER = Phrase(
+    "Entry {index} does not say which member wrote it, so no Rollbook did.",
+    "В записи {index} не указано, кто её сделал, значит, это не запись Rollbook.",
+)
 
 
 class ImportInput(Input):
@@ -70,12 +101,12 @@ async def import_campaign(
                 keyed = replace(keyed, upload=digest)
             return await commit_new_campaign(caller, keyed, partial(_continue, caller, request, log))
     except OSError as error:
-        raise Unavailable(f"The server cannot keep the export while it works: {error.strerror}.") from None
+        raise Unavailable(_NO_ROOM, why=error.strerror) from None
 
 
 def _require_within(limit: int | None, size: int) -> None:
     if limit is not None and size > limit:
-        raise TooLarge(f"An import has at most {limit:,} bytes here. `rollbook import` has no limit.")
+        raise TooLarge(_TOO_LARGE, most=limit)
 
 
 async def _receive(upload: AsyncIterable[bytes], file: IO[bytes], limit: int | None) -> bytes:
@@ -94,20 +125,15 @@ async def _verified(file: IO[bytes], scratch: IO[bytes]) -> Verification:
         async for _ in paced(log.steps(file)):
             pass
     except Unreadable as error:
-        raise InvalidInput(str(error)) from None
+        raise InvalidInput(_UNREADABLE, why=error) from None
     except Fault as error:
-        raise InvalidInput(f"The export does not verify. {error}") from None
+        raise InvalidInput(_FALSE, why=error) from None
     if log.first_shut is not None:
-        raise InvalidInput(
-            f"Entry {log.first_shut} is sealed and has no opening, so this is not a GM's export. "
-            "Ask a GM to export the campaign."
-        )
+        raise InvalidInput(_NOT_A_GMS, index=log.first_shut)
     if foreign := log.replay.first_foreign:
-        raise InvalidInput(
-            f"Entry {foreign.index} was not written by a Rollbook that this one knows. Upgrade Rollbook."
-        )
+        raise InvalidInput(_FOREIGN, index=foreign.index)
     if not log.draws.begun:
-        raise InvalidInput("The log has no play session, so it cannot be continued.")
+        raise InvalidInput(_NO_SESSION)
     return log
 
 
@@ -140,7 +166,7 @@ def _entry(log: Verification, index: int) -> LogEntry:
     body = log.spool.body(index)
     assert body, "every entry has its opening"
     if "member" not in body.model_fields_set:
-        raise InvalidInput(f"Entry {index} does not say which member wrote it, so no Rollbook did.")
+        raise InvalidInput(_NO_WRITER, index=index)
     return typed(body)
 
 

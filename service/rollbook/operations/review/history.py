@@ -6,19 +6,31 @@ from pydantic import AwareDatetime, BeforeValidator, Field
 
 from rollbook.audit.tree import Span, consistency_path, inclusion_path
 from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
 from rollbook.log.kinds import EntryKind
 from rollbook.runtime.reader import Reader
 from rollbook.shapes import Bool, Count, Id, Input, Int, Label, Name
 from rollbook.store import entries
 from rollbook.store.searches import Criteria, Search
+from rollbook.validation import A_MOMENT
 from rollbook.views.entries import Entry, entry_view
 from rollbook.views.entry_pages import EntryViews
 from rollbook.views.paging import Page, PageSize, Paging, number_in
 
+_BOTH_ENDS = Phrase("Give first or last, not both.", "Запросите либо первые записи, либо последние.")
+_SHORTER = Phrase("The log has only {size} entries.", "Записей в журнале только {size}.")
+_OUTSIDE = Phrase(
+    "A tree of size {size} does not hold entry {index}.", "В дереве размера {size} нет записи {index}."
+)
+_SIZES = Phrase(
+    "The earlier size must be at least 1, and at most the later one.",
+    "Меньший размер должен быть от 1 до большего.",
+)
+
 
 def _spelt_out(moment: object) -> object:
     if isinstance(moment, int | float) or (isinstance(moment, str) and "-" not in moment[1:]):
-        raise ValueError("must be a date and time such as 2026-12-25T19:04:05Z")
+        raise ValueError(A_MOMENT)
     return moment
 
 
@@ -72,7 +84,7 @@ class LogQuery(Paging, Filtered):
 async def list_entries(reader: Reader, request: LogQuery) -> Page[Entry]:
     """The log, oldest first; `last` gives the newest. An entry's cursor is its index."""
     if request.first is not None and request.last is not None:
-        raise InvalidInput("Give first or last, not both.", "last")
+        raise InvalidInput(_BOTH_ENDS, "last")
     start = request.after_number + 1
     stop = None if request.before is None else number_in(request.before, "before")
     only_before = stop is not None and request.first is None and request.after is None
@@ -110,7 +122,7 @@ async def _hashes(reader: Reader, path: list[Span]) -> list[str]:
 
 def _require_size(reader: Reader, size: int, field: str) -> None:
     if size > reader.size:
-        raise InvalidInput(f"The log has only {reader.size} entries.", field)
+        raise InvalidInput(_SHORTER, field, size=reader.size)
 
 
 class InclusionQuery(Input):
@@ -124,7 +136,7 @@ async def inclusion_proof(reader: Reader, request: InclusionQuery) -> list[str]:
     """The RFC 6962 proof that an entry is in the tree of that size, as hex hashes."""
     _require_size(reader, request.size, "size")
     if request.index >= request.size:
-        raise InvalidInput(f"A tree of size {request.size} does not hold entry {request.index}.", "index")
+        raise InvalidInput(_OUTSIDE, "index", size=request.size, index=request.index)
     return await _hashes(reader, inclusion_path(request.index, request.size))
 
 
@@ -139,5 +151,5 @@ async def consistency_proof(reader: Reader, request: ConsistencyQuery) -> list[s
     """The RFC 6962 proof that one tree is the beginning of another, as hex hashes."""
     _require_size(reader, request.to_size, "toSize")
     if not 0 < request.from_size <= request.to_size:
-        raise InvalidInput("fromSize must be at least 1, and at most toSize.", "fromSize")
+        raise InvalidInput(_SIZES, "fromSize")
     return await _hashes(reader, consistency_path(request.from_size, request.to_size))

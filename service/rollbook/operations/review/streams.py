@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator
 from typing import NamedTuple
 
 from rollbook.errors import Conflict, InvalidInput, Unavailable
+from rollbook.language import Phrase
 from rollbook.runtime.background import happens_within
 from rollbook.runtime.feeds import POLL_SECONDS, News
 from rollbook.runtime.reader import Reader, open_campaign
@@ -17,6 +18,15 @@ QUIET_SECONDS = 10
 _PAGE = 50
 _TRUSTED_SECONDS = 1
 """A listener that dawdles over a page has its token and role checked again before it gets the rest."""
+
+_NO_START = Phrase(
+    "There is no entry {after} to go on from. The newest is {newest}; -1 gives them all.",
+    "Нет записи {after}, с которой можно продолжить. Последняя — {newest}; −1 даёт все.",
+)
+_SHORTER = Phrase(
+    "The log has become shorter: a backup was restored. Read it anew.",
+    "Журнал стал короче: восстановлена резервная копия. Прочитайте его заново.",
+)
 
 
 class Push(NamedTuple):
@@ -33,10 +43,7 @@ async def follow(caller: Caller, campaign_id: str, after: int | None) -> AsyncGe
     """
     reader = await open_campaign(caller, campaign_id)
     if after is not None and not -1 <= after < reader.size:
-        raise InvalidInput(
-            f"There is no entry {after} to go on from. The newest is {reader.size - 1}; -1 gives them all.",
-            "after",
-        )
+        raise InvalidInput(_NO_START, "after", after=after, newest=reader.size - 1)
     return _pushes(caller, reader, reader.size if after is None else after + 1)
 
 
@@ -75,13 +82,13 @@ async def _pushes(caller: Caller, reader: Reader, start: int) -> AsyncGenerator[
             news = feed.news
             if feed.broken:
                 await open_campaign(caller, campaign_id)
-                raise Conflict("The log has become shorter: a backup was restored. Read it anew.", "after")
+                raise Conflict(_SHORTER, "after")
             if news is None or news.size <= start:
                 if not await happens_within(feed.changed, QUIET_SECONDS):
                     yield Push(reader, None)
                 continue
             if news.holds(start):
-                reader = Reader(caller.service, news.head, news.settings, reader.viewer, caller.language)
+                reader = Reader(caller.service, news.head, news.settings, reader.viewer, caller)
             else:
                 try:
                     async with feeds.catching_up:

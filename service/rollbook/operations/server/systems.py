@@ -70,7 +70,7 @@ class CharacterPreview(Shape):
 
 async def preview_character(caller: Caller, request: PreviewCharacterInput) -> CharacterPreview:
     """The character calculator: derives a sheet and checks it against the creation limits. Needs no token."""
-    system, language = SYSTEMS[request.sheet.system_id], caller.language or request.language
+    system, language = SYSTEMS[request.sheet.system_id], caller.language or caller.accepts or request.language
     options = checked_options(system, request.options)
     formulas = checked_formulas(system, request.formulas, options)
     house = House(options, {formula.name: formula.expression for formula in formulas})

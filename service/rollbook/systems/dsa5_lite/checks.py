@@ -18,6 +18,31 @@ from rollbook.systems.dsa5_lite.values import Values
 
 Side = tuple[Dsa5LiteCheckGiven, Dsa5LiteCheckResult]
 
+_NOT_CHECKED = Phrase(
+    "{stat} is not checked. Name an attribute, a skill or a combat value.",
+    "{stat} не проверяется. Назовите атрибут, навык или боевое значение.",
+)
+_NOTHING_NAMED = Phrase(
+    "A check needs a stat, a value, or both.", "Для проверки нужен показатель или значение."
+)
+_ON_NO_SHEET = Phrase(
+    '"{stat}" is on no sheet. Give its strength as a value.',
+    "«{stat}» не бывает на листе. Укажите силу воздействия числом.",
+)
+_NO_CHARACTER = Phrase(
+    'A check of "{stat}" needs a character, or a value.', "Для проверки «{stat}» нужен персонаж или значение."
+)
+_NO_PASSIVE = Phrase(
+    "No passive stat follows from {stat}, so the passive side needs a stat or a value. One follows "
+    "from: {known}.",
+    "Для {stat} нет парного показателя, поэтому пассивной стороне нужен свой показатель или значение. "
+    "Пара есть у: {known}.",
+)
+_MIXED = Phrase(
+    "An attribute cannot be opposed to a skill or a bare value. Use two attributes, or two skills.",
+    "Атрибут нельзя противопоставить навыку или числу. Нужны два атрибута или два навыка.",
+)
+
 
 def prepare(
     actor: Actor[Dsa5LiteSheet] | None, request: Dsa5LiteCheck, scene: Scene[Dsa5LiteOptions]
@@ -39,17 +64,17 @@ def prepare(
 def _checked_stat(name: str, actor: Actor[Dsa5LiteSheet] | None, options: Dsa5LiteOptions) -> str:
     term = campaign_stats(options.skills).with_stimuli.term(name, owner=actor.name if actor else None)
     if term.key in ("maxLife", "initiative"):
-        raise InvalidInput(f"{term.quoted} is not checked. Name an attribute, a skill or a combat value.")
+        raise InvalidInput(_NOT_CHECKED, stat=term.quoted)
     return term.key
 
 
 def _from_sheet(stat: str | None, actor: Actor[Dsa5LiteSheet] | None, scene: Scene[Dsa5LiteOptions]) -> int:
     if stat is None:
-        raise InvalidInput("A check needs a `stat`, a `value`, or both.")
+        raise InvalidInput(_NOTHING_NAMED)
     if stat in STIMULI:
-        raise InvalidInput(f'"{stat}" is on no sheet. Give its strength as `value`.')
+        raise InvalidInput(_ON_NO_SHEET, stat=stat)
     if actor is None:
-        raise InvalidInput(f'A check of "{stat}" needs a character, or a `value`.')
+        raise InvalidInput(_NO_CHARACTER, stat=stat)
     return Values(actor.sheet, scene.house).need(stat, actor.name)
 
 
@@ -64,16 +89,11 @@ def prepare_passive(
         request = request.but(stat=OPPOSED_BY[active.stat])
     if request.stat is None and request.value is None:
         raise InvalidInput(
-            f"No passive stat follows from {active.stat or 'a bare value'}, so the passive side needs a "
-            f"`stat` or a `value`. One follows from: {', '.join(OPPOSED_BY)}.",
-            "stat",
+            _NO_PASSIVE, "stat", stat=active.stat or "a bare value", known=", ".join(OPPOSED_BY)
         )
     passive = prepare(actor, request, scene)
     if passive.dice_count != active.dice_count:
-        raise RuleViolation(
-            "An attribute cannot be opposed to a skill or a bare value. Use two attributes, or two skills.",
-            "stat",
-        )
+        raise RuleViolation(_MIXED, "stat")
     return passive
 
 

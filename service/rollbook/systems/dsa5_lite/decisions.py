@@ -27,6 +27,18 @@ from rollbook.systems.dsa5_lite.values import Values
 
 STAT_OF = {Defence.PARRY: "parry", Defence.DODGE: "dodge"}
 
+_NO_DEFENCE = Phrase(
+    "This campaign plays without parry and dodge.", "В этой кампании играют без парирования и уклонения."
+)
+_NO_PARRY = Phrase(
+    "A ranged attack, or a huge attacker's, cannot be parried. Dodge it.",
+    "Дальнюю атаку и атаку огромного противника нельзя парировать. Уклоняйтесь.",
+)
+_NOT_READY = Phrase(
+    "{name} is down or has no action left, and cannot defend. Choose no defence.",
+    "{name} не может защищаться: персонаж выведен из строя или потратил все действия. Выберите «без защиты».",
+)
+
 
 def legal_defences(strike: Dsa5LiteStrike, values: Values) -> dict[Defence, int]:
     """Each with its value, parry first."""
@@ -36,12 +48,12 @@ def legal_defences(strike: Dsa5LiteStrike, values: Values) -> dict[Defence, int]
 
 def check_option(wish: Defence | None, options: Dsa5LiteOptions) -> None:
     if wish in STAT_OF and not options.defence:
-        raise RuleViolation("This campaign plays without parry and dodge (option `defence`).", "defence")
+        raise RuleViolation(_NO_DEFENCE, "defence")
 
 
 def check_parry(wish: Defence | None, strike: Dsa5LiteStrike) -> None:
     if wish is Defence.PARRY and not strike.can_be_parried:
-        raise RuleViolation("A ranged attack, or a huge attacker's, cannot be parried. Dodge it.", "defence")
+        raise RuleViolation(_NO_PARRY, "defence")
 
 
 def settle(
@@ -68,9 +80,7 @@ def prepare(
     strike, (guard,), _ = attack
     check_option(choice.defence, house.options)
     if choice.defence in STAT_OF and not ready:
-        raise RuleViolation(
-            f"{decider.name} is down or has no action left, and cannot defend. Choose NONE.", "defence"
-        )
+        raise RuleViolation(_NOT_READY, "defence", name=decider.name)
     check_parry(choice.defence, strike)
     wish = choice.defence if ready and house.options.defence else Defence.NONE
     defence, rating = settle(wish, strike, decider, house)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rollbook.errors import InvalidInput
-from rollbook.language import Language
+from rollbook.language import Language, Phrase
 from rollbook.rules import weapons
 from rollbook.rules.names import fold_name, refuse_twins
 from rollbook.rules.sheets import Actor, Draft, House, Problem, Stat, StatDefinition
@@ -19,6 +19,23 @@ from rollbook.systems.dsa5_lite.values import Values
 
 _ADDED_TO_THE_DIE = 7
 _AT_CREATION = range(8, 14)
+
+_NOT_A_SKILL = Phrase(
+    '"{name}" names {stat}, which is not a skill. Choose another name.',
+    "«{name}» — это {stat}, а не навык. Выберите другое название.",
+)
+_GIVEN_AND_ROLLED = Phrase(
+    "Give the attributes or have them rolled, not both.", "Атрибуты либо задают, либо бросают."
+)
+_ROLLED_LATE = Phrase(
+    "Attributes are rolled only at creation. Set their values.",
+    "Атрибуты бросают только при создании. Задайте их значения.",
+)
+
+_LIMITS = Phrase(
+    "A new character has all eight attributes, each from 8 to 13, or rolls them.",
+    "У нового персонажа заданы все восемь атрибутов, от 8 до 13, или они бросаются.",
+)
 
 
 def definitions(language: Language) -> Sequence[StatDefinition]:
@@ -37,10 +54,7 @@ def check_options(options: Dsa5LiteOptions) -> None:
     for place, skill in enumerate(options.skills):
         taken = STATS.find(skill.name)
         if taken and taken.key not in SKILLS:
-            raise InvalidInput(
-                f'"{skill.name}" names {taken.quoted}, which is not a skill. Choose another name.',
-                f"skills.{place}.name",
-            )
+            raise InvalidInput(_NOT_A_SKILL, f"skills.{place}.name", name=skill.name, stat=taken.quoted)
         for part, attribute in enumerate(skill.attributes):
             ATTRIBUTES.term(attribute, f"skills.{place}.attributes.{part}")
     refuse_twins((skill.name for skill in options.skills), "skills", _skill_identity)
@@ -58,7 +72,7 @@ def _skill_identity(name: str) -> str:
 def draft(request: Dsa5LiteSheetInput, house: House[Dsa5LiteOptions]) -> Draft[Dsa5LiteSheet]:
     sheet = _checked(overlay(Dsa5LiteSheet(), request), request, house)
     if sheet.roll_attributes and sheet.attributes != Dsa5LiteAttributes():
-        raise InvalidInput("Give `attributes` or `rollAttributes`, not both.", "rollAttributes")
+        raise InvalidInput(_GIVEN_AND_ROLLED, "rollAttributes")
     dice = tuple(6 for _ in ATTRIBUTES) if sheet.roll_attributes else ()
     return Draft(sheet, problems=tuple(_creation_problems(sheet)), dice=dice)
 
@@ -69,12 +83,7 @@ def _creation_problems(sheet: Dsa5LiteSheet) -> Iterator[Problem]:
         return
     for key, score in sheet.attributes:
         if score not in _AT_CREATION:
-            fault = "is missing" if score is None else f"is {score}"
-            yield Problem(
-                field=f"attributes.{key}",
-                message=f"{ATTRIBUTES[key].quoted} {fault}. A new character has all eight attributes, "
-                "each from 8 to 13, or rolls them with `rollAttributes`.",
-            )
+            yield ATTRIBUTES.outside_limits(key, score, _LIMITS)
 
 
 def with_rolled(sheet: Dsa5LiteSheet, faces: Sequence[int]) -> Dsa5LiteSheet:
@@ -90,7 +99,7 @@ def revise(sheet: Dsa5LiteSheet, request: Dsa5LiteSheetInput, house: House[Dsa5L
     # A client that sends back the whole sheet that it read is not asking for a second roll.
     sent_back = sheet.roll_attributes and request.attributes is not None
     if request.roll_attributes and not sent_back:
-        raise InvalidInput("Attributes are rolled only at creation. Set `attributes`.", "rollAttributes")
+        raise InvalidInput(_ROLLED_LATE, "rollAttributes")
     return _checked(overlay(sheet, request).but(roll_attributes=sheet.roll_attributes), request, house)
 
 

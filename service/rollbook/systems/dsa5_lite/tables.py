@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from rollbook.language import Phrase
 from rollbook.rules.formulas import HouseFormula, RollFormula, StatFormula
-from rollbook.rules.glossary import INITIATIVE, MAX_LIFE, Glossary, Term
+from rollbook.rules.glossary import ATTRIBUTE, INITIATIVE, MAX_LIFE, Glossary, Term
 from rollbook.rules.sheets import RuleOrigin
 from rollbook.systems.dsa5_lite.sheet_shapes import Dsa5LiteSkill
 from rollbook.systems.dsa5_lite.sheet_shapes import Dsa5LiteWeaponClass as WeaponClass
@@ -27,7 +27,7 @@ ATTRIBUTES = Glossary(
             ("strength", "Сила", "СЛ"),
         )
     ),
-    "attribute",
+    ATTRIBUTE,
 )
 
 _SKILLS = (

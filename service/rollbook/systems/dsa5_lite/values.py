@@ -1,6 +1,7 @@
 """The values that follow from a sheet."""
 
 from rollbook.errors import RuleViolation
+from rollbook.language import Phrase
 from rollbook.rules.glossary import LIFE_WITHOUT_ATTRIBUTES
 from rollbook.rules.sheets import House, RuleOrigin
 from rollbook.rules.weapons import in_hand
@@ -21,6 +22,11 @@ from rollbook.systems.dsa5_lite.tables import (
 )
 
 _NO_ARMOUR = Dsa5LiteArmour()
+
+_RANGED = Phrase(
+    "{name} holds a ranged weapon, which cannot parry. Dodge instead.",
+    "{name} держит оружие дальнего боя, а им нельзя парировать. Уклоняйтесь.",
+)
 
 
 class Values:
@@ -65,10 +71,10 @@ class Values:
 
     def need(self, key: str, owner: str) -> int:
         if key == "parry" and not self.can_parry:
-            raise RuleViolation(f"{owner} holds a ranged weapon, which cannot parry. Dodge instead.")
+            raise RuleViolation(_RANGED, name=owner)
         value = self.find(key)
         if value is None:
-            raise self.glossary[key].missing(owner, self._triple(self._follows(key) or key))
+            raise self.glossary.missing(key, owner, self._triple(self._follows(key) or key))
         return value
 
     def named(self, name: str, owner: str) -> int:

@@ -10,9 +10,17 @@ from typing import NamedTuple
 
 from rollbook.dice import Distribution
 from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
 from rollbook.rules.combat import AttackChances
 
 MOST_DISTINCT_ROLLS = 50_000
+
+_TOO_MANY_WAYS = Phrase(
+    "That pool can fall in {ways:,} distinct ways, and an attack's odds take at most {most:,}. Use "
+    "fewer dice, or fewer sizes of dice.",
+    "У этого пула {ways} разных исходов, а шансы атаки считаются не больше чем для {most}. Возьмите "
+    "меньше костей или их видов.",
+)
 
 
 class Aim(NamedTuple):
@@ -74,10 +82,7 @@ def automatic_odds(pool: tuple[int, ...], defence: int) -> AttackChances:
     groups = Counter(pool).items()
     distinct = prod(comb(count + sides - 1, count) for sides, count in groups)
     if distinct > MOST_DISTINCT_ROLLS:
-        raise InvalidInput(
-            f"That pool can fall in {distinct:,} distinct ways, and an attack's odds take at most "
-            f"{MOST_DISTINCT_ROLLS:,}. Use fewer dice, or fewer sizes of dice."
-        )
+        raise InvalidInput(_TOO_MANY_WAYS, ways=distinct, most=MOST_DISTINCT_ROLLS)
     hits = 0
     ways_by_total: Counter[int] = Counter()
     for roll in product(*(_distinct_rolls(sides, count) for sides, count in groups)):

@@ -16,6 +16,13 @@ from rollbook.systems.sparks.totals import total_of, ways_by_total
 
 Side = tuple[SparksCheckGiven, SparksCheckResult]
 
+_NO_SOURCES = Phrase(
+    "In Sparks the passive side needs a check that names its sources. For another's character, the GM "
+    "rolls the opposed check.",
+    "В «Искрах» пассивной стороне нужна проверка с её источниками. За чужого персонажа встречную "
+    "проверку бросает ведущий.",
+)
+
 
 def prepare(
     actor: Actor[SparksSheet] | None, request: SparksCheck, scene: Scene[SparksOptions]
@@ -36,10 +43,7 @@ def prepare_passive(
     scene: Scene[SparksOptions],
 ) -> SparksCheckGiven:
     if request is None:
-        raise InvalidInput(
-            "In Sparks the passive side needs a check that names its sources. "
-            "For another's character, the GM rolls the opposed check."
-        )
+        raise InvalidInput(_NO_SOURCES)
     return prepare(actor, request.but(difficulty=None), scene)
 
 

@@ -24,6 +24,11 @@ from rollbook.systems.sparks.roll_shapes import (
 from rollbook.systems.sparks.sheet_shapes import SparksOptions, SparksSheet
 from rollbook.systems.sparks.sheets import INITIATIVE_ROLL, built_in
 
+_NO_WEAPONS = Phrase(
+    "Sparks has no weapon to wield. Make it a source, or add it to a pool as extra dice.",
+    "В «Искрах» оружие не берут в руки. Сделайте его источником или добавьте в пул как дополнительные кости.",
+)
+
 
 def budget(house: House[SparksOptions]) -> Budget:
     return Budget(actions=1)
@@ -34,7 +39,7 @@ def initiative(actor: Actor[SparksSheet], house: House[SparksOptions]) -> Roll:
 
 
 def weapon_to_draw(actor: Actor[SparksSheet], name: str) -> str | None:
-    raise InvalidInput("Sparks has no weapon to wield. Make it a source, or add it to a pool as `extraDice`.")
+    raise InvalidInput(_NO_WEAPONS)
 
 
 def wielded(sheet: SparksSheet) -> str | None:

@@ -20,6 +20,42 @@ from rollbook.systems.sparks.roll_shapes import (
 )
 from rollbook.systems.sparks.sheet_shapes import SparksOptions, SparksSheet
 
+_NO_ACCURACY_DIE = Phrase(
+    "Boosts need an Accuracy die. Leave out both to choose automatically.",
+    "Для усилений нужна кость Точности. Не указывайте ни то, ни другое, и выбор будет автоматическим.",
+)
+_NO_DIE = Phrase(
+    "There is no die {die}: the attack's are 0 to {last}.",
+    "Кости {die} нет: у этой атаки кости от 0 до {last}.",
+)
+_TWICE = Phrase(
+    "Die {die} is named twice, and can boost only once.",
+    "Кость {die} названа дважды, а усилить может только раз.",
+)
+_BOOSTS_ITSELF = Phrase(
+    "Die {die} is the Accuracy die. Only the other dice can boost it.",
+    "Кость {die} — кость Точности. Усиливать её могут только остальные.",
+)
+_BELOW_MAXIMUM = Phrase(
+    "Die {die} is a d{sides} that shows {face}. Only a die at its maximum can boost.",
+    "Кость {die} — это d{sides}, на ней {face}. Усиливать может только кость с максимумом.",
+)
+_NO_TARGET = Phrase('"{id}" is not a target of this attack.', "«{id}» — не цель этой атаки.")
+_TWO_SHARES = Phrase(
+    "{name} is in the split twice. Give each one share.",
+    "{name} встречается в распределении дважды. У каждой цели одна доля.",
+)
+_MISSED = Phrase(
+    "Accuracy {accuracy} misses {name}, whose defence is {defence}. Split the effectiveness among "
+    "those that are hit.",
+    "Точность {accuracy} не задевает цель {name} с защитой {defence}. Распределите эффективность между "
+    "задетыми.",
+)
+_WRONG_SUM = Phrase(
+    "The split comes to {shared}, but the effectiveness is {effectiveness}.",
+    "Доли в сумме дают {shared}, а эффективность — {effectiveness}.",
+)
+
 
 def prepare(
     attack: tuple[SparksStrike, Sequence[SparksGuard], SparksAttackResult],
@@ -41,7 +77,7 @@ def decide(
         _check_dice(pool, faces, choice.accuracy_die, choice.boosts)
         aim = aiming.aim_with(faces, choice.accuracy_die, choice.boosts)
     elif choice.boosts:
-        raise InvalidInput("Boosts need an `accuracyDie`. Leave out both to choose automatically.", "boosts")
+        raise InvalidInput(_NO_ACCURACY_DIE, "boosts")
     else:
         aim = aiming.automatic(pool, faces, min(guard.defence for guard in guards))
     split = choice.split or ()
@@ -55,18 +91,15 @@ def _check_dice(pool: Sequence[int], faces: Sequence[int], accuracy_die: int, bo
     named = {"accuracyDie": accuracy_die} | {f"boosts.{place}": die for place, die in enumerate(boosts)}
     for field, die in named.items():
         if die >= len(pool):
-            raise InvalidInput(f"There is no die {die}: the attack's are 0 to {len(pool) - 1}.", field)
+            raise InvalidInput(_NO_DIE, field, die=die, last=len(pool) - 1)
     for place, die in enumerate(boosts):
         field = f"boosts.{place}"
         if die in boosts[:place]:
-            raise InvalidInput(f"Die {die} is named twice, and can boost only once.", field)
+            raise InvalidInput(_TWICE, field, die=die)
         if die == accuracy_die:
-            raise RuleViolation(f"Die {die} is the Accuracy die. Only the other dice can boost it.", field)
+            raise RuleViolation(_BOOSTS_ITSELF, field, die=die)
         if faces[die] != pool[die]:
-            raise RuleViolation(
-                f"Die {die} is a d{pool[die]} that shows {faces[die]}. Only a die at its maximum can boost.",
-                field,
-            )
+            raise RuleViolation(_BELOW_MAXIMUM, field, die=die, sides=pool[die], face=faces[die])
 
 
 def _check_split(split: Sequence[SparksShare], guards: Sequence[SparksGuard], aim: aiming.Aim) -> None:
@@ -75,20 +108,16 @@ def _check_split(split: Sequence[SparksShare], guards: Sequence[SparksGuard], ai
         field = f"split.{place}.targetId"
         guard = by_id.get(share.target_id)
         if guard is None:
-            raise InvalidInput(f'"{share.target_id}" is not a target of this attack.', field)
+            raise InvalidInput(_NO_TARGET, field, id=share.target_id)
         if any(earlier.target_id == share.target_id for earlier in split[:place]):
-            raise InvalidInput(f"{guard.target.name} is in the split twice. Give each one share.", field)
+            raise InvalidInput(_TWO_SHARES, field, name=guard.target.name)
         if share.amount and guard.defence > aim.accuracy:
             raise RuleViolation(
-                f"Accuracy {aim.accuracy} misses {guard.target.name}, whose defence is {guard.defence}. "
-                "Split the effectiveness among those that are hit.",
-                field,
+                _MISSED, field, accuracy=aim.accuracy, name=guard.target.name, defence=guard.defence
             )
     shared = sum(share.amount for share in split)
     if shared > aim.effectiveness:
-        raise RuleViolation(
-            f"The split comes to {shared}, but the effectiveness is {aim.effectiveness}.", "split"
-        )
+        raise RuleViolation(_WRONG_SUM, "split", shared=shared, effectiveness=aim.effectiveness)
 
 
 def _shares(given: SparksResolutionGiven) -> tuple[SparksShare, ...]:

@@ -12,6 +12,15 @@ from rollbook.systems.sparks.sheets import source_named
 
 _WITH_NOTHING = [4, 4]
 
+_TOO_LARGE = Phrase(
+    "That pool has {dice} dice, and the most is {most}.",
+    "Костей в этом пуле {dice}, а можно не больше {most}.",
+)
+_NO_SHEET = Phrase(
+    "Sources are on a sheet. Name a character, or use extra dice.",
+    "Источники берутся с листа. Назовите персонажа или задайте дополнительные кости.",
+)
+
 
 def gather(
     actor: Actor[SparksSheet] | None, request: SparksPoolRequest, options: SparksOptions
@@ -22,8 +31,10 @@ def gather(
     net = request.advantage - request.disadvantage
     if len(sides) + net > LARGEST_POOL:
         raise InvalidInput(
-            f"That pool has {len(sides) + net} dice, and the most is {LARGEST_POOL}.",
+            _TOO_LARGE,
             "advantage" if len(sides) <= LARGEST_POOL else "sources",
+            dice=len(sides) + net,
+            most=LARGEST_POOL,
         )
     if net >= 0:
         sides = sorted(sides + [options.advantage_die] * net)
@@ -36,7 +47,7 @@ def _sources(actor: Actor[SparksSheet] | None, names: Sequence[str]) -> list[Spa
     if not names:
         return []
     if actor is None:
-        raise InvalidInput("Sources are on a sheet. Name a character, or use `extraDice`.", "sources")
+        raise InvalidInput(_NO_SHEET, "sources")
     return list(
         dict.fromkeys(source_named(actor, name, f"sources.{place}") for place, name in enumerate(names))
     )

@@ -5,15 +5,21 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
+from rollbook.language import Phrase
 from rollbook.rules.sheets import GivenValue
 from rollbook.shapes import Bool, Input, Int, Name, Patch, Shape
 
 LARGEST_POOL = 40
 
+_NO_SUCH_DIE = Phrase(
+    "a die in Sparks has 4, 6, 8, 10 or 12 sides, not {sides}",
+    "у кости в «Искрах» 4, 6, 8, 10 или 12 граней, а не {sides}",
+)
+
 
 def _a_die_of_the_game(sides: int) -> int:
     if sides not in (4, 6, 8, 10, 12):
-        raise ValueError(f"a die in Sparks has 4, 6, 8, 10 or 12 sides, not {sides}")
+        raise ValueError(_NO_SUCH_DIE.fill(sides=sides))
     return sides
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from rollbook.errors import InvalidInput
-from rollbook.language import Language, Phrase
+from rollbook.language import Language, Phrase, quoted
 from rollbook.rules.formulas import HouseFormula, RollFormula, StatFormula
-from rollbook.rules.glossary import INITIATIVE, MAX_LIFE, Glossary, Term
+from rollbook.rules.glossary import ATTRIBUTE, INITIATIVE, LACKS, MAX_LIFE, STAT, Glossary, Term
 from rollbook.rules.names import did_you_mean, fold_name, refuse_twins
 from rollbook.rules.sheets import Actor, Draft, House, RuleOrigin, Stat, StatDefinition
 from rollbook.shapes import overlay
@@ -15,13 +15,19 @@ STATS = Glossary(
     (MAX_LIFE, Term("defence", Phrase("defence", "Защита"), "combat", RuleOrigin.HOUSE), INITIATIVE)
 )
 
-_NO_ATTRIBUTES = Glossary((), "attribute")
+_NO_ATTRIBUTES = Glossary((), ATTRIBUTE)
 _DERIVED = {
     "maxLife": StatFormula("maxLife", "12", _NO_ATTRIBUTES),
     "defence": StatFormula("defence", "4", _NO_ATTRIBUTES),
 }
 INITIATIVE_ROLL = RollFormula("initiative", "0", STATS)
 _FORMULAS: dict[str, HouseFormula] = {**_DERIVED, "initiative": INITIATIVE_ROLL}
+
+_SOURCE = Phrase("source", "источника")
+_TAKEN = Phrase(
+    '"{name}" names {stat}, which is on the sheet already. Rename the source.',
+    "«{name}» — это {stat}, и он уже есть на листе. Переименуйте источник.",
+)
 
 
 def definitions(language: Language) -> Sequence[StatDefinition]:
@@ -60,10 +66,7 @@ def revise(sheet: SparksSheet, request: SparksSheetInput, house: House[SparksOpt
     values = built_in(sheet, house)
     for place, source in enumerate(sheet.sources):
         if (taken := STATS.find(source.name)) and taken.key in values:
-            raise InvalidInput(
-                f'"{source.name}" names {taken.quoted}, which is on the sheet already. Rename the source.',
-                f"sources.{place}.name",
-            )
+            raise InvalidInput(_TAKEN, f"sources.{place}.name", name=source.name, stat=taken.quoted)
     return sheet
 
 
@@ -76,8 +79,10 @@ def source_named(actor: Actor[SparksSheet], name: str, field: str | None = None)
     for source in actor.sheet.sources:
         if fold_name(source.name) == fold_name(name):
             return source
-    known = {fold_name(source.name): f'"{source.name}"' for source in actor.sheet.sources}
-    raise InvalidInput(f'{actor.name} has no source "{name}". {did_you_mean(name, known)}', field)
+    known = {fold_name(source.name): quoted(source.name) for source in actor.sheet.sources}
+    raise InvalidInput(
+        LACKS, field, owner=actor.name, noun=_SOURCE, name=name, hint=did_you_mean(name, known)
+    )
 
 
 def stats(sheet: SparksSheet, house: House[SparksOptions], language: Language) -> Sequence[Stat]:
@@ -107,8 +112,8 @@ def value(actor: Actor[SparksSheet], name: str, house: House[SparksOptions]) -> 
     for source in actor.sheet.sources:
         if fold_name(source.name) == fold_name(name):
             return source.rank
-        known[fold_name(source.name)] = f'"{source.name}"'
-    raise InvalidInput(f'{actor.name} has no stat "{name}". {did_you_mean(name, known)}')
+        known[fold_name(source.name)] = quoted(source.name)
+    raise InvalidInput(LACKS, owner=actor.name, noun=STAT, name=name, hint=did_you_mean(name, known))
 
 
 def max_life(sheet: SparksSheet, house: House[SparksOptions]) -> int:

@@ -20,6 +20,11 @@ Side = tuple[TwoD6CheckGiven, TwoD6CheckResult]
 
 _WAYS = Counter(map(sum, product(range(1, 7), repeat=2)))
 
+_NO_TARGET = Phrase(
+    "A check needs a target number, an opponent, or a character's stat.",
+    "Для проверки нужно целевое число, противник или показатель персонажа.",
+)
+
 
 def prepare(
     actor: Actor[TwoD6Sheet] | None, request: TwoD6Check, scene: Scene[TwoD6Options]
@@ -37,7 +42,7 @@ def prepare(
         with at("stat"):
             needed, stat_value = values.need_target_number(stat, actor.name), values.find(stat)
     else:
-        raise InvalidInput("A check needs a `targetNumber`, an `againstId`, or a character's `stat`.", "stat")
+        raise InvalidInput(_NO_TARGET, "stat")
     usually_passive = stat in NAMED_ROLLS and NAMED_ROLLS[stat].passive
     return TwoD6CheckGiven(
         stat=stat,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from rollbook.language import Language
+from rollbook.language import AND, Language, Phrase
 from rollbook.rules import weapons
 from rollbook.rules.names import refuse_twins
 from rollbook.rules.sheets import Actor, Draft, House, Problem, RuleOrigin, Stat, StatDefinition
@@ -12,6 +12,35 @@ from rollbook.systems.two_d6.tables import ATTRIBUTES, FORMULAS, NAMED_ROLLS, ST
 from rollbook.systems.two_d6.values import Values
 
 _POINTS = 21
+
+_LIMITS = Phrase(
+    "A new character has all six attributes, each from 1 to 6, or 7 for the one that a feature makes "
+    "exceptional.",
+    "У нового персонажа заданы все шесть атрибутов, от 1 до 6; 7 бывает у одного, отмеченного особенностью.",
+)
+_TWO_SEVENS = Phrase(
+    "Only one attribute of a new character may be 7.",
+    "У нового персонажа только один атрибут может быть равен 7.",
+)
+_OVERSPENT = Phrase(
+    "The attributes add up to {spent} points, but a new character has {allowed}.",
+    "Сумма атрибутов — {spent}, а очков у нового персонажа {allowed}.",
+)
+_OVERSPENT_WITH_FEATURES = Phrase(
+    "The attributes add up to {spent} points, but a new character has {allowed} ({usual}, less the "
+    "cost of the features).",
+    "Сумма атрибутов — {spent}, а очков у нового персонажа {allowed} ({usual} за вычетом цены особенностей).",
+)
+_UNDERSPENT = Phrase(
+    "Only {spent} of the {allowed} points are spent.", "Потрачено очков: только {spent} из {allowed}."
+)
+_RAISES = Phrase("raises the points by {points}", "добавляет очки ({points})")
+_ALLOWS = Phrase("allows a 7 in {stat}", "разрешает 7 в атрибуте «{stat}»")
+_FEATURE = Phrase(
+    'The feature "{name}" {gifts}. The rulebook lists no features, so the GM should look at it.',
+    "Особенность «{name}» {gifts}. В книге правил нет списка особенностей, поэтому на неё стоит "
+    "взглянуть ведущему.",
+)
 
 
 def definitions(language: Language) -> Sequence[StatDefinition]:
@@ -50,38 +79,28 @@ def _creation_problems(sheet: TwoD6Sheet) -> Iterator[Problem]:
     marked = {ATTRIBUTES.term(each.exceptional).key for each in sheet.features if each.exceptional}
     for key, score in sheet.attributes:
         if score not in range(1, 8 if key in marked else 7):
-            fault = "is missing" if score is None else f"is {score}"
-            yield Problem(
-                field=f"attributes.{key}",
-                message=f"{ATTRIBUTES[key].quoted} {fault}. A new character has all six attributes, each "
-                "from 1 to 6, or 7 for the one that a feature marks `exceptional`.",
-            )
+            yield ATTRIBUTES.outside_limits(key, score, _LIMITS)
     if sum(score == 7 for key, score in sheet.attributes if key in marked) > 1:
-        yield Problem(field="features", message="Only one attribute of a new character may be 7.")
+        yield Problem.of(_TWO_SEVENS, "features")
     spent, allowed = _points(sheet)
     if spent > allowed:
-        after = f" ({_POINTS}, less the cost of the features)" if allowed != _POINTS else ""
-        message = f"The attributes add up to {spent} points, but a new character has {allowed}{after}."
-        yield Problem(field="attributes", message=message)
+        phrase = _OVERSPENT if allowed == _POINTS else _OVERSPENT_WITH_FEATURES
+        yield Problem.of(phrase, "attributes", spent=spent, allowed=allowed, usual=_POINTS)
 
 
 def _warnings(sheet: TwoD6Sheet) -> Iterator[Problem]:
     spent, allowed = _points(sheet)
     # A partial stat block was not bought with points.
     if spent < allowed and all(score is not None for _, score in sheet.attributes):
-        yield Problem(field="attributes", message=f"Only {spent} of the {allowed} points are spent.")
+        yield Problem.of(_UNDERSPENT, "attributes", spent=spent, allowed=allowed)
     for place, feature in enumerate(sheet.features):
         gifts = []
         if feature.cost < 0:
-            gifts.append(f"raises the points by {-feature.cost}")
+            gifts.append(_RAISES.fill(points=-feature.cost))
         if feature.exceptional:
-            gifts.append(f"allows a 7 in {ATTRIBUTES.term(feature.exceptional).key}")
+            gifts.append(_ALLOWS.fill(stat=ATTRIBUTES.term(feature.exceptional).name))
         if gifts:
-            yield Problem(
-                field=f"features.{place}",
-                message=f'The feature "{feature.name}" {" and ".join(gifts)}. '
-                "The rulebook lists no features, so the GM should look at it.",
-            )
+            yield Problem.of(_FEATURE, f"features.{place}", name=feature.name, gifts=AND.join(gifts))
 
 
 def with_rolled(sheet: TwoD6Sheet, faces: Sequence[int]) -> TwoD6Sheet:

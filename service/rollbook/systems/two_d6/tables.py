@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from rollbook.language import Phrase
 from rollbook.rules.formulas import HouseFormula, RollFormula, StatFormula
-from rollbook.rules.glossary import INITIATIVE, MAX_LIFE, Glossary, Term
+from rollbook.rules.glossary import ATTRIBUTE, INITIATIVE, MAX_LIFE, Glossary, Term
 from rollbook.rules.sheets import RuleOrigin
 
 HOUSE = RuleOrigin.HOUSE
@@ -22,7 +22,7 @@ ATTRIBUTES = Glossary(
             ("intellect", "Интеллект", "ИНТ"),
         )
     ),
-    "attribute",
+    ATTRIBUTE,
 )
 
 
@@ -55,10 +55,10 @@ _DERIVED = (
 DERIVED = {term.key: StatFormula(term.key, formula, ATTRIBUTES) for term, formula in _DERIVED}
 
 STATS = Glossary((*ATTRIBUTES, *(term for term, _ in _DERIVED), INITIATIVE, *_ROLLS))
-CHECKED = Glossary((*ATTRIBUTES, *_ROLLS), "attribute or named roll")
+CHECKED = Glossary((*ATTRIBUTES, *_ROLLS), Phrase("attribute or named roll", "атрибута или именного броска"))
 
 _CHECKED_STAT = Term("stat", Phrase("stat", "stat"), "attribute", limits=_LIMITS)
-TARGET_NUMBER = StatFormula("targetNumber", "10 - @stat", Glossary((_CHECKED_STAT, *ATTRIBUTES), "attribute"))
+TARGET_NUMBER = StatFormula("targetNumber", "10 - @stat", Glossary((_CHECKED_STAT, *ATTRIBUTES), ATTRIBUTE))
 INITIATIVE_ROLL = RollFormula("initiative", "2d6 + (@attention + @will + @intellect) / 3", STATS)
 UNARMED_DAMAGE = RollFormula("unarmedDamage", "d3", STATS)
 FORMULAS: dict[str, HouseFormula] = {

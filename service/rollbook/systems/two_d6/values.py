@@ -35,8 +35,8 @@ class Values:
         if value is not None:
             return value
         if key in NAMED_ROLLS:
-            raise STATS[key].missing(owner, [NAMED_ROLLS[key].attribute])
-        raise STATS[key].missing(owner, DERIVED[key].needs(self._house) if key in DERIVED else ())
+            raise STATS.missing(key, owner, [NAMED_ROLLS[key].attribute])
+        raise STATS.missing(key, owner, DERIVED[key].needs(self._house) if key in DERIVED else ())
 
     def named(self, name: str, owner: str) -> int:
         return self.need(STATS.term(name, owner=owner).key, owner)

@@ -117,7 +117,10 @@ def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
             if after.dossier and after.dossier.sheet != character.dossier.sheet:
                 now.game.sheets.revise(after.dossier.sheet, now.game.shapes.sheet_input(), now.house)
             return change_character(
-                now, character, after.but(dossier=after.dossier or character.dossier), data.label
+                now,
+                character,
+                character.profile.but(**dict(after, dossier=after.dossier or character.dossier)),
+                data.label,
             )
         case CharacterAdjustedDetail(effects=(effect, *_)):
             conditions = {

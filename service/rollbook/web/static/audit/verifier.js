@@ -19,7 +19,7 @@ export async function verifyExport(lines, { kept = [], shown = new Map(), progre
     await blamingShape(leaves.all.length, async () => {
       const record = JSON.parse(line);
       demand(!receipt, "malformed");
-      if (!begun) demand(record.format === "rollbook-log/1", "format");
+      if (!begun) demand(/^rollbook-log\/[12]$/.test(record.format), "format");
       else if ("receipt" in record) receipt = await leaves.requireReceipt(record.receipt);
       else await leaves.add(record.entry, record.opening);
     });

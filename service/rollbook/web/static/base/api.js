@@ -69,7 +69,7 @@ export class Api {
       ...options,
       signal,
       cache: "no-store",
-      headers: { ...headers, Authorization: `Bearer ${this.#token}` },
+      headers: { "Accept-Language": currentLanguage(), ...headers, Authorization: `Bearer ${this.#token}` },
     }).catch((error) => {
       throw signal.aborted ? error : new ApiError(0);
     });

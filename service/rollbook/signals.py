@@ -1,9 +1,10 @@
-"""Being told to stop must not leave a program of ours running."""
+"""Stopping cleanly: when told to, and when the parent process is gone. Nothing of ours is left running."""
 
+import multiprocessing
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 
@@ -41,3 +42,32 @@ def signals_postponed() -> Iterator[None]:
     finally:
         if received:
             signal.raise_signal(received[0])
+
+
+def exit_when_told() -> None:
+    """Ctrl-C, SIGTERM and a closed terminal unwind the stack and exit with 0.
+
+    While uvicorn serves it holds the first two back, and raises them again once its requests are done.
+    """
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, _leave)
+    if signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
+
+
+def _leave(*_: object) -> None:
+    # A second Ctrl-C would otherwise cut the unwinding short, and leave Postgres running.
+    for number in signal.SIGINT, signal.SIGTERM:
+        signal.signal(number, lambda *_: None)
+    sys.exit(0)
+
+
+def when_parent_ends(act: Callable[[], object]) -> None:
+    """Calls `act` in a thread once the process that spawned this one has ended, even by `kill -9`."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            act()
+
+    threading.Thread(target=wait, daemon=True).start()
