@@ -5,8 +5,10 @@ description. A shape `X` is the GraphQL type `X`, and the input type `XInput`.
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool
 from pydantic.alias_generators import to_camel
@@ -38,8 +40,14 @@ class Shape(BaseModel):
         return self.model_copy(update=changes)
 
     def needs_format_2(self) -> bool:
-        """Whether a field that 1.0.0 knows holds a value that it does not, such as new notation."""
+        """Whether a field that 1.0.0 knows holds a value that it does not, such as a new kind of entry."""
         return False
+
+    def expressions(self) -> list[tuple[str, str]]:
+        """Returns the API's name and the text of each dice expression among its own fields."""
+        return [
+            (alias, text) for name, alias in _notation_fields(type(self)) if (text := getattr(self, name))
+        ]
 
     if not TYPE_CHECKING:  # A type checker that saw it would accept any attribute.
 
@@ -48,6 +56,17 @@ class Shape(BaseModel):
             if name == "__await__":
                 raise AttributeError(name)
             return super().__getattr__(name)
+
+
+@cache
+def _notation_fields(shape: type[Shape]) -> list[tuple[str, str]]:
+    def is_notation(marks: Iterable[Any]) -> bool:
+        return any(mark is IsNotation or is_notation(get_args(mark)) for mark in marks)
+
+    fields = shape.model_fields.items()
+    return [
+        (name, each.alias or name) for name, each in fields if is_notation([*each.metadata, each.annotation])
+    ]
 
 
 MADE: dict[str, Any] = {"use_attribute_docstrings": False}
@@ -109,6 +128,10 @@ class IsId:
     """Marks a string as a GraphQL `ID`."""
 
 
+class IsNotation:
+    """Marks a string as a dice expression."""
+
+
 class Format2:
     """Marks a stored field that 1.0.0 lacks. A log in which one is off its default is `rollbook-log/2`."""
 
@@ -132,7 +155,7 @@ Reason = Annotated[Label, AfterValidator(_not_blank)]
 Prose = Annotated[
     str, Field(min_length=1, max_length=10_000), AfterValidator(_storable), AfterValidator(_not_blank)
 ]
-Notation = Annotated[str, AfterValidator(_storable)]
+Notation = Annotated[str, AfterValidator(_storable), IsNotation]
 """A dice expression. Its length is the parser's to refuse, with the position."""
 
 Ref = Annotated[str, IsId]

@@ -38,7 +38,7 @@ def stat_by_length(name):
 
 def assert_rolled_or_refused(text):
     try:
-        roll = prepare_roll(text, stat_by_length)
+        roll = prepare_roll(text, stat_by_length, with_target=True)
     except InvalidInput as refusal:
         place = re.match(r"At position (\d+): ", refusal.message)
         assert 1 <= int(place[1]) <= len(text) + 1
@@ -52,5 +52,5 @@ def assert_rolled_or_refused(text):
         assert -INT_MAX <= low <= rolled.total <= high <= INT_MAX
         assert all(abs(part.value) <= INT_MAX for term in rolled.terms for part in (term, *term.dice))
         assert len(arithmetic(roll, rolled).splitlines()) == 1
-    if not expression.has_dice:
+    if not (expression.has_dice or expression.target):
         assert evaluate(text, stat_by_length) == low == high

@@ -1,6 +1,4 @@
 import pickle
-import subprocess
-import sys
 from fractions import Fraction
 
 import icepool
@@ -50,7 +48,7 @@ def test_odds_equal_playing_every_throw(text):
     "text", ["d6!", "2d3!>=2", "2dF!=-1", "3dFkh2!", "3d3kl2!1", "2d3min3!", "3d3dldh!2"]
 )
 def test_the_odds_of_an_explosion_equal_play_that_stops_at_the_same_die(text, monkeypatch):
-    monkeypatch.setattr("rollbook.dice.rolls.MAX_EXTRA_DICE", 3)
+    monkeypatch.setattr("rollbook.dice.hand.MAX_EXTRA_DICE", 3)
     monkeypatch.setattr("rollbook.dice.odds.extra_dice.MAX_EXTRA_DICE", 3)
     roll = prepared(text)
     played = over_every_throw(lambda dice: play_roll(roll, dice).total)
@@ -107,8 +105,8 @@ def test_the_largest_pools_have_odds_that_can_be_printed(text):
         ("d100*d100", "2,000 totals"),
         ("d100*d100*0", "2,000 totals"),
         ("50d20!>=11", "2,000 totals"),
-        ("4d6!kh3", "no other modifier follows"),
-        ("6d10!cs>=8", "no other modifier follows"),
+        ("4d6!kh3", "no other modifier but a count"),
+        ("6d10!min2", "no other modifier but a count"),
         ("50d20" + "ro1" * 20, "1,000 digits"),
         ("d100!<100", "2,000 totals"),
         ("+".join(["d6!>1/999"] * 12), "1,000 digits"),
@@ -128,11 +126,6 @@ def test_a_roll_its_odds_and_a_refusal_can_cross_to_another_process():
     with pytest.raises(InvalidInput) as caught:
         odds("d101")
     assert pickle.loads(pickle.dumps(caught.value)).message == caught.value.message
-
-
-def test_icepool_is_not_loaded_until_odds_are_asked_for():
-    script = "import sys, rollbook.dice; print('icepool' in sys.modules)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
 
 
 def test_mapping_merges_the_totals_that_meet():

@@ -21,14 +21,14 @@ def words(text):
 
 conditions = words("1 2 3 =0 =-1 <2 <=1 >2 >=3 >0")
 selects = joined(words("k kh kl dh dl"), st.sampled_from(["", "0", "1", "2", "2", "5"]))
-finite = selects | joined(words("ro"), conditions) | joined(words("min max"), words("-1 0 2 3 9"))
-endless = words("! x") | joined(words("! rr"), conditions)
-counts = joined(words("cs"), conditions)
+finite = selects | joined(words("ro"), conditions) | joined(words("min max"), words("-1 0 2 3 9 (d2)"))
+endless = words("! x !! !p !!p") | joined(words("! !! !p rr"), conditions)
+counts = joined(words("cs"), conditions, words("f1 f<3 f(d2)") | st.just(""))
 nothing = st.just("")
 
 
 def terms(modifiers, last=counts):
-    dice = words("0d3 d1 d4 2d2 2d3 2к4 3d2 3d3 3dF 4d2")
+    dice = words("0d3 d1 d4 2d2 2d3 2к4 3d2 3d3 3dF 4d2 (d2)d3 (@a)d(d3) d(2*2)")
     return joined(dice, st.lists(modifiers, max_size=4).map("".join), nothing | last)
 
 
@@ -37,7 +37,11 @@ def expressions(term, most):
     return st.recursive(
         leaves,
         lambda inner: (
-            joined(inner, words("+ - * / − ×"), inner) | inner.map("({})".format) | inner.map("-{}".format)
+            joined(inner, words("+ - * / − ×"), inner)
+            | st.builds(str.format, words("({}) -{} abs({}) ceil({}/3) round({}/2) floor({}/4*2)"), inner)
+            | st.builds(
+                str.format, words("min({},{}) max({},{}) {{{},{}}} {{{},{},2}}kh2 {{{},{}}}dl"), inner, inner
+            )
         ),
         max_leaves=most,
     )
@@ -45,7 +49,7 @@ def expressions(term, most):
 
 def prepared(text):
     try:
-        return prepare_roll(text, len)
+        return prepare_roll(text, len, with_target=True)
     except InvalidInput:
         reject()
 
@@ -55,7 +59,7 @@ def played(roll, rarest):
 
 
 @seeded
-@given(terms(finite) | expressions(terms(finite), most=3))
+@given(terms(finite, last=counts | words("!o xo1 !o>1cs>1")) | expressions(terms(finite), most=3))
 def test_small_odds_equal_playing_every_throw(text):
     roll = prepared(text)
     chances = played(roll, rarest=1000)
@@ -64,6 +68,16 @@ def test_small_odds_equal_playing_every_throw(text):
     assert distribution(roll).chances == chances
     low, high = bounds(parse(text), {stat.name: (stat.value, stat.value) for stat in roll.values})
     assert low <= min(chances) <= max(chances) <= high
+
+
+@settings(seeded, max_examples=60)
+@given(expressions(terms(finite), most=2), words("vs < >= ="), words("0 2 3 d3"))
+def test_the_chance_of_meeting_a_target_equals_playing_every_throw(total, sign, target):
+    roll = prepared(f"({total}) {sign} {target}")
+    verdicts = over_every_throw(lambda dice: play_roll(roll, dice).success, rarest=1000)
+    if sum(verdicts.values()) < 1:
+        reject()
+    assert distribution(roll).success == verdicts.get(True, 0)
 
 
 @settings(seeded, max_examples=60)
@@ -83,6 +97,6 @@ def test_the_normal_form_parses_back_and_totals_lie_within_their_bounds(text):
 
 
 @settings(seeded, max_examples=400)
-@given(st.text(st.characters()) | st.text("0126dкF%khlrocsx!<>=+-*/()@{}[]# "))
+@given(st.text(st.characters()) | st.text("0126dкF%khlrocsx!<>=+-*/()@{}[]# ,pfv"))
 def test_any_text_gives_a_result_or_a_refusal(text):
     assert_rolled_or_refused(text)

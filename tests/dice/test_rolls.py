@@ -10,7 +10,7 @@ STATS = {"strength": 11, "СЛ": 11, "сила воли": -2, "zero": 0}
 
 def play(text, faces):
     """With exactly these faces: one too few or too many is refused."""
-    roll = prepare_roll(text, STATS.__getitem__)
+    roll = prepare_roll(text, STATS.__getitem__, with_target=True)
     typed = TypedFaces(faces, first_roll_only=True)
     dice = EntryDice(typed, lambda sides: pytest.fail(f"it needs another d{sides}"))
     rolled = play_roll(roll, dice)

@@ -13,6 +13,25 @@ with atheris.instrument_imports(include=["rollbook.dice"]):
 # The lexer is a regular expression, into which coverage cannot see, so most bytes stand for whole tokens.
 PIECES = (
     *"0123456789+-*/()!x<>=%F@#[]{} \n\0−×дкwDr.٣İſ\u212a\u0306\ud800",
+    *(
+        "!!",
+        "!p",
+        "!o",
+        "f",
+        " vs ",
+        ",",
+        "d(",
+        ")d",
+        "(d4)",
+        "abs(",
+        "ceil(",
+        "round(",
+        "max(",
+        "２",
+        "＃",
+        "［",
+        " or ",
+    ),
     *("d6", "2d6", "4dF", "d1", "d2", "0d", "100", "999", "1000000", "2147483647", "@a", "@{b c}", "[a]"),
     *(
         "k",

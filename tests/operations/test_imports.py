@@ -107,7 +107,7 @@ def test_a_refused_import_leaves_nothing_behind(server):
         "Upgrade Rollbook": forged(at.check, rulesVersion=99),
         "cannot be stored": forged(at.last, label="\0"),
         "which member wrote it": nobodys.signed(),
-        "members.0.name": whole.replace(b'"name":"GM"', b'"name":""', 1),
+        "Members 1, name": whole.replace(b'"name":"GM"', b'"name":""', 1),
     }.items():
         with refused("INVALID_INPUT", saying):
             import_(server, content)

@@ -25,13 +25,13 @@ def test_short_i_is_a_letter_of_its_own():
 
 
 def test_the_nearest_name_is_offered_once_however_many_aliases_are_near():
-    assert did_you_mean("Swrd", {"sword": "sword", "swords": "sword", "axe": "axe"}) == "Did you mean sword?"
+    assert did_you_mean("Swrd", {"sword": "sword", "swords": "sword"}).en == "Did you mean sword?"
 
 
 def test_with_nothing_near_the_first_dozen_names_are_offered():
-    assert did_you_mean("zzz", {"axe": "axe", "bow": "bow"}) == "Choose from axe, bow."
-    assert did_you_mean("zzz", {str(n): str(n) for n in range(20)}).endswith("10, 11 and others.")
-    assert did_you_mean("zzz", {}) == "There are none."
+    assert did_you_mean("zzz", {"axe": "axe", "bow": "bow"}).en == "Choose from axe, bow."
+    assert did_you_mean("zzz", {str(n): str(n) for n in range(20)}).en.endswith("10, 11 and others.")
+    assert did_you_mean("zzz", {}).en == "There are none."
 
 
 def test_the_second_of_two_matching_names_is_the_one_at_fault():

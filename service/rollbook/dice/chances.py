@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
+from rollbook.dice.odds.effort import QUICK_EFFORT, Effort
+from rollbook.dice.odds.expressions import ways_to_roll
+from rollbook.dice.odds.ways import Ways
 from rollbook.dice.rolls import Roll
+from rollbook.errors import InvalidInput
 
 
 @dataclass(frozen=True)
@@ -15,6 +19,8 @@ class Distribution:
     """By ascending total. None is 0, and they sum to 1."""
     exact: bool = True
     """False where unbounded explosions were cut off."""
+    success: Fraction | None = None
+    """The chance of meeting the expression's target, if it has one."""
 
     @property
     def mean(self) -> Fraction:
@@ -32,13 +38,23 @@ class Distribution:
 
 @lru_cache(maxsize=64)
 def distribution(roll: Roll) -> Distribution:
-    """May take a few seconds. Refuses an expression that is past the limits on odds."""
-    # Most processes never need icepool, which is slow to load.
-    from rollbook.dice.odds.expressions import ways_to_roll
-
-    ways, exact = ways_to_roll(roll)
+    """Returns the chance of each total, in a few seconds at most. Refuses what is past the limits on odds."""
+    ways, verdicts, exact = ways_to_roll(roll, Effort())
     throws = sum(ways.values())
-    return Distribution({total: Fraction(ways[total], throws) for total in sorted(ways)}, exact)
+    return Distribution({each: Fraction(ways[each], throws) for each in sorted(ways)}, exact, _met(verdicts))
+
+
+@lru_cache(maxsize=1024)
+def quick_chance(roll: Roll) -> Fraction | None:
+    """Returns the chance of meeting a roll's target, if that takes no more than a few milliseconds."""
+    try:
+        return _met(ways_to_roll(roll, Effort(QUICK_EFFORT))[1])
+    except InvalidInput:
+        return None
+
+
+def _met(verdicts: Ways | None) -> Fraction | None:
+    return Fraction(verdicts.get(1, 0), sum(verdicts.values())) if verdicts else None
 
 
 def _gather(parts: Iterable[tuple[int, Fraction]]) -> dict[int, Fraction]:

@@ -3,18 +3,25 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from rollbook.dice.hand import Term, TermDie
 from rollbook.dice.parser import parse
-from rollbook.dice.rolls import Roll, Rolled, Term, TermDie, stat_values
+from rollbook.dice.rolls import Roll, Rolled, stat_values
 from rollbook.dice.spelling import Spelling
 from rollbook.dice.syntax import DiceTerm, Operand, Operation, Reference, read
+from rollbook.language import number
 
 _DICE_SHOWN = 20
+_SIGNS = {"vs": "≥", ">=": "≥", "<=": "≤", "!=": "≠"}
 
 
 def arithmetic(roll: Roll, rolled: Rolled) -> str:
     """Such as `4d6kh3 [5, 3, 3, (1)] + 2 = 13`."""
     workings = _Workings(stats=stat_values(roll), terms=iter(rolled.terms))
-    line = f"{read(parse(roll.expression).steps, workings)} = {_number(rolled.total)}"
+    expression = parse(roll.expression)
+    line = f"{read(expression.total, workings)} = {number(rolled.total)}"
+    if aim := expression.target:
+        target, shown = read(aim.arguments[1], workings), number(rolled.target_number or 0)
+        line += f" {_SIGNS.get(aim.name, aim.name)} {target}" + ("" if target == shown else f" = {shown}")
     # A label or a name may hold a line break.
     return " ".join(line.split())
 
@@ -27,9 +34,9 @@ class _Workings(Spelling):
     def operand(self, operand: Operand) -> str:
         text = super().operand(operand)
         if isinstance(operand, Reference):
-            return f"{text} [{_number(self.stats[operand.name])}]"
+            return f"{text} [{number(self.stats[operand.name])}]"
         if isinstance(operand, DiceTerm):
-            return f"{text} [{_dice(next(self.terms))}]"
+            return f"{text} [{shown_dice(next(self.terms))}]"
         return text
 
     def operation(self, operation: Operation, left: str, right: str) -> str:
@@ -41,17 +48,16 @@ class _Workings(Spelling):
         return f"−{inner}"
 
 
-def _dice(term: Term) -> str:
+def shown_dice(term: Term) -> str:
     shown = ", ".join(_die(die, fate="dF" in term.notation) for die in term.dice[:_DICE_SHOWN])
-    return shown if len(term.dice) <= _DICE_SHOWN else f"{shown}, … ⇒ {_number(term.value)}"
+    return shown if len(term.dice) <= _DICE_SHOWN else f"{shown}, … ⇒ {number(term.value)}"
 
 
 def _die(die: TermDie, fate: bool) -> str:
     natural = die.face - 2 if fate else die.face
-    text = _number(natural) if die.value == natural else f"{_number(natural)}→{_number(die.value)}"
-    text += "!" * die.exploded + "✓" * die.counted + "↻" * die.rerolled
+    added = "".join(f"+{number(face - 2 * fate)}" for face in die.added[:_DICE_SHOWN])
+    text = number(natural) + added + "…" * (len(die.added) > _DICE_SHOWN)
+    if added or die.value != natural:
+        text += f"→{number(die.value)}"
+    text += "!" * die.exploded + "✓" * die.counted + "✗" * die.failed + "↻" * die.rerolled
     return text if die.kept else f"({text})"
-
-
-def _number(value: int) -> str:
-    return str(value).replace("-", "−")

@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from rollbook.dice import parse
 from rollbook.shapes import Format2, Shape
 
 FORMATS = ("rollbook-log/1", "rollbook-log/2")
@@ -26,5 +27,6 @@ def needs_format_2(value: object) -> bool:
     return (
         value.needs_format_2()
         or any(fields[name] != default for name, default in _marked(type(value)))
+        or any(parse(text).is_new for _, text in value.expressions())
         or any(map(needs_format_2, fields.values()))
     )

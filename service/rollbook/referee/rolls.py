@@ -1,15 +1,20 @@
 """Free rolls and notes."""
 
-from rollbook.dice import Roll, parse, play_roll, prepare_roll
+from collections.abc import Callable
+
+from rollbook.dice import parse, play_roll, prepare_roll
+from rollbook.dice.doubts import doubts
+from rollbook.dice.parser import repeats_in
+from rollbook.dice.source import Dice
 from rollbook.errors import InvalidInput, at
-from rollbook.language import Phrase
+from rollbook.language import SPACE, Phrase
 from rollbook.log.access import Audience, roll_audience
 from rollbook.log.details.rolls import NoteDetail, RollDetail
 from rollbook.log.state import CharacterState
 from rollbook.referee.inputs import Labelled, Rolling, Sealable, Tags
 from rollbook.referee.permissions import bring_into_play, name_in_entry, own_character, take_dice_from
 from rollbook.referee.situation import Prepared, Ruling, Situation, whereabouts, without_dice
-from rollbook.shapes import Id, Notation, Prose
+from rollbook.shapes import Bool, Id, Notation, Prose
 
 _NEEDS_CHARACTER = Phrase(
     '"@{name}" is a stat, and needs a character. Say whose it is, or write its number.',
@@ -21,13 +26,11 @@ def no_stat(name: str) -> int:
     raise InvalidInput(_NEEDS_CHARACTER, name=name)
 
 
-def prepare_expression(now: Situation, expression: str, character: CharacterState | None) -> Roll:
-    """Reads an expression, with the character's values for its stats."""
-
-    def stat(name: str) -> int:
-        return now.game.sheets.value(now.actor(character), name, now.house) if character else no_stat(name)
-
-    return prepare_roll(expression, stat)
+def stats_of(now: Situation, character: CharacterState | None) -> Callable[[str], int]:
+    """Returns what gives an expression the value of each `@name`."""
+    if character is None:
+        return no_stat
+    return lambda name: now.game.sheets.value(now.actor(character), name, now.house)
 
 
 def _speaker(
@@ -44,31 +47,38 @@ class RollInput(Rolling, Labelled, Sealable):
     """In the dice notation, such as `4d6kh3` or `d20 + @strength # lifting the gate`."""
     character_id: Id | None = None
     """Who rolls, and whose stats the expression may use."""
+    strict: Bool = False
+    """Refuses an expression that would get a warning."""
 
 
 def roll(now: Situation, request: RollInput) -> Ruling:
-    """Rolls any expression in the dice notation."""
+    """Rolls any expression in the dice notation, in an entry for each repeat."""
     character, audience = _speaker(now, request.character_id, request)
     if character:
         bring_into_play(now, character, audience, "characterId")
     take_dice_from(now, request)
     with at("expression"):
+        times, text = repeats_in(request.expression)
         given = now.unless_sealed(
-            lambda: prepare_expression(now, request.expression, character), lambda told: told.roll
+            lambda: prepare_roll(text, stats_of(now, character), with_target=True), lambda told: told.roll
         )
+        if request.strict and (unclear := doubts(request.expression)):
+            raise InvalidInput(SPACE.join(unclear))
     place = whereabouts(now.encounter_of(character))
-    yield Prepared(
-        lambda dice: RollDetail(
+
+    def play(dice: Dice) -> RollDetail:
+        return RollDetail(
             rules_version=now.notation_version,
             actor=character.named if character else None,
             roll=given,
             rolled=play_roll(given, dice),
-            label=request.label or parse(request.expression).label,
+            label=request.label or parse(text).label,
             tags=request.tags,
             **place,
-        ),
-        audience,
-    )
+        )
+
+    for _ in range(times):
+        yield Prepared(play, audience)
 
 
 class AddNoteInput(Sealable):

@@ -23,8 +23,10 @@ class _Generator(GenerateJsonSchema):
         return False
 
     def field_is_required(self, field: Any, total: bool) -> bool:
-        """An answer always has all its fields."""
-        return self.mode == "serialization" or super().field_is_required(field, total)
+        """An answer has all its fields, but for those that say when they are left out."""
+        if self.mode == "serialization":
+            return not field.get("serialization_exclude_if")
+        return super().field_is_required(field, total)
 
     def default_schema(self, schema: core_schema.WithDefaultSchema) -> JsonSchemaValue:
         """A default of null would make a generated client clear what its user left out."""

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from rollbook.dice import Roll, bounds, evaluate, parse, prepare_roll
+from rollbook.dice.rolls import parse_total
 from rollbook.errors import InvalidInput
 from rollbook.language import Phrase
 from rollbook.rules.glossary import Glossary
@@ -22,7 +23,7 @@ _NO_DICE = Phrase(
 
 def check_expression(text: str, glossary: Glossary, given: Mapping[str, int]) -> None:
     """Refuses an expression that names an unknown stat, or that could fail as the stats change."""
-    expression = parse(text)
+    expression = parse_total(text)
     spans = {}
     for name in expression.stats:
         term = glossary.term(name)

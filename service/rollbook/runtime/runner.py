@@ -3,12 +3,14 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import wraps
+from itertools import islice
 from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
 
 from pydantic.alias_generators import to_camel
 
 from rollbook.log.access import ONLOOKER
 from rollbook.log.kinds import EntryKind
+from rollbook.referee.notation import notation_warnings
 from rollbook.referee.permissions import WRITERS, Writers, require_role
 from rollbook.referee.situation import Ruling, Situation
 from rollbook.runtime.idempotency import KeyedRequest, Outcome, repeat, save
@@ -23,6 +25,8 @@ from rollbook.store.statement import Executor
 
 RequestT = TypeVar("RequestT", bound=Input)
 AnswerT = TypeVar("AnswerT")
+
+_MOST_WARNINGS = 20
 
 Act = Callable[[Writer, RequestT], Awaitable[object]]
 Answer = Callable[[Reader, Outcome], Awaitable[AnswerT]]
@@ -124,6 +128,7 @@ class Write(Generic[RequestT, AnswerT]):
             else:
                 writer.require_commitment(getattr(request, "commitment", None))
                 await self.act(writer, request)
+                writer.warnings += islice(notation_warnings(request), _MOST_WARNINGS)
                 outcome = await save(writer, keyed)
         return after_commit(writer), outcome
 

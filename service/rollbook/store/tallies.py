@@ -1,11 +1,12 @@
 """Sums over the entries that a search finds."""
 
 from functools import lru_cache
+from operator import or_
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, and_, func, select
+from sqlalchemy import Integer, Select, and_, cast, func, select
 
-from rollbook.log.kinds import EntryKind
+from rollbook.log.kinds import ROLLS
 from rollbook.store.entries import FACE_BITS, OPENABLE
 from rollbook.store.searches import Search, Terms, matching
 from rollbook.store.statement import Executor, Statement, constant, in_campaign
@@ -35,16 +36,16 @@ def _standing(terms: Terms, *columns: Any) -> Select[Any]:
 
 @lru_cache(maxsize=64)
 def _statements(terms: Terms) -> tuple[Statement, Statement, Statement]:
-    decided = and_(
-        entry.c.success.is_not(None),
-        (entry.c.kind == EntryKind.CHECK.value) | (entry.c.kind == EntryKind.OPPOSED_CHECK.value),
-    )
+    is_check = or_(*(entry.c.kind == kind.value for kind in sorted(ROLLS)))
+    decided = and_(entry.c.success.is_not(None), is_check)
+    # A check whose chance is not known counts as neither lucky nor unlucky.
+    expected = func.coalesce(entry.c.probability, cast(entry.c.success, Integer))
     actors = _standing(
         terms,
         entry.c.actor_id,
         func.count().filter(decided),
         func.count().filter(decided, entry.c.success),
-        func.sum(entry.c.probability).filter(decided),
+        func.sum(expected).filter(decided),
         func.sum(entry.c.damage_dealt),
     ).group_by(entry.c.actor_id)
     wounds = (

@@ -4,6 +4,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from rollbook import dice
+from rollbook.rules.sheets import Problem
 from rollbook.shapes import Shape
 
 
@@ -32,6 +33,10 @@ class Distribution(Shape):
     """The average total."""
     exact: bool
     """False where unbounded explosions were cut off."""
+    success: Chance | None
+    """The chance of meeting the expression's target; null if it has none."""
+    warnings: tuple[Problem, ...] = ()
+    """Where the expression may not mean what its writer meant."""
 
 
 class AttackOdds(Shape):
@@ -59,4 +64,5 @@ def distribution_view(distribution: dice.Distribution) -> Distribution:
         ),
         mean=float(distribution.mean),
         exact=distribution.exact,
+        success=None if distribution.success is None else chance_view(distribution.success),
     )

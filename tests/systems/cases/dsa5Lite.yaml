@@ -239,7 +239,7 @@ cases:
     refused: [INVALID_INPUT, stat, no value for "athletics"]
   - name: a check needs a stat or a value
     check: {by: Alrik}
-    refused: [INVALID_INPUT, stat, needs a `stat`]
+    refused: [INVALID_INPUT, stat, needs a stat]
   - name: a stat needs a character
     check: {stat: courage}
     refused: [INVALID_INPUT, stat, needs a character]
@@ -248,7 +248,7 @@ cases:
     refused: [INVALID_INPUT, stat, is not checked]
   - name: a stimulus needs a value
     check: {stat: physicalStimulus}
-    refused: [INVALID_INPUT, stat, as `value`]
+    refused: [INVALID_INPUT, stat, as a value]
   - name: a secret sheet is not read
     check: {by: Stranger, stat: courage}
     refused: [FORBIDDEN, stat, may not see]

@@ -262,7 +262,7 @@ cases:
   - name: a share is not negative
     attack: {<<: *swing, then: {split: [{targetId: Four, amount: -1}]}}
     dice: d4 4 4 2 d6 5
-    refused: [INVALID_INPUT, split.0.amount, equal to 0]
+    refused: [INVALID_INPUT, split.0.amount, at least 0]
   - name: only a die at its maximum boosts
     attack: {<<: *swing, then: {accuracyDie: 0, boosts: [3]}}
     dice: d4 4 4 2 d6 5
@@ -278,7 +278,7 @@ cases:
   - name: boosts need an Accuracy die
     attack: {<<: *swing, then: {boosts: [0]}}
     dice: d4 4 4 2 d6 5
-    refused: [INVALID_INPUT, boosts, need an `accuracyDie`]
+    refused: [INVALID_INPUT, boosts, need an Accuracy die]
   - name: the Accuracy die is one of the attack's
     attack: {<<: *swing, then: {accuracyDie: 4}}
     dice: d4 4 4 2 d6 5

@@ -150,7 +150,7 @@ cases:
     expect: {targetNumber: 9}
   - name: a check needs a target number from somewhere
     check: {by: Vera}
-    refused: [INVALID_INPUT, stat, needs a `targetNumber`]
+    refused: [INVALID_INPUT, stat, needs a target number]
   - name: a missing attribute is refused by name
     check: {by: Dummy, stat: knockout}
     refused: [INVALID_INPUT, stat, "made of: will"]
@@ -224,7 +224,7 @@ cases:
     expect: {winner: ACTIVE}
   - name: a passive side cannot follow a bare target number
     opposed: [{targetNumber: 7}, {by: Thug}]
-    refused: [INVALID_INPUT, stat, needs a `targetNumber`]
+    refused: [INVALID_INPUT, stat, needs a target number]
 
   # Attacks
   - name: a miss rolls nothing more

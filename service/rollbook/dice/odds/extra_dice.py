@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from rollbook.dice.limits import MAX_EXTRA_DICE
-from rollbook.dice.odds.effort import check_totals
+from rollbook.dice.odds.effort import Effort, check_totals
 from rollbook.dice.odds.packing import Packing
 from rollbook.dice.syntax import Condition, DiceTerm, Reroll
 
@@ -20,7 +20,7 @@ class Explosion:
     """How many extra dice are followed. Then exploding stops, as it does in play after 1,000."""
 
     @classmethod
-    def of(cls, owed: Sequence[int], trigger: Condition, values: range) -> "Explosion":
+    def of(cls, owed: Sequence[int], trigger: Condition, values: range, effort: Effort) -> "Explosion":
         """`owed[n]` is the number of ways in which n of the term's own dice explode."""
         again = sum(map(trigger.holds, values)) / len(values)
         throws = sum(owed)
@@ -29,8 +29,9 @@ class Explosion:
         while extra < MAX_EXTRA_DICE and sum(chances) > NEGLIGIBLE:
             chances = [same * again + more * (1 - again) for same, more in pairwise([*chances, 0])]
             extra += 1
+            effort.spend(10 + 2 * len(chances))
         fewest = next(dice for dice, ways in enumerate(owed) if dice and ways)
-        _check_totals_of_a_chain(trigger, values, extra - fewest)
+        _check_totals_of_a_chain(trigger, values, extra - fewest, effort)
         return cls(trigger, values, extra)
 
     @property
@@ -55,18 +56,19 @@ class Explosion:
         return sum(owed)
 
 
-def _check_totals_of_a_chain(trigger: Condition, values: range, explosions: int) -> None:
+def _check_totals_of_a_chain(trigger: Condition, values: range, explosions: int, effort: Effort) -> None:
     """The term has at least the totals of one die's explosions, and those are quick to count."""
     exploding = set(filter(trigger.holds, values))
     newest = set(values) - exploding
     totals = set(newest)
     for _ in range(explosions):
+        effort.spend(len(newest) * len(exploding))
         newest = {total + value for total in newest for value in exploding} - totals
         totals |= newest
         check_totals(len(totals))
 
 
-def rerolls_may_run_out(terms: Sequence[DiceTerm]) -> bool:
+def rerolls_may_run_out(terms: Sequence[DiceTerm], effort: Effort) -> bool:
     """Odds take `rr` to go on until it succeeds, which is wrong where play may well reach its last extra die.
 
     Errs on the side of caution, by supposing that each `rr` starts on every die of its term.
@@ -77,6 +79,7 @@ def rerolls_may_run_out(terms: Sequence[DiceTerm]) -> bool:
             if isinstance(modifier, Reroll) and not modifier.once:
                 again = sum(map(modifier.condition.holds, term.values)) / term.sides
                 for _ in range(term.count if again else 0):
+                    effort.spend(2 * MAX_EXTRA_DICE)
                     needed = _until_it_stops(needed, again)
                     if 1 - sum(needed) > NEGLIGIBLE:
                         return True

@@ -8,11 +8,10 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 from math import comb
 
-from icepool import Die  # type: ignore[import-untyped]
-
 from rollbook.dice.odds.effort import Effort, check_denominator
 from rollbook.dice.odds.packing import Packing
 from rollbook.dice.odds.single import replacement
+from rollbook.dice.odds.ways import Ways, total
 from rollbook.dice.syntax import Clamp, Modifier, Reroll, Select
 
 Worth = Mapping[int, Mapping[int, int]]
@@ -20,7 +19,7 @@ Pools = Counter[tuple[int, ...]]
 """The ways to come by each set of values, which are in ascending order."""
 
 
-def sum_by_rank(die: Die[int], count: int, kept: range, worth: Worth, packing: Packing) -> int:
+def sum_by_rank(die: Ways, count: int, kept: range, worth: Worth, packing: Packing) -> int:
     """Of `count` such dice in ascending order, adds up those at the ranks `kept`.
 
     Goes up through the values. `sums[n]` is for n dice that all show one of the values so far.
@@ -30,12 +29,12 @@ def sum_by_rank(die: Die[int], count: int, kept: range, worth: Worth, packing: P
 
     def extended(dice: int, adds: Mapping[int, int], ways: int) -> int:
         weighted = {place: each * ways for place, each in adds.items()}
-        total = 0
+        packed = 0
         for rank in range(dice):
             packing.effort.spend(3, sums[rank].bit_length())
-            total += sums[rank] * comb(dice, rank)
-            total = packing.add_die(total, weighted if rank in kept else {0: ways})
-        return total + sums[dice]
+            packed += sums[rank] * comb(dice, rank)
+            packed = packing.add_die(packed, weighted if rank in kept else {0: ways})
+        return packed + sums[dice]
 
     for run in runs[:-1]:
         sums = [extended(dice, *run) for dice in range(count + 1)]
@@ -52,9 +51,7 @@ def sum_of_pools(pools: Pools, worth: Worth, packing: Packing) -> int:
     return pools[()]
 
 
-def every_pool(
-    die: Die[int], count: int, modifiers: Sequence[Modifier], values: range, effort: Effort
-) -> Pools:
+def every_pool(die: Ways, count: int, modifiers: Sequence[Modifier], values: range, effort: Effort) -> Pools:
     """Follows each set of values through the modifiers: a reroll between two keeps leaves no shorter way."""
     first = modifiers[0]
     assert isinstance(first, Select)
@@ -62,11 +59,11 @@ def every_pool(
     keep = Select(keep=True, highest=first.drops_lowest, count=first.survivors(count))
     pools: Pools = Counter({(): 1})
     for _ in range(count):
-        pools = _selected(_with_die(pools, die, effort), keep, effort)
+        pools = selected_from(with_die(pools, die, effort), keep, effort)
     for modifier in modifiers[1:]:
         match modifier:
             case Select():
-                pools = _selected(pools, modifier, effort)
+                pools = selected_from(pools, modifier, effort)
             case Clamp():
                 pools = _clamped(pools, modifier, effort)
             case Reroll():
@@ -78,7 +75,7 @@ def _spend(effort: Effort, pools: Pools, times: int) -> None:
     effort.spend(times * sum(8 + len(pool) // 2 for pool in pools))
 
 
-def _with_die(pools: Pools, die: Die[int], effort: Effort) -> Pools:
+def with_die(pools: Pools, die: Ways, effort: Effort) -> Pools:
     _spend(effort, pools, len(die))
     faces = list(die.items())
     grown: Pools = Counter()
@@ -88,7 +85,7 @@ def _with_die(pools: Pools, die: Die[int], effort: Effort) -> Pools:
     return grown
 
 
-def _selected(pools: Pools, select: Select, effort: Effort) -> Pools:
+def selected_from(pools: Pools, select: Select, effort: Effort) -> Pools:
     ranks = select.of(range(len(next(iter(pools)))))
     _spend(effort, pools, 1)
     selected: Pools = Counter()
@@ -105,15 +102,15 @@ def _clamped(pools: Pools, clamp: Clamp, effort: Effort) -> Pools:
     return clamped
 
 
-def _rerolled(pools: Pools, reroll: Reroll, fresh: Die[int], effort: Effort) -> Pools:
+def _rerolled(pools: Pools, reroll: Reroll, fresh: Ways, effort: Effort) -> Pools:
     """Takes the rerolled dice out, then fills the pools up again, the emptiest first."""
     size = len(next(iter(pools)))
-    check_denominator(pools.total() * fresh.denominator() ** size)
+    check_denominator(pools.total() * total(fresh) ** size)
     _spend(effort, pools, 3)
     by_size: list[Pools] = [Counter() for _ in range(size + 1)]
     for pool, ways in pools.items():
         standing = tuple(value for value in pool if not reroll.condition.holds(value))
-        by_size[len(standing)][standing] += ways * fresh.denominator() ** len(standing)
+        by_size[len(standing)][standing] += ways * total(fresh) ** len(standing)
     for smaller, larger in pairwise(by_size):
-        larger.update(_with_die(smaller, fresh, effort))
+        larger.update(with_die(smaller, fresh, effort))
     return by_size[size]

@@ -6,32 +6,57 @@ After the last, each kept die goes its own way. Only in between do they depend o
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from math import lcm
 
-from icepool import Die  # type: ignore[import-untyped]
-
-from rollbook.dice.odds.effort import Effort, check_denominator
+from rollbook.dice.odds.effort import Effort, check_denominator, no_odds
 from rollbook.dice.odds.extra_dice import Explosion
 from rollbook.dice.odds.packing import Packing
 from rollbook.dice.odds.pools import Worth, every_pool, sum_by_rank, sum_of_pools
-from rollbook.dice.odds.single import modified, replacement
-from rollbook.dice.syntax import Clamp, Condition, DiceTerm, Explode, Modifier, Reroll, Select, Tally
+from rollbook.dice.odds.single import exploded, modified, replacement
+from rollbook.dice.odds.ways import Ways, total, uniform
+from rollbook.dice.syntax import Clamp, Condition, DiceTerm, Explode, Failure, Modifier, Reroll, Select, Tally
+from rollbook.language import Phrase
+
+_EXPLOSION_LAST = Phrase(
+    'for an explosion only when no other modifier but a count follows it. Put it last, or compound with "!!"',
+    "для взрыва, только если за ним нет других модификаторов, кроме подсчёта. Поставьте его последним "
+    "или складывайте взрывы через «!!»",
+)
 
 
-def term_ways(term: DiceTerm, effort: Effort) -> tuple[dict[int, int], bool]:
-    """The ways to reach each value, and whether they are exact. An explosion must be its last modifier."""
+def term_ways(term: DiceTerm, effort: Effort) -> tuple[Ways, bool]:
+    """Returns the ways to reach each value of a term, and whether they are exact."""
+    _require_odds(term)
     kept = _kept_dice(term, effort)
+    explode = next((each for each in term.modifiers if isinstance(each, Explode)), None)
     if kept.count == 0:
         return {0: 1}, True
-    match term.modifiers[-1:]:
-        case [Tally(condition)]:
-            return kept.sums(lambda value: int(condition.holds(value)), effort), True
-        case [Explode() as explode] if any(map(explode.trigger(term.values).holds, kept.values)):
-            return _exploded(kept, explode.trigger(term.values), term.values, effort), False
-        case _:
-            return kept.sums(lambda value: value, effort), True
+    if explode is None or explode.compounds:
+        return kept.sums(term.score, effort), not (
+            explode and explode.trigger(term.values).holds_for_any(term.values)
+        )
+    trigger = explode.trigger(term.values)
+    if not any(map(trigger.holds, kept.values)):
+        return kept.sums(term.score, effort), True
+    if explode.plain and not term.counts:
+        return _exploded(kept, trigger, term.values, effort), False
+    fates = {
+        start: exploded(fate, explode, term.values, term.score, effort) for start, fate in kept.fates.items()
+    }
+    return replace(kept, fates=fates).sums(lambda score: score, effort), explode.once
+
+
+def _require_odds(term: DiceTerm) -> None:
+    """Refuses an explosion after which the dice no longer go each its own way."""
+    for place, modifier in enumerate(term.modifiers):
+        if isinstance(modifier, Explode):
+            before, after = (
+                set(map(type, each)) for each in (term.modifiers[:place], term.modifiers[place + 1 :])
+            )
+            if Select in before & after if modifier.compounds else after - {Tally, Failure}:
+                raise no_odds(_EXPLOSION_LAST)
 
 
 @dataclass(frozen=True)
@@ -40,7 +65,7 @@ class _KeptDice:
     add_up: Callable[[Worth, Packing], int]
     ways: int
     """Of all the throws, up to the last keep."""
-    fates: Mapping[int, Die[int]]
+    fates: Mapping[int, Ways]
     """What the modifiers after the last keep make of each value."""
 
     @property
@@ -53,7 +78,7 @@ class _KeptDice:
 
     @property
     def _ways_of_a_fate(self) -> int:
-        return lcm(*(fate.denominator() for fate in self.fates.values()))
+        return lcm(*(total(fate) for fate in self.fates.values()))
 
     def packed(self, place: Callable[[int], int], packing: Packing) -> int:
         """The ways to reach each sum of `place(value)`, which is never negative."""
@@ -62,13 +87,14 @@ class _KeptDice:
         for start, fate in self.fates.items():
             worth[start] = Counter()
             for value, ways in fate.items():
-                worth[start][place(value)] += ways * (common // fate.denominator())
+                worth[start][place(value)] += ways * (common // total(fate))
         return self.add_up(worth, packing)
 
     def sums(self, score: Callable[[int], int], effort: Effort) -> dict[int, int]:
         check_denominator(self.all_ways)
         packing = Packing.for_at_most(self.all_ways, effort)
         least = min(map(score, self.values))
+        effort.spend((max(map(score, self.values)) - least) * self.count // 4)
         return packing.unpack(self.packed(lambda value: score(value) - least, packing), least * self.count)
 
 
@@ -76,8 +102,8 @@ def _kept_dice(term: DiceTerm, effort: Effort) -> _KeptDice:
     modifiers = term.modifiers
     selects = [index for index, modifier in enumerate(modifiers) if isinstance(modifier, Select)]
     first, end = (selects[0], selects[-1] + 1) if selects else (len(modifiers), len(modifiers))
-    die = modified(Die(term.values), modifiers[:first], term.values, effort)
-    check_denominator(die.denominator() ** term.count)
+    die = modified(uniform(term.values), modifiers[:first], term.values, effort)
+    check_denominator(total(die) ** term.count)
     between = modifiers[first:end]
     ranks = range(term.count)
     for modifier in between:
@@ -85,7 +111,7 @@ def _kept_dice(term: DiceTerm, effort: Effort) -> _KeptDice:
             ranks = modifier.of(ranks)
     if not selects:
         # With nothing to rank, the whole die is the fate of one value.
-        return _KeptDice(term.count, partial(sum_by_rank, Die([0]), term.count, ranks), 1, {0: die})
+        return _KeptDice(term.count, partial(sum_by_rank, {0: 1}, term.count, ranks), 1, {0: die})
     if ranks and any(isinstance(modifier, Reroll) for modifier in between):
         pools = every_pool(die, term.count, between, term.values, effort)
         fates = _fates({value for pool in pools for value in pool}, modifiers[end:], term.values, effort)
@@ -93,30 +119,32 @@ def _kept_dice(term: DiceTerm, effort: Effort) -> _KeptDice:
     # A bound never changes the order of the dice, so one between two keeps can wait until after both.
     fates = _fates(set(die), modifiers[first:], term.values, effort)
     add_up = partial(sum_by_rank, die, term.count, ranks)
-    return _KeptDice(len(ranks), add_up, die.denominator() ** term.count, fates)
+    return _KeptDice(len(ranks), add_up, total(die) ** term.count, fates)
 
 
-def _fates(
-    starts: set[int], modifiers: Sequence[Modifier], values: range, effort: Effort
-) -> dict[int, Die[int]]:
+def _fates(starts: set[int], modifiers: Sequence[Modifier], values: range, effort: Effort) -> dict[int, Ways]:
     @cache
-    def rerolled_at(index: int, reroll: Reroll) -> Die[int]:
+    def rerolled_at(index: int, reroll: Reroll) -> Ways:
         return modified(replacement(reroll, values), modifiers[index + 1 :], values, effort)
 
-    def fate(value: int) -> Die[int]:
+    def fate(value: int) -> Ways:
         for index, modifier in enumerate(modifiers):
             if isinstance(modifier, Clamp):
                 value = modifier.hold(value)
             elif isinstance(modifier, Reroll) and modifier.condition.holds(value):
                 return rerolled_at(index, modifier)
-        return Die([value])
+            elif isinstance(modifier, Explode) and modifier.compounds:
+                return modified({value: 1}, modifiers[index:], values, effort)
+        return {value: 1}
 
     return {value: fate(value) for value in starts}
 
 
 def _exploded(kept: _KeptDice, trigger: Condition, values: range, effort: Effort) -> dict[int, int]:
     exploding = kept.sums(lambda value: int(trigger.holds(value)), effort)
-    explosion = Explosion.of([exploding.get(dice, 0) for dice in range(kept.count + 1)], trigger, values)
+    explosion = Explosion.of(
+        [exploding.get(dice, 0) for dice in range(kept.count + 1)], trigger, values, effort
+    )
     check_denominator(kept.all_ways * explosion.ways)
     packing = Packing.for_at_most(kept.all_ways * explosion.ways, effort)
     least = min(kept.values)

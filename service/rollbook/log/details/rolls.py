@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-from rollbook.dice import Roll, Rolled, arithmetic
+from rollbook.dice import Roll, Rolled, arithmetic, parse
+from rollbook.dice.chances import quick_chance
 from rollbook.language import Language, Phrase
 from rollbook.log.details.base import Facts, InPlay, Ruled
 from rollbook.log.kinds import EntryKind
@@ -16,10 +17,11 @@ NOTATION_VERSION = 1
 
 _ROLLS = Phrase("{name} rolls {arithmetic}.", "{name} бросает {arithmetic}.")
 _ROLL = Phrase("Roll: {arithmetic}.", "Бросок: {arithmetic}.")
+_COUNTED = Phrase("That is a count of dice, not their sum.", "Это число подходящих костей, а не их сумма.")
 _CAPPED = Phrase(
     "Exploding and rerolling stopped at the limit.", "Взрывы и перебросы остановлены: достигнут предел."
 )
-_VERDICTS = {True: Phrase("Success.", "Успех."), False: Phrase("Failure.", "Провал.")}
+VERDICTS = {True: Phrase("Success.", "Успех."), False: Phrase("Failure.", "Провал.")}
 _OPPOSED = Phrase(
     "Opposed check. {active}. {passive}. {winner} wins: {why}.",
     "Встречная проверка. {active}. {passive}. Побеждает {winner}: {why}.",
@@ -51,12 +53,26 @@ class RollDetail(InPlay):
     """Each term with its dice, and the total."""
 
     def facts(self) -> Facts:
-        return self.facts_with(actor=self.actor, total=self.rolled.total)
+        return self.facts_with(
+            actor=self.actor,
+            total=self.rolled.total,
+            success=self.rolled.success,
+            target_number=self.rolled.target_number,
+        )
+
+    def chance(self) -> Fraction | None:
+        return None if self.rolled.success is None else quick_chance(self.roll)
 
     def words(self, language: Language) -> str:
         phrase, name = (_ROLLS, self.actor.name) if self.actor else (_ROLL, "")
-        words = phrase(language, name=name, arithmetic=arithmetic(self.roll, self.rolled))
-        return self.labelled(f"{words} {_CAPPED(language)}" if self.rolled.capped else words)
+        parts = [phrase(language, name=name, arithmetic=arithmetic(self.roll, self.rolled))]
+        if any(term.counts for term in parse(self.roll.expression).dice):
+            parts.append(_COUNTED(language))
+        if self.rolled.capped:
+            parts.append(_CAPPED(language))
+        if self.rolled.success is not None:
+            parts.append(VERDICTS[self.rolled.success](language))
+        return self.labelled(" ".join(parts))
 
 
 class CheckDetail(Ruled, InPlay):
@@ -90,7 +106,7 @@ class CheckDetail(Ruled, InPlay):
 
     def words(self, language: Language) -> str:
         words = _by(self.actor, self.game.checks.words(self.given, self.result, language))
-        verdict = "" if self.result.success is None else _VERDICTS[self.result.success](language)
+        verdict = "" if self.result.success is None else VERDICTS[self.result.success](language)
         return self.labelled(f"{words}. {verdict}")
 
 

@@ -1,8 +1,11 @@
 """Exact odds. They start from the same prepared values as the roll, and never touch a seed."""
 
 from rollbook.dice import distribution, prepare_roll
+from rollbook.dice.faults import NO_REPEATS_HERE, refusal
+from rollbook.dice.parser import repeats_in
 from rollbook.errors import InvalidInput, at
-from rollbook.language import Phrase
+from rollbook.language import Language, Phrase
+from rollbook.referee.notation import notation_warnings
 from rollbook.referee.orders import OrderInput, Plan, read_order
 from rollbook.referee.rolls import no_stat
 from rollbook.referee.sides import SideInput, prepare_opposed, read_side
@@ -28,8 +31,12 @@ _NOTHING_TO_PASS = Phrase(
 async def roll_odds(caller: Caller, request: RollOddsQuery) -> Distribution:
     """The exact chance of every total of an expression. Needs no token."""
     with at("expression"):
-        roll = prepare_roll(request.expression, no_stat)
-        return distribution_view(await caller.service.odds_pool.work_out(distribution, roll))
+        if repeats_in(request.expression)[1] != request.expression:
+            raise refusal(0, NO_REPEATS_HERE)
+        roll = prepare_roll(request.expression, no_stat, with_target=True)
+        odds = distribution_view(await caller.service.odds_pool.work_out(distribution, roll))
+    language = caller.language or caller.accepts or Language.EN
+    return odds.but(warnings=tuple(each.worded(language) for each in notation_warnings(request)))
 
 
 async def check_odds(reader: Reader, request: SideInput) -> Chance:

@@ -27,7 +27,7 @@ from rollbook.systems.dsa5_lite.values import Values
 
 STAT_OF = {Defence.PARRY: "parry", Defence.DODGE: "dodge"}
 
-_NO_DEFENCE = Phrase(
+_NO_DEFENCES = Phrase(
     "This campaign plays without parry and dodge.", "В этой кампании играют без парирования и уклонения."
 )
 _NO_PARRY = Phrase(
@@ -48,7 +48,7 @@ def legal_defences(strike: Dsa5LiteStrike, values: Values) -> dict[Defence, int]
 
 def check_option(wish: Defence | None, options: Dsa5LiteOptions) -> None:
     if wish in STAT_OF and not options.defence:
-        raise RuleViolation(_NO_DEFENCE, "defence")
+        raise RuleViolation(_NO_DEFENCES, "defence")
 
 
 def check_parry(wish: Defence | None, strike: Dsa5LiteStrike) -> None:

@@ -45,7 +45,7 @@ _TWO_SHARES = Phrase(
     "{name} is in the split twice. Give each one share.",
     "{name} встречается в распределении дважды. У каждой цели одна доля.",
 )
-_MISSED = Phrase(
+_SHARE_MISSED = Phrase(
     "Accuracy {accuracy} misses {name}, whose defence is {defence}. Split the effectiveness among "
     "those that are hit.",
     "Точность {accuracy} не задевает цель {name} с защитой {defence}. Распределите эффективность между "
@@ -113,7 +113,7 @@ def _check_split(split: Sequence[SparksShare], guards: Sequence[SparksGuard], ai
             raise InvalidInput(_TWO_SHARES, field, name=guard.target.name)
         if share.amount and guard.defence > aim.accuracy:
             raise RuleViolation(
-                _MISSED, field, accuracy=aim.accuracy, name=guard.target.name, defence=guard.defence
+                _SHARE_MISSED, field, accuracy=aim.accuracy, name=guard.target.name, defence=guard.defence
             )
     shared = sum(share.amount for share in split)
     if shared > aim.effectiveness:
