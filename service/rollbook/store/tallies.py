@@ -1,10 +1,9 @@
 """Sums over the entries that a search finds."""
 
 from functools import lru_cache
-from operator import or_
 from typing import Any, NamedTuple
 
-from sqlalchemy import Integer, Select, and_, cast, func, select
+from sqlalchemy import Integer, Select, and_, cast, func, or_, select
 
 from rollbook.log.kinds import ROLLS
 from rollbook.store.entries import FACE_BITS, OPENABLE
