@@ -21,25 +21,29 @@ from rollbook.http.problems import as_refusal, problem_response
 from rollbook.http.rates import RateLimit
 from rollbook.http.request_log import RequestLog
 from rollbook.language import Phrase
-from rollbook.operations.server.health import is_healthy
+from rollbook.operations.server.health import disk_is_full, is_healthy
 from rollbook.rest.router import rest_routes
 from rollbook.runtime.service import Service
 from rollbook.settings import Settings
 from rollbook.webhooks import delivering
 
 _NO_DATABASE = Phrase("The database is busy or out of reach.", "База данных занята или недоступна.")
+_DISK_FULL = Phrase("The database's disk is full.", "На диске базы данных нет места.")
 _NO_ROUTE = Phrase("There is no such route. /docs lists them.", "Такого адреса нет. Список — в /docs.")
 _NO_METHOD = Phrase("This route does not take {method}.", "Этот адрес не принимает {method}.")
 
 
 async def _health(request: Request) -> Response:
-    if not await is_healthy(callers_of(request).service):
+    service = callers_of(request).service
+    if disk_is_full(service):
+        raise Unavailable(_DISK_FULL)
+    if not await is_healthy(service):
         raise Unavailable(_NO_DATABASE)
     return JSONResponse({"status": "ok"})
 
 
 async def _metrics(request: Request) -> Response:
-    caller = callers_of(request).identify(request)
+    caller = await callers_of(request).identify(request)
     await caller.require_operator()
     text, media_type = metrics.report(caller.service, request.headers.get("accept", ""))
     return Response(text, media_type=media_type)

@@ -22,7 +22,7 @@ class Rig:
 
     @contextmanager
     def server(self, database_url):
-        server = Server(database_url=database_url)
+        server = Server(database_url=database_url, webhook_allow="127.0.0.1")
         try:
             yield server.ready()
         finally:

@@ -1,17 +1,20 @@
 import json
-import signal
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from rollbook.embedded import dumps
 from rollbook.store.migrating import migrate
 from tests.audit.evening import evening, export
 from tests.audit.forgery import assert_fails, verify
-from tests.harness.apis import Rest
+from tests.harness.apis import Refused, Rest
 from tests.harness.server import rollbook
-from tests.harness.table import Table
+from tests.harness.table import Table, refused
 from tests.operations.listeners import Events, Subscription
 from tests.postgres import run_sql
+from tests.releases import RELEASES
 
 
 def test_restoring_must_be_asked_to_overwrite_and_starts_new_play_sessions(start_server, tmp_path):
@@ -36,17 +39,33 @@ def test_restoring_must_be_asked_to_overwrite_and_starts_new_play_sessions(start
     assert_fails(export(gm), None, "contradicts the log", lost.receipt)
 
 
-def test_a_server_finishes_a_restore_that_was_killed_once_the_data_was_back(
-    start_server, new_database, tmp_path
-):
-    table, url, file = Table(start_server()), new_database(), tmp_path / "backup"
-    assert rollbook("backup", file, database_url=table.server.database_url).returncode == 0
-    lost = table.gm.roll(expression="10d100")
-    dumps.restore(url, file, print, tmp_path)
+def test_a_server_finishes_a_restore_that_the_first_release_left_unfinished(start_server):
+    table = Table(server := start_server())
+    server.stop()
+    run_sql(server.database_url, "CREATE VIEW unfinished_restore AS SELECT")
     for _ in range(2):
-        gm = table.gm.through(Rest, start_server(database_url=url))
+        gm = table.gm.through(Rest, start_server(database_url=server.database_url))
         assert gm.getCampaign().playSession.number == 2
-    assert gm.roll(expression="10d100").entry.dice != lost.entry.dice
+
+
+def test_a_restore_under_a_server_that_plays_repeats_no_die(start_server, tmp_path):
+    server, file = start_server(), tmp_path / "backup"
+    tables, shown = [Table(server) for _ in range(3)], []
+    assert rollbook("backup", file, database_url=server.database_url).returncode == 0
+
+    def play(table):
+        after = 0
+        while after < 20:
+            after += restoring.done()
+            with suppress(Refused):
+                shown.append(str(table.gm.roll(expression="10d100").entry.dice))
+
+    with ThreadPoolExecutor() as pool:
+        restoring = pool.submit(rollbook, "restore", file, "--overwrite", database_url=server.database_url)
+        list(pool.map(play, tables))
+    assert restoring.result().returncode == 0, restoring.result().stderr
+    assert len(set(shown)) == len(shown) > 60
+    assert [verify(export(table.gm)).play_sessions for table in tables] == [2, 2, 2]
 
 
 def test_a_restore_under_a_running_server_ends_the_streams_whose_entries_are_gone(start_server, tmp_path):
@@ -56,10 +75,7 @@ def test_a_restore_under_a_running_server_ends_the_streams_whose_entries_are_gon
     newest = [gm.roll(expression="d6").entry.index for _ in range(5)][-1]
     with Events(gm, after=newest - 1) as events, Subscription(gm, after=newest - 1) as subscription:
         assert events.indexes(1) == subscription.indexes(1) == [newest]
-        # Or else its polling could deadlock with the dropping of the tables.
-        server.process.send_signal(signal.SIGSTOP)
         restored = rollbook("restore", file, "--overwrite", database_url=server.database_url)
-        server.process.send_signal(signal.SIGCONT)
         assert restored.returncode == 0, restored.stderr
         assert list(events) == list(subscription) == []
     assert events.ending == subscription.ending == "CONFLICT"
@@ -74,47 +90,65 @@ def test_a_private_postgres_is_backed_up_and_restored_into_a_new_folder(server, 
     assert verify(restored, created["receipt"]).play_sessions == 4
 
 
-def test_somebody_elses_tables_are_not_overwritten_unasked(new_database, tmp_path):
-    url = new_database()
-    migrate(url)
+@pytest.fixture
+def managed(new_database):
+    """A database with an administrator's objects in it: the administrator's URL, and its plain owner's."""
+    url, role = new_database(), f"owner_{secrets.token_hex(4)}"
+    run_sql(
+        url,
+        f"CREATE ROLE {role} LOGIN PASSWORD 'pw'",
+        f"ALTER DATABASE {conninfo_to_dict(url)['dbname']} OWNER TO {role}",
+        "CREATE EXTENSION pg_stat_statements",
+        "CREATE SCHEMA admin; CREATE TABLE admin.member AS SELECT 1 AS id; CREATE TABLE recipes ()",
+    )
+    yield url, make_conninfo(url, user=role, password="pw")
+    run_sql(url, f"REASSIGN OWNED BY {role} TO CURRENT_USER; DROP OWNED BY {role}; DROP ROLE {role}")
+
+
+def test_a_plain_owner_saves_and_replaces_only_rollbooks_own_objects(managed, start_server, tmp_path):
+    (admin, owner), file = managed, tmp_path / "backup"
+    table = Table(start_server(database_url=owner))
+    run_sql(owner, "CREATE TABLE shopping AS SELECT 'before' AS item")
+    assert rollbook("backup", file, database_url=owner).returncode == 0
+    run_sql(owner, "ALTER TABLE shopping RENAME item TO later")
+    for backup, count in (file, "1 campaign,"), (RELEASES[0] / "backup.dump", "3 campaigns"):
+        assert count in rollbook("restore", backup, "--overwrite", database_url=owner).stderr
+        run_sql(admin, "SELECT later FROM shopping, recipes, admin.member")
+    with refused("UNAUTHENTICATED"):
+        table.gm.getCampaign()
+
+
+def test_restoring_drops_the_tables_of_a_later_version(new_database, tmp_path):
+    migrate(url := new_database())
     assert rollbook("backup", tmp_path / "backup", database_url=url).returncode == 0
-    run_sql(url, "CREATE TABLE recipes (name text)")
-    done = rollbook("restore", tmp_path / "backup", stdin="", database_url=url)
-    assert done.returncode == 1
-    assert "not Rollbook's, such as recipes" in done.stderr
+    later = "CREATE TABLE later (id text REFERENCES campaign)"
+    run_sql(url, later, "UPDATE alembic_version SET version_num = '9999'")
+    assert rollbook("restore", tmp_path / "backup", database_url=url).returncode == 0
+    run_sql(url, later)
 
 
 @pytest.mark.parametrize(
-    ("change", "saying"),
+    ("change", "spoil", "saying"),
     [
-        ("DROP TABLE play_session CASCADE", "a database that is not Rollbook's"),
-        ("UPDATE alembic_version SET version_num = '9999'", "version 9999, newer than this Rollbook"),
+        ("DELETE FROM alembic_version", bytes, "a database that is not Rollbook's"),
+        ("UPDATE alembic_version SET version_num = '9999'", bytes, "version 9999, newer than this Rollbook"),
+        ("ALTER TABLE webhook RENAME url TO spoilt", bytes, "the database is as it was"),
+        ("SELECT", lambda whole: whole[:-20], "is damaged"),
+        ("SELECT", lambda _: b'{"format": "rollbook"}', "use `rollbook import`"),
     ],
-    ids=["another program's", "a later version's"],
+    ids=["another program's", "a later version's", "failing half way", "cut off", "an export"],
 )
-def test_a_backup_that_could_not_be_served_erases_nothing(new_database, tmp_path, change, saying):
+def test_a_backup_that_could_not_be_served_erases_nothing(new_database, tmp_path, change, spoil, saying):
     source, target, file = new_database(), new_database(), tmp_path / "backup"
-    migrate(source)
-    run_sql(source, change)
-    run_sql(target, "CREATE TABLE recipes (name text)")
+    for url, statement in (source, change), (target, "ALTER TABLE campaign ADD kept int"):
+        migrate(url)
+        run_sql(url, statement)
     assert rollbook("backup", file, database_url=source).returncode == 0
+    file.write_bytes(spoil(file.read_bytes()))
     done = rollbook("restore", file, "--overwrite", database_url=target)
     assert (done.returncode, done.stderr.count("\n")) == (1, 1)
     assert saying in done.stderr
-    run_sql(target, "SELECT FROM recipes")
-
-
-def test_a_restore_that_could_not_start_new_play_sessions_says_so(new_database, tmp_path):
-    url, file = new_database(), tmp_path / "backup"
-    migrate(url)
-    run_sql(url, "ALTER TABLE campaign RENAME created_at TO spoilt")
-    assert rollbook("backup", file, database_url=url).returncode == 0
-    done = rollbook("restore", file, database_url=url)
-    assert done.returncode == 1
-    assert "will start the new play sessions" in done.stderr
-    served = rollbook("serve", "--port", 0, database_url=url)
-    assert (served.returncode, served.stderr.count("\n")) == (1, 1)
-    assert "Cannot use the database" in served.stderr
+    run_sql(target, "SELECT kept FROM campaign")
 
 
 def test_a_mistyped_folder_does_not_replace_a_backup_with_an_empty_one(tmp_path):

@@ -1,5 +1,6 @@
 import pytest
 
+from rollbook.runtime.tokens import new_token
 from tests.faults.transports import TRANSPORTS
 from tests.harness.apis import Refused, Rest
 from tests.harness.server import Server, eventually
@@ -63,3 +64,9 @@ def test_by_default_nobody_is_believed_about_an_address(server):
     server.http.get("/v1/me", headers={"X-Forwarded-For": "192.0.2.1", "X-Request-Id": "forwarded"})
     [line] = eventually(lambda: [line for line in server.log if line.get("requestId") == "forwarded"])
     assert line["address"] == "127.0.0.1"
+
+
+def test_made_up_tokens_of_the_right_form_count_against_their_address(server, strict):
+    table = Table(server)
+    assert first_429(strict, lambda _: {"Authorization": f"Bearer {new_token(table.id)}"})
+    assert table.gm.through(Rest, strict).getMe().id == table.gm.id

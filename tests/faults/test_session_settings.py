@@ -8,6 +8,10 @@ from sqlalchemy import bindparam, func, select, text
 from rollbook.errors import Unavailable
 from rollbook.store import database as store
 from rollbook.store.statement import Statement
+from tests.harness.apis import Rest
+from tests.harness.table import Table, refused
+from tests.operations.listeners import Events
+from tests.postgres import run_sql
 
 SHOW = Statement(select(func.current_setting(bindparam("name"))))
 
@@ -78,3 +82,38 @@ def test_a_database_that_has_become_read_only_is_unavailable_until_it_takes_writ
 
     set_for_database(relay.url, "default_transaction_read_only = on")
     assert asyncio.run(write_twice()) == ()
+
+
+def test_a_lone_statement_does_not_depend_on_the_default_isolation(url, relay):
+    async def read():
+        async with store.Database(url) as database:
+            return await database.run(SHOW, name="transaction_isolation")
+
+    set_for_database(relay.url, "default_transaction_isolation = serializable")
+    assert asyncio.run(read()) == [("read committed",)]
+
+
+def test_no_listen_is_left_on_a_pooled_session_and_another_servers_entries_arrive(start_server, pgbouncer):
+    one, other = (start_server(database_url=pgbouncer) for _ in range(2))
+    table = Table(one)
+    with Events(table.gm.through(Rest, other)) as events:
+        rolled = [table.gm.roll(expression="d6").entry.index for _ in range(5)]
+        assert events.indexes(5) == rolled
+        with psycopg.connect(pgbouncer, autocommit=True, prepare_threshold=None) as connection:
+            assert not any(connection.execute("SELECT pg_listening_channels()").fetchall() for _ in range(6))
+
+
+def test_a_full_disk_shows_in_health_and_metrics_until_a_write_succeeds(start_server):
+    table = Table(server := start_server())
+    run_sql(
+        server.database_url,
+        "CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$",
+        "CREATE TRIGGER full_disk BEFORE INSERT ON entry EXECUTE FUNCTION full_disk()",
+    )
+    with refused("UNAVAILABLE"):
+        table.gm.roll(expression="d6")
+    assert "disk is full" in server.http.get("/healthz").json()["detail"]
+    assert server.metric("database_disk_full") == 1
+    run_sql(server.database_url, "DROP FUNCTION full_disk CASCADE")
+    table.gm.roll(expression="d6")
+    assert server.http.get("/healthz").status_code == 200

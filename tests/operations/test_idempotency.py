@@ -177,3 +177,10 @@ def test_two_uses_of_the_operators_key_do_not_wait_for_each_other(server, databa
     database.execute("BEGIN")
     database.execute("SELECT FROM head WHERE campaign_id = %s FOR UPDATE", [operator.campaign_id])
     assert at_once([misuse, repeat_behind_it, let_both_go])[1] == operator.campaign_id
+
+
+def test_a_key_in_quotes_is_the_same_key_even_if_it_was_stored_with_them(table, database):
+    first = table.gm.roll(key='"k1"', expression="d20").entry
+    assert table.gm.roll(key="k1", expression="d20").entry == first
+    database.execute("""UPDATE request SET key = '"k1"' WHERE campaign_id = %s""", [table.id])
+    assert [table.gm.roll(key=key, expression="d20").entry for key in ('"k1"', "k1")] == [first, first]

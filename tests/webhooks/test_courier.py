@@ -1,5 +1,7 @@
 """Deliveries from a real server to a receiver on loopback."""
 
+import re
+
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -64,7 +66,7 @@ def test_a_redirect_is_a_failure_and_is_not_followed(table, receiver):
     assert {delivery.path for delivery in receiver.deliveries} == {"/hook/hush"}
 
 
-@pytest.mark.parametrize(("format", "status"), [("STANDARD", 410), ("DISCORD", 404)])
+@pytest.mark.parametrize(("format", "status"), [("STANDARD", 410), ("DISCORD", 404), ("DISCORD", 401)])
 def test_a_receiver_that_is_gone_disables_its_webhook(table, receiver, format, status):
     with Receiver(usual=status) as gone:
         table.gm.addWebhook(url=gone.url, format=format)
@@ -113,7 +115,7 @@ def test_discord_gets_the_summary_in_the_campaigns_language_and_pings_nobody(tab
     [delivery] = receiver.received(1)
     assert delivery.path == "/hook/hush?thread_id=7&wait=true"
     assert delivery.json == {
-        "content": r"@everyone \*run\* — Бросок: 1d6 [4] = 4.",
+        "content": r"GM: @everyone \*run\* — Бросок: 1d6 [4] = 4.",
         "allowed_mentions": {"parse": []},
     }
 
@@ -133,3 +135,31 @@ def test_discord_is_left_alone_for_as_long_as_it_asks(table, receiver):
     refused, again = receiver.received(2)
     assert again.body == refused.body
     assert again.at - refused.at >= 1.6
+
+
+def test_discord_is_told_who_rolled_in_its_present_version_and_as_it_asks_of_clients(table, receiver):
+    player = table.player
+    table.gm.addWebhook(url=receiver.url.replace("/hook/", "/api/webhooks/1/"), format="DISCORD")
+    player.roll(expression="2d6")
+    [delivery] = receiver.received(1)
+    assert delivery.json.content.startswith("Player: Roll: 2d6")
+    assert delivery.path == "/api/v10/webhooks/1/hush?wait=true"
+    assert re.fullmatch(r"DiscordBot \(\S+, [\d.]+\)", delivery.headers["user-agent"])
+
+
+@pytest.mark.parametrize("code", [200000, 240000])
+def test_a_message_that_discord_refuses_for_its_content_is_skipped(table, receiver, code):
+    receiver.script = [Answer(400, body=b'{"message": "Message was blocked", "code": %d}' % code)]
+    table.gm.addWebhook(url=receiver.url, format="DISCORD")
+    table.gm.addNote(text="rude")
+    assert "Message was blocked" in once(table, lambda webhook: webhook.deliveredThrough == 3).lastError
+    table.gm.addNote(text="polite")
+    assert receiver.received(2)[1].json.content.endswith("polite")
+
+
+def test_discord_gets_nothing_while_it_says_that_no_request_is_left(table, receiver):
+    receiver.script = [Answer(200, [("X-RateLimit-Remaining", "0"), ("X-RateLimit-Reset-After", "1.3")])]
+    table.gm.addWebhook(url=receiver.url, format="DISCORD")
+    table.gm.roll(expression="2#d6")
+    first, second = receiver.received(2)
+    assert second.at - first.at >= 1.3

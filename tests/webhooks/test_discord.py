@@ -47,11 +47,14 @@ def test_a_summary_that_just_fits_is_whole():
 
 
 def test_a_429_is_obeyed_to_the_fraction_however_many_failures_came_before():
-    assert DISCORD.delay(Reply(429, httpx.Headers({"retry-after": "1"}), b'{"retry_after": 0.35}'), 9) == 0.35
+    assert (
+        DISCORD.judge(Reply(429, httpx.Headers({"retry-after": "1"}), b'{"retry_after": 0.35}'), 9).wait
+        == 0.35
+    )
 
 
 @pytest.mark.parametrize(
     "body", [b"", b"<html>", b"[]", b"7", b'{"retry_after": -1}', b'{"retry_after": "nan"}']
 )
 def test_a_429_without_a_sensible_wait_falls_back_on_its_header(body):
-    assert DISCORD.delay(Reply(429, httpx.Headers({"retry-after": "7"}), body), 1) == 7
+    assert DISCORD.judge(Reply(429, httpx.Headers({"retry-after": "7"}), body), 1).wait == 7

@@ -2,19 +2,22 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rollbook.cli.transfer import existing_database, own_service
+from rollbook.cli.transfer import existing_database
 from rollbook.cli.wiring import DataDir, data_folder, database_url, say
-from rollbook.settings import Settings, StartupError, load_settings
+from rollbook.settings import StartupError, load_settings
+
+if TYPE_CHECKING:
+    from rollbook.store.statement import Executor
 
 
 def backup(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="Where to write it.")], data_dir: DataDir = None
 ) -> None:
-    """Save the whole database as of one moment. The server may be running."""
+    """Save all of Rollbook's data as of one moment. The server may be running."""
     from rollbook.embedded import dumps
 
     settings = load_settings()
@@ -28,45 +31,52 @@ def restore(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace data without asking.")] = False,
     data_dir: DataDir = None,
 ) -> None:
-    """With the server stopped, replace the database with a backup. Starts new play sessions."""
+    """Replace Rollbook's data with a backup, and start new play sessions."""
     from rollbook.embedded import dumps
-    from rollbook.store.tables import campaign
+    from rollbook.store.replacing import campaigns_in, replaced
 
     settings = load_settings()
-    folder = data_folder(settings, data_dir)
     dumps.check_dump(file)
-    with database_url(settings, data_dir, share=False) as url:
-        _require_known(file, dumps.schema_version(url, file, say, folder))
-        if not overwrite and (data := dumps.at_stake(url, {*campaign.metadata.tables, "alembic_version"})):
-            _ask_to_replace(data)
-        dumps.restore(url, file, say, folder)
-        try:
-            finish_restore(url, settings)
-        except BaseException:
-            say("The data is back. `rollbook serve` will start the new play sessions before it serves.")
-            raise
+    with (
+        database_url(settings, data_dir, share=False) as url,
+        dumps.opened_backup(url, file, say, data_folder(settings, data_dir)) as backup,
+    ):
+        version = _require_known(file, backup.version)
+        with dumps.connected(url) as connection:
+            present = campaigns_in(connection)
+        if present and not overwrite:
+            _ask_to_replace(_campaigns(present))
+        # In one transaction, so that no server ever sees the old seeds.
+        with replaced(url, version, backup.tables, backup.rows) as transaction:
+            count = _reseed(transaction)
+    say(f"Restored {_campaigns(count)}, with a new play session in each.")
 
 
-def finish_restore(url: str, settings: Settings) -> None:
-    """Starts the new play sessions. Doing so twice does no harm."""
+def _campaigns(count: int) -> str:
+    return f"{count:,} campaign{'' if count == 1 else 's'}"
+
+
+def _reseed(transaction: "Executor") -> int:
     import asyncio
 
-    from rollbook.embedded import dumps
     from rollbook.operations.server.restoring import reseed_every_campaign
-    from rollbook.runtime.service import Caller, Service
+    from rollbook.runtime.service import Service
 
-    async def reseed(service: Service) -> int:
-        async with service:
-            return await reseed_every_campaign(Caller(service, service.operator_token))
-
-    service = own_service(url, settings)
-    with dumps.finishing(url):
-        count = asyncio.run(reseed(service))
-    say(f"Restored {count:,} campaign{'' if count == 1 else 's'}, with a new play session in each.")
+    return asyncio.run(reseed_every_campaign(Service.operator_within(transaction)))
 
 
-def _require_known(file: Path, version: str | None) -> None:
-    """Beforehand, since the data would otherwise be gone by the time that migrating refuses."""
+def finish_old_restore(url: str) -> None:
+    """Starts the new play sessions, if 1.0.0 was stopped in the middle of a restore."""
+    from rollbook.embedded import dumps
+    from rollbook.store.replacing import OLD_MARK, Blocking, existing
+
+    with dumps.connected(url) as connection:
+        if existing(connection, OLD_MARK):
+            connection.execute(f"DROP VIEW {OLD_MARK}".encode())
+            _reseed(Blocking(connection))
+
+
+def _require_known(file: Path, version: str | None) -> str:
     from rollbook.store.migrating import known_versions
 
     if version is None:
@@ -78,6 +88,7 @@ def _require_known(file: Path, version: str | None) -> None:
             f"Nothing was restored. {file} is at version {version}, newer than this Rollbook. "
             "Upgrade Rollbook."
         )
+    return version
 
 
 def _ask_to_replace(data: str) -> None:

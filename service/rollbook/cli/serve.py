@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rollbook.cli.backups import finish_restore
+from rollbook.cli.backups import finish_old_restore
 from rollbook.cli.greeting import first_steps, page_link
 from rollbook.cli.wiring import DataDir, data_folder, database_url, say, service_on
 from rollbook.settings import load_settings
@@ -45,7 +45,7 @@ def serve(
     from rollbook.cli.listener import bound_url, listen, visiting_url
     from rollbook.cli.worker import Worker
     from rollbook.cli.workers import run_workers
-    from rollbook.embedded import dumps, operator_token
+    from rollbook.embedded import operator_token
     from rollbook.http.logs import logging_as_json
     from rollbook.store import migrating
 
@@ -54,8 +54,7 @@ def serve(
         listener = stack.enter_context(listen(host, port))
         url = stack.enter_context(database_url(settings, data_dir, share=False, tell=_say_or_log))
         migrating.migrate(url)
-        if dumps.is_unfinished(url):
-            finish_restore(url, settings)
+        finish_old_restore(url)
         given = settings.operator_token
         token = given.get_secret_value() if given else operator_token(data_folder(settings, data_dir))
         worker = Worker(listener, settings, url, token)

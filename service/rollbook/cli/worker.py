@@ -3,6 +3,7 @@
 import gc
 import resource
 import socket
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ GRACE_SECONDS = 5
 # Longer than the minute after which proxies drop an idle connection, so that they never reuse a closing one.
 _KEEP_ALIVE_SECONDS = 75
 _MOST_FILES = 65_536
+_THREAD_SECONDS = 0.0005
+"""How long work in a thread may keep the event loop waiting, each time that the loop wakes."""
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,7 @@ class Worker:
         config.load()
         _allow_many_connections()
         _calm_the_collector()
+        sys.setswitchinterval(_THREAD_SECONDS)
         ready()
         Server(config).run([self.listener])
 

@@ -4,9 +4,10 @@ import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -17,48 +18,27 @@ from rollbook.embedded.account import Account
 from rollbook.embedded.folder import explained, written_whole
 from rollbook.embedded.programs import complaint, find_programs
 from rollbook.settings import StartupError
+from rollbook.store.replacing import own_tables
 
 _MAGIC = b"PGDMP"
 _PORTABLE = ("--no-owner", "--no-privileges", "--no-tablespaces")
 
-# pg_restore's own --clean drops only what the dump names, and so would leave a later version's tables.
-# The schema `public` and its extensions stay, since they may be the administrator's and not ours to drop.
-_BEGIN_AND_EMPTY = b"""
-BEGIN;
-SET LOCAL client_min_messages = error;
-SET LOCAL lock_timeout = '30s';
-SELECT format('DROP SCHEMA %I CASCADE', nspname) FROM pg_namespace
-WHERE nspname !~ '^(pg_.*|information_schema|public)$' AND pg_has_role(nspowner, 'USAGE') \\gexec
-SELECT format('DROP %s IF EXISTS %s CASCADE', object.type, object.identity)
-FROM pg_depend AS member, pg_identify_object(classid, objid, 0) AS object
-WHERE refclassid = 'pg_namespace'::regclass AND refobjid = to_regnamespace('public')
-  AND classid IN ('pg_class'::regclass, 'pg_proc'::regclass, 'pg_type'::regclass)
-  AND NOT EXISTS (SELECT FROM pg_depend WHERE (classid, objid, deptype) = (member.classid, member.objid, 'e'))
-\\gexec
-"""
-
-# The mark comes with the data, so that whatever has to follow is not forgotten if the command is killed.
-_MARK_AND_COMMIT = b"""
-RESET search_path;
-CREATE OR REPLACE VIEW unfinished_restore AS SELECT;
-COMMIT;
-"""
-
-_TABLES = b"""
-SELECT relname, nspname = current_schema() FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
-WHERE relkind IN ('r', 'p', 'm') AND nspname !~ '^(pg_.*|information_schema)$'
-  AND NOT EXISTS (SELECT FROM pg_depend WHERE (objid, deptype) = (pg_class.oid, 'e'))
-"""
+_DATA = re.compile(rb"^\d+; \d+ \d+ TABLE DATA (.+) (\w+) \S+$", re.MULTILINE)
+_COPY = re.compile(rb"COPY \S.* \((.+)\) FROM stdin;\n")
 
 
 def dump(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> None:
-    """Writes the whole database, as of one moment. A failure leaves any earlier `file` as it was."""
+    """Writes Rollbook's tables, as of one moment. A failure leaves any earlier `file` as it was."""
     with explained(f"Cannot write {file}"):
         if file.exists() and not file.is_file():
             raise StartupError(f"Cannot write {file}: it is not an ordinary file.")
         with written_whole(Path(os.path.realpath(file))) as draft, _clients(url, say, data_dir) as clients:
+            with connected(url) as connection:
+                tables = [f"--table={each}" for each in own_tables(connection)]
+            if not tables:
+                raise StartupError("No backup was made: this database has none of Rollbook's tables.")
             done = subprocess.run(
-                [*clients.connected("pg_dump"), "--format=custom", *_PORTABLE],
+                [*clients.connected("pg_dump"), "--format=custom", "--encoding=UTF8", *_PORTABLE, *tables],
                 stdout=draft,
                 stderr=subprocess.PIPE,
                 env=clients.environment,
@@ -67,37 +47,49 @@ def dump(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> No
                 raise _failure("No backup was made", done.stderr)
 
 
-def restore(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> None:
-    """Replaces everything in the database with the dump and marks it unfinished, or else changes nothing."""
-    check_dump(file)
-    with explained(f"Cannot restore {file}"), _clients(url, say, data_dir) as clients:
+class Backup:
+    """The rows of Rollbook's tables in a dump. One from 1.0.0 holds the rest of its database too."""
+
+    def __init__(self, file: Path, clients: "_Clients") -> None:
+        self._file = file
+        self._clients = clients
         # Read to its end first, so that a damaged dump never locks the tables of a running service.
         clients.read(file, f"--file={os.devnull}")
-        _replace_with(clients.reading(file, "--file=-", "--no-comments", *_PORTABLE), clients)
+        listed = [
+            (schema.decode(), name.decode()) for schema, name in _DATA.findall(clients.read(file, "--list"))
+        ]
+        # Other programs use Alembic too, and may number their migrations alike.
+        schemas = [schema for schema, name in listed if name == "play_session"]
+        self._schema = min(schemas, key=lambda each: each != "public", default=None)
+        self.tables = {name for schema, name in listed if schema == self._schema}
 
+    @property
+    def version(self) -> str | None:
+        """The migration that its database had reached; None if that was not Rollbook's."""
+        if "alembic_version" not in self.tables:
+            return None
+        with self.rows("alembic_version") as (_, lines):
+            return b"".join(lines).decode().strip() or None
 
-def is_unfinished(url: str) -> bool:
-    with _connected(url) as connection:
-        return connection.execute(b"SELECT to_regclass('unfinished_restore')").fetchone() != (None,)
+    @contextmanager
+    def rows(self, table: str) -> Iterator[tuple[str, Iterator[bytes]]]:
+        """Gives a table's columns and its rows, both as `COPY` takes them."""
+        only = "--data-only", f"--schema={self._schema}", f"--table={table}"
+        command = self._clients.reading(self._file, "--file=-", *only)
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as reading:
+            assert reading.stdout is not None
+            if heading := next(filter(None, map(_COPY.fullmatch, reading.stdout)), None):
+                yield heading[1].decode(), takewhile(lambda line: line != b"\\.\n", reading.stdout)
+                reading.stdout.read()
+        if reading.returncode or not heading:
+            raise StartupError(f"{self._file} could not be read to its end, and was not restored.")
 
 
 @contextmanager
-def finishing(url: str) -> Iterator[None]:
-    """Takes the mark away if the block succeeds. A user who may not do that is refused beforehand."""
-    with _connected(url) as connection:
-        connection.execute(b"DROP VIEW IF EXISTS unfinished_restore")
-        yield
-
-
-def schema_version(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> str | None:
-    """The migration that the dump's database had reached; None if that was not Rollbook's."""
+def opened_backup(url: str, file: Path, say: Callable[[str], None], data_dir: Path) -> Iterator[Backup]:
+    """Refuses a file that is damaged. `url` only tells which version of Postgres's programs to use."""
     with explained(f"Cannot restore {file}"), _clients(url, say, data_dir) as clients:
-        # Other programs use Alembic too, and may number their migrations alike.
-        if b"CREATE TABLE" not in clients.read(file, "--file=-", "--schema-only", "--table=play_session"):
-            return None
-        rows = clients.read(file, "--file=-", "--data-only", "--table=alembic_version")
-    version = re.search(rb"FROM stdin;\n(\w+)\n", rows)
-    return version[1].decode() if version else None
+        yield Backup(file, clients)
 
 
 def check_dump(file: Path) -> None:
@@ -110,20 +102,8 @@ def check_dump(file: Path) -> None:
             )
 
 
-def at_stake(url: str, our_tables: Collection[str]) -> str | None:
-    """What restoring would destroy, in words; None if the database is new or has no campaign."""
-    with _connected(url) as connection:
-        tables = connection.execute(_TABLES).fetchall()
-        if others := [name for name, on_path in tables if not on_path or name not in our_tables]:
-            return f"tables that are not Rollbook's, such as {others[0]}"
-        if ("campaign", True) in tables:
-            [(campaigns,)] = connection.execute(b"SELECT count(*) FROM campaign")
-            return {0: None, 1: "1 campaign"}.get(campaigns, f"{campaigns:,} campaigns")
-    return None
-
-
 @contextmanager
-def _connected(url: str) -> Iterator[psycopg.Connection[Any]]:
+def connected(url: str) -> Iterator[psycopg.Connection[Any]]:
     try:
         with psycopg.connect(url, connect_timeout=10, client_encoding="utf8") as connection:
             yield connection
@@ -154,9 +134,9 @@ class _Clients:
 @contextmanager
 def _clients(url: str, say: Callable[[str], None], data_dir: Path) -> Iterator[_Clients]:
     """Of the server's own major version: older ones refuse it, and newer ones write what it cannot read."""
-    with _connected(url) as connection:
+    with connected(url) as connection:
         major = connection.info.server_version // 10_000
-    folder = find_programs(("pg_dump", "pg_restore", "psql"), major, Account(), data_dir, say)
+    folder = find_programs(("pg_dump", "pg_restore"), major, Account(), data_dir, say)
 
     # Every user of the machine can read a command line, so no password goes there.
     options = conninfo_to_dict(url)
@@ -169,29 +149,6 @@ def _clients(url: str, say: Callable[[str], None], data_dir: Path) -> Iterator[_
             print(f"[rollbook]\nsslpassword={passphrase}", file=services, flush=True)
             environment |= {"PGSERVICEFILE": services.name, "PGSERVICE": "rollbook"}
         yield _Clients(folder, make_conninfo("", **options), environment)
-
-
-def _replace_with(script: Sequence[str | Path], clients: _Clients) -> None:
-    """The COMMIT is ours and comes last, so a script that breaks off for any reason is rolled back."""
-    with tempfile.TemporaryFile("a+b") as errors:
-        psql = subprocess.Popen(
-            [*clients.connected("psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--set=VERBOSITY=terse"],
-            bufsize=0,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            env=clients.environment,
-        )
-        assert psql.stdin is not None
-        whole = False
-        with psql, suppress(BrokenPipeError):
-            psql.stdin.write(_BEGIN_AND_EMPTY)
-            whole = subprocess.run(script, stdout=psql.stdin, stderr=errors).returncode == 0
-            if whole:
-                psql.stdin.write(_MARK_AND_COMMIT)
-        if psql.returncode or not whole:
-            errors.seek(0)
-            raise _failure("The backup was not restored, and the database is as it was", errors.read())
 
 
 def _failure(outcome: str, output: bytes) -> StartupError:

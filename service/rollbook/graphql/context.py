@@ -1,44 +1,67 @@
 """What the resolvers of one GraphQL operation share."""
 
-from collections.abc import Awaitable, Callable, Collection, Mapping
-from functools import cached_property
-from typing import TypeVar
+import asyncio
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from functools import partial
+from typing import Generic, TypeVar
 
 import strawberry
-from strawberry.dataloader import DataLoader
 
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.service import Caller
-from rollbook.views.characters import Character, character_views
-from rollbook.views.members import Member, member_views
+from rollbook.shares import give_way
+from rollbook.views.characters import character_views
+from rollbook.views.members import member_views
 
 T = TypeVar("T")
+R = TypeVar("R")
+
+
+class Loader(Generic[T]):
+    """Gathers the ids that a query asks for, and reads them all when the first of them is awaited."""
+
+    def __init__(self, read: Callable[[Collection[str]], Awaitable[Mapping[str, T]]]) -> None:
+        self._read = read
+        self._found: dict[str, T | None] = {}
+        self._wanted: set[str] = set()
+        self._reading: asyncio.Future[None] | None = None
+
+    def one(self, key: str | None) -> Awaitable[T | None] | T | None:
+        """Returns None for what the viewer does not know of."""
+        if key is None or key in self._found:
+            return self._found.get(key or "")
+        self._wanted.add(key)
+        return self._once_read([key], lambda: self._found[key])
+
+    def many(self, keys: Sequence[str], answer: Callable[[dict[str, T]], R]) -> Awaitable[R] | R:
+        """Returns what `answer` makes of those that the viewer knows of."""
+
+        def answered() -> R:
+            return answer({key: found for key in keys if (found := self._found[key])})
+
+        self._wanted |= (missing := set(keys) - self._found.keys())
+        return self._once_read(missing, answered) if missing else answered()
+
+    async def _once_read(self, keys: Collection[str], answer: Callable[[], R]) -> R:
+        while missing := set(keys) - self._found.keys():
+            self._wanted |= missing
+            if self._reading is None or self._reading.done():
+                self._reading = asyncio.ensure_future(self._read_wanted())
+            await asyncio.shield(self._reading)
+        await give_way()
+        return answer()
+
+    async def _read_wanted(self) -> None:
+        keys, self._wanted = self._wanted - self._found.keys(), set()
+        found = await self._read(keys)
+        self._found |= {key: found.get(key) for key in keys}
 
 
 class Loaders:
-    """Each gives None for what the viewer does not know of."""
-
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-
-    @cached_property
-    def character_by_id(self) -> DataLoader[str, Character | None]:
-        return self._by_id(character_views)
-
-    @cached_property
-    def member_by_id(self) -> DataLoader[str, Member | None]:
-        return self._by_id(member_views)
-
-    def _by_id(
-        self, views: Callable[[Reader, Collection[str]], Awaitable[Mapping[str, T]]]
-    ) -> DataLoader[str, T | None]:
-        reader = self.reader
-
-        async def load(ids: list[str]) -> list[T | None]:
-            found = await views(reader, ids)
-            return [found.get(each) for each in ids]
-
-        return DataLoader(load)
+        self.character_by_id = Loader(partial(character_views, reader))
+        self.member_by_id = Loader(partial(member_views, reader))
 
 
 class Context:

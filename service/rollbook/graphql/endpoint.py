@@ -1,14 +1,17 @@
 """GraphQL over HTTP, as its specification has it."""
 
+from functools import lru_cache
+from importlib.resources import files
 from typing import Any
 
 from graphql import GraphQLError
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from strawberry.exceptions import MissingQueryError
-from strawberry.http.ides import get_graphql_ide_html
 from strawberry.schema.exceptions import InvalidOperationTypeError
 from strawberry.types.graphql import OperationType
+from werkzeug.datastructures import MIMEAccept
+from werkzeug.http import parse_accept_header
 
 from rollbook.errors import Code, InvalidInput, Refusal
 from rollbook.graphql.errors import EMPTY_QUERY, refusal_error
@@ -36,6 +39,16 @@ _USE_A_SOCKET = Phrase(
 _NO_QUERY = Phrase(
     'A GraphQL request is an object with a "query".', "Запрос GraphQL — это объект с полем «query»."
 )
+_NO_BATCHES = Phrase(
+    "Batches are not taken. Send each operation in a request of its own.",
+    "Пакеты запросов не принимаются. Отправляйте каждую операцию отдельным запросом.",
+)
+_NO_PERSISTED_QUERIES = {
+    "errors": [
+        {"message": "PersistedQueryNotSupported", "extensions": {"code": "PERSISTED_QUERY_NOT_SUPPORTED"}}
+    ]
+}
+"""On these very words, Apollo and urql send the whole query."""
 _NO_TEXT = Phrase('"{name}" must be a string.', "«{name}» должно быть строкой.")
 _NO_OBJECT = Phrase('"{name}" must be an object.', "«{name}» должно быть объектом.")
 
@@ -43,11 +56,19 @@ _NO_OBJECT = Phrase('"{name}" must be an object.', "«{name}» должно бы
 async def answer(request: Request) -> Response:
     accepted = request.headers.get("accept", "")
     if request.method != "POST" and "query" not in request.query_params and "text/html" in accepted:
-        return HTMLResponse(get_graphql_ide_html("graphiql"))
-    media_type = _GRAPHQL_JSON if _GRAPHQL_JSON in accepted else _JSON
+        return HTMLResponse(files("rollbook.graphql").joinpath("graphiql.html").read_bytes())
+    media_type = _media_type(accepted)
     status, body = await _run(request, media_type)
     headers = {"Allow": "POST"} if status == 405 else HEADERS.get(status)
     return Response(encode(body), status, headers, f"{media_type}; charset=utf-8")
+
+
+@lru_cache(maxsize=64)
+def _media_type(accepted: str) -> str:
+    """Returns the newer type only to a client that names it, and likes it no less than plain JSON."""
+    liked = parse_accept_header(accepted, MIMEAccept)
+    named = dict(liked).get(_GRAPHQL_JSON) or dict(liked).get(f"{_GRAPHQL_JSON}; charset=utf-8", 0)
+    return _GRAPHQL_JSON if named and named >= liked.quality(_JSON) else _JSON
 
 
 async def _run(request: Request, media_type: str) -> tuple[int, dict[str, Any]]:
@@ -55,7 +76,10 @@ async def _run(request: Request, media_type: str) -> tuple[int, dict[str, Any]]:
     if posted and request.headers.get("content-type", "").partition(";")[0].strip().lower() != _JSON:
         return 415, _refused(InvalidInput(_NOT_JSON, type=_JSON))
     try:
-        sent = _checked(decode(await read_body(request)) if posted else _from_address(request))
+        sent = decode(await read_body(request)) if posted else _from_address(request)
+        if _is_only_a_hash(sent):
+            return 200, _NO_PERSISTED_QUERIES
+        _check(sent)
         result = await build_schema().execute(
             sent["query"],
             sent.get("variables"),
@@ -99,10 +123,18 @@ def _from_address(request: Request) -> dict[str, Any]:
     }
 
 
-def _checked(sent: Any) -> dict[str, Any]:
+def _is_only_a_hash(sent: Any) -> bool:
+    match sent:
+        case {"extensions": {"persistedQuery": _}}:
+            return not sent.get("query")
+    return False
+
+
+def _check(sent: Any) -> None:
+    if isinstance(sent, list):
+        raise NotJson(_NO_BATCHES)
     if not isinstance(sent, dict) or sent.get("query") is None:
         raise NotJson(_NO_QUERY, "query")
     for name, kind in _PARAMETERS.items():
         if not isinstance(sent.get(name), kind | None):
             raise NotJson(_NO_TEXT if kind is str else _NO_OBJECT, name, name=name)
-    return sent

@@ -15,6 +15,7 @@ from rollbook.runtime.reader import open_campaign
 from rollbook.runtime.runner import Answered
 from rollbook.runtime.signatures import Operation, prose, signature_of
 from rollbook.shapes import Id, Input
+from rollbook.shares import give_way
 from rollbook.validation import parse_input
 
 
@@ -35,12 +36,22 @@ _KEY = argument(
 
 
 def resolved_field(
-    resolve: Callable[..., Any], annotation: Any, description: str, *arguments: Parameter
+    resolve: Callable[..., Any],
+    annotation: Any,
+    description: str,
+    *arguments: Parameter,
+    attribute: str | None = None,
 ) -> StrawberryField:
-    """`resolve` takes `root`, `info` and, by their GraphQL names, the arguments that were sent."""
+    """`resolve` takes `root`, `info` and, by their GraphQL names, the arguments that were sent.
+
+    Where none is sent, the executor may read `attribute` in place of calling it.
+    """
     resolve.__signature__ = Signature([_ROOT, _INFO, *arguments])  # type: ignore[attr-defined]
     field: StrawberryField = strawberry.field(
-        resolve, graphql_type=output_type(annotation), description=description
+        resolve,
+        graphql_type=output_type(annotation),
+        description=description,
+        metadata={"attribute": attribute},
     )
     return field
 
@@ -80,6 +91,7 @@ def root_field(operation: Operation, *, whole: bool = False, nullable: bool = Tr
     arguments = _Arguments(signature.request, whole or signature.keyed, None)
 
     async def resolve(root: None, info: Info, **sent: Any) -> Any:
+        await give_way()
         context = info.context
         campaign = [sent.pop("campaignId")] if signature.in_campaign else []
         key = [sent.pop("idempotencyKey", None)] if signature.keyed else []
@@ -106,6 +118,7 @@ def campaign_field(operation: Operation, *, id: str | None = None, nullable: boo
     arguments = _Arguments(signature.request, False, id)
 
     async def resolve(root: object, info: Info, **sent: Any) -> Any:
+        await give_way()
         try:
             return await operation(info.context.loaders(info).reader, arguments.read(sent))
         except Refusal as refusal:

@@ -1,10 +1,11 @@
 """What every operation passes before it runs, over HTTP and WebSocket alike."""
 
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import AsyncIterator
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import graphql
+from cachetools import LRUCache
 from graphql import DocumentNode, GraphQLError, GraphQLSchema, GraphQLSyntaxError, OperationDefinitionNode
 from graphql.validation.rules import overlapping_fields_can_be_merged
 from graphql.validation.validate import ValidationAbortedError
@@ -16,6 +17,7 @@ from rollbook.graphql.context import Context
 from rollbook.graphql.cost import MOST_DEPTH, MOST_TOKENS, CostEstimator
 from rollbook.graphql.errors import invalid_query, refusal_error
 from rollbook.language import Phrase
+from rollbook.shares import off_the_loop
 from rollbook.views.paging import LARGEST_PAGE
 
 _SHORT = 8000
@@ -74,7 +76,14 @@ def _invalid(error: GraphQLError) -> GraphQLError:
     return refusal
 
 
-_remembered = lru_cache(maxsize=256)(_read)
+_remembered: LRUCache[str, _Query] = LRUCache(256)
+
+
+async def _checked(schema: Schema, text: str) -> _Query:
+    query = _remembered.get(text) or await off_the_loop(partial(_read, schema, text))
+    if len(text) <= _SHORT:
+        _remembered[text] = query
+    return query
 
 
 def _chosen(document: DocumentNode, name: str | None) -> OperationDefinitionNode:
@@ -98,12 +107,12 @@ def _with_defaults(operation: OperationDefinitionNode, variables: dict[str, Any]
 class QueryLimits(SchemaExtension):
     """Expects as its context a function that admits the caller, and gives the resolvers a `Context`."""
 
-    def on_parse(self) -> Iterator[None]:
+    async def on_parse(self) -> AsyncIterator[None]:
         execution = self.execution_context
         text = execution.query or ""
         try:
-            execution.context = Context(execution.context())
-            document, light = (_remembered if len(text) <= _SHORT else _read)(execution.schema, text)
+            execution.context = Context(await execution.context())
+            document, light = await _checked(execution.schema, text)
             operation = _chosen(document, execution.operation_name)
             if not light:
                 estimator = CostEstimator(document, _with_defaults(operation, execution.variables).get)

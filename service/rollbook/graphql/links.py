@@ -1,6 +1,6 @@
 """The fields that lead from one type to another, or take arguments. REST has ids and routes for them."""
 
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from strawberry.types.field import StrawberryField
@@ -53,16 +53,10 @@ def _character() -> Fields:
 
 
 def _character_by(attribute: str, annotation: Any, description: str) -> StrawberryField:
-    def resolve(root: object, info: Info) -> Awaitable[Character | None] | None:
-        character_id = getattr(root, attribute)
-        return info.context.loaders(info).character_by_id.load(character_id) if character_id else None
+    def resolve(root: object, info: Info) -> object:
+        return info.context.loaders(info).character_by_id.one(getattr(root, attribute))
 
     return resolved_field(resolve, annotation, description)
-
-
-async def _known(info: Info, ids: Sequence[str]) -> dict[str, Character]:
-    loaded = await info.context.loaders(info).character_by_id.load_many(ids)
-    return {character.id: character for character in loaded if character}
 
 
 @extends(Effect)
@@ -72,16 +66,20 @@ def _effect() -> Fields:
 
 @extends(Entry)
 def _entry() -> Fields:
-    def member(root: Entry, info: Info) -> Awaitable[Member | None] | None:
-        return info.context.loaders(info).member_by_id.load(root.member_id) if root.member_id else None
+    def member(root: Entry, info: Info) -> object:
+        return info.context.loaders(info).member_by_id.one(root.member_id)
 
-    async def targets(root: Entry, info: Info) -> list[Character]:
-        return list((await _known(info, root.target_ids)).values()) if root.target_ids else []
+    def targets(root: Entry, info: Info) -> object:
+        return info.context.loaders(info).character_by_id.many(
+            root.target_ids, lambda known: [*known.values()]
+        )
 
-    async def effects(root: Entry, info: Info) -> list[Effect]:
+    def effects(root: Entry, info: Info) -> object:
         made = root.effects
-        known = await _known(info, [effect.character_id for effect in made]) if made else {}
-        return [effect for effect in made if effect.character_id in known]
+        return info.context.loaders(info).character_by_id.many(
+            [each.character_id for each in made],
+            lambda known: [each for each in made if each.character_id in known],
+        )
 
     def summary(root: Entry, info: Info, language: Language | None = None) -> str:
         return root.summary_in(language) if language else root.summary
@@ -93,5 +91,5 @@ def _entry() -> Fields:
         "targets": resolved_field(targets, list[Character], "Who was attacked or opposed."),
         "awaiting": _character_by("awaiting_id", Character | None, "Whose decision it waits for."),
         "effects": resolved_field(effects, list[Effect], about["effects"]),
-        "summary": resolved_field(summary, str, about["summary"], _LANGUAGE),
+        "summary": resolved_field(summary, str, about["summary"], _LANGUAGE, attribute="summary"),
     }

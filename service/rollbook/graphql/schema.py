@@ -11,6 +11,7 @@ import rollbook.graphql.links  # noqa: F401
 from rollbook.graphql.context import Info
 from rollbook.graphql.derive import SCALARS, Fields, object_type
 from rollbook.graphql.errors import explain
+from rollbook.graphql.executor import Executor
 from rollbook.graphql.fields import argument, resolved_field, root_field
 from rollbook.graphql.limits import QueryLimits
 from rollbook.graphql.subscription import entries_field
@@ -91,5 +92,6 @@ def build_schema() -> strawberry.Schema:
         mutation=object_type("Mutation", "Writes. One that is refused changes nothing.", _mutations()),
         subscription=object_type("Subscription", "The log, live.", {"entries": entries_field()}),
         extensions=[QueryLimits],
+        execution_context_class=Executor,
         config=StrawberryConfig(auto_camel_case=False, scalar_map=SCALARS),
     )

@@ -49,9 +49,9 @@ class _Connection:
         self.connection_params: dict[str, Any] = {}
         self.operations = 0
 
-    def __call__(self) -> Caller:
+    async def __call__(self) -> Caller:
         sent = self.connection_params
-        return callers_of(self._socket).identify(
+        return await callers_of(self._socket).identify(
             self._socket, sent.get("authorization") or sent.get("Authorization")
         )
 

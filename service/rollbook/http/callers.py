@@ -9,6 +9,7 @@ from rollbook.http.rates import RateLimit
 from rollbook.language import Language
 from rollbook.runtime.service import Caller, Service
 from rollbook.runtime.tokens import campaign_of
+from rollbook.shares import current_share
 
 
 def bearer_token(authorization: object) -> str | None:
@@ -23,16 +24,24 @@ class Callers:
     service: Service
     rate_limit: RateLimit
 
-    def identify(
+    async def identify(
         self, connection: HTTPConnection, authorization: object = None, language: Language | None = None
     ) -> Caller:
-        """Counts one request. `authorization` stands in for the header, which a WebSocket may lack."""
+        """Counts one request, and names the share that its work is done in.
+
+        `authorization` stands in for the header, which a WebSocket may lack.
+        """
         token = bearer_token(authorization or connection.headers.get("authorization"))
         caller = Caller(self.service, token, language, asked_language.get())
-        if token and (campaign_of(token) or caller.is_operator):
+        address = ("address", connection.client and connection.client.host)
+        current_share.set(address)
+        if token and (
+            caller.is_operator or not self.rate_limit.is_on or await self.service.has_issued(token)
+        ):
+            current_share.set(campaign_of(token) or "operator")
             self.rate_limit.charge(token)
         else:
-            self.rate_limit.charge(("address", connection.client and connection.client.host))
+            self.rate_limit.charge(address)
         return caller
 
 

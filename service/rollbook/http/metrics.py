@@ -12,7 +12,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 
 from rollbook.errors import Unavailable
 from rollbook.language import Phrase
-from rollbook.operations.server.health import connection_counts
+from rollbook.operations.server.health import connection_counts, disk_is_full
 from rollbook.runtime.background import cancel, repeat
 from rollbook.runtime.service import Service
 
@@ -36,6 +36,7 @@ FAULTS = _counter("faults", "Requests that failed by a fault of Rollbook's own, 
 _WRITES = _counter("writes", "Writes that were committed, repeats included.")
 _CONNECTIONS = _gauge("database_connections", "Pooled connections to Postgres.", ["state"])
 _WAITING = _gauge("database_waiting", "Requests that wait for a connection.")
+_DISK_FULL = _gauge("database_disk_full", "Workers whose latest write found no room on the disk.")
 _MEMORY = _gauge("resident_memory_bytes", "Of the serving processes together.")
 
 # A worker makes its file for each kind of metric with the first series of that kind. All are made by now, so
@@ -67,6 +68,7 @@ def _sample(service: Service) -> None:
     _CONNECTIONS.labels("busy").set(counts.busy)
     _CONNECTIONS.labels("idle").set(counts.idle)
     _WAITING.set(counts.waiting)
+    _DISK_FULL.set(disk_is_full(service))
     for metric in _PROCESS.collect():
         if metric.name == "process_resident_memory_bytes":
             _MEMORY.set(metric.samples[0].value)

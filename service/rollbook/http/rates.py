@@ -15,13 +15,14 @@ _TOO_FAST = Phrase(
 class RateLimit:
     def __init__(self, per_second: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._per_second = per_second
+        self.is_on = per_second > 0
         self._clock = clock
         self._full_at: dict[Hashable, float] = {}
         """When each bucket will have filled up again. A full one is forgotten."""
         self._swept = clock()
 
     def charge(self, caller: Hashable) -> None:
-        if not self._per_second:
+        if not self.is_on:
             return
         now = self._clock()
         if now - self._swept > 1:

@@ -1,20 +1,28 @@
 """Warning of the expressions in a request that may not mean what their writer meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from rollbook.dice.doubts import doubts
 from rollbook.rules.sheets import Problem
 from rollbook.shapes import Shape
 
+_MOST_WARNINGS = 20
 
-def notation_warnings(value: object, path: tuple[str, ...] = ()) -> Iterator[Problem]:
-    """Looks through a request that was carried out: its roll, weapons, formulas and all."""
+
+def expressions_in(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+    """Yields the field and the text of each expression in a request: its roll, weapons, formulas and all."""
     if isinstance(value, tuple):
         for place, each in enumerate(value):
-            yield from notation_warnings(each, (*path, str(place)))
+            yield from expressions_in(each, (*path, str(place)))
     elif isinstance(value, Shape):
-        for alias, text in value.expressions():
-            yield from (Problem.of(doubt, ".".join((*path, alias))) for doubt in doubts(text))
+        yield from ((".".join((*path, alias)), text) for alias, text in value.expressions())
         for name in sorted(value.model_fields_set):
             if isinstance(inner := getattr(value, name), Shape | tuple):
-                yield from notation_warnings(inner, (*path, type(value).model_fields[name].alias or name))
+                yield from expressions_in(inner, (*path, type(value).model_fields[name].alias or name))
+
+
+def notation_warnings(expressions: Iterable[tuple[str, str]]) -> list[Problem]:
+    """Returns the first warnings about the expressions of a request that was carried out."""
+    found = (Problem.of(doubt, field) for field, text in expressions for doubt in doubts(text))
+    return list(islice(found, _MOST_WARNINGS))

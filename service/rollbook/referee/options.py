@@ -1,5 +1,6 @@
 """A campaign's options and house formulas, which are checked when saved, not in the middle of a fight."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from pydantic import Field
@@ -9,6 +10,7 @@ from rollbook.language import Language, Phrase
 from rollbook.log.details.campaign import CampaignUpdatedDetail
 from rollbook.log.state import CampaignSettings, CharacterState
 from rollbook.referee.inputs import OptionsInput, refuse_null
+from rollbook.referee.notation import expressions_in
 from rollbook.referee.situation import Ruling, Situation, without_dice
 from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Formula
@@ -84,10 +86,18 @@ def fault_of(sheet: Shape, settings: CampaignSettings) -> Phrase | None:
     return None
 
 
-def may_break_sheets(before: CampaignSettings, after: CampaignSettings) -> bool:
-    """Returns whether a change takes away a stat, which a saved weapon may name."""
-    sheets = before.game.sheets
-    return not sheets.added_stats(before.options) <= sheets.added_stats(after.options)
+def sheet_breaker(before: CampaignSettings, after: CampaignSettings) -> Callable[[Shape], bool] | None:
+    """Returns a quick test for the sheets that new settings may break, or None if they can break none."""
+    game = before.game
+    if game.options_shape_sheets:
+        return None if before.options == after.options else lambda _: True
+    dropped = game.sheets.added_stats(before.options) - game.sheets.added_stats(after.options)
+
+    def names_a_dropped_stat(sheet: Shape) -> bool:
+        texts = [fold_name.__wrapped__(text) for _, text in expressions_in(sheet) if "@" in text]
+        return any(name in text for text in texts for name in dropped)
+
+    return names_a_dropped_stat if dropped else None
 
 
 def require_sheet_holds(character: CharacterState, settings: CampaignSettings) -> None:

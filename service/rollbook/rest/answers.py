@@ -1,17 +1,53 @@
 """An operation's answer as JSON."""
 
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import Any
+
+from starlette.responses import Response, StreamingResponse
+
 from rollbook.http.bodies import encode
 from rollbook.shapes import Shape
+from rollbook.shares import by_size, give_way, slice_is_over
 from rollbook.views.entry_pages import EntryViews
 from rollbook.views.paging import Page
 
+_JSON = "application/json"
+_AT_ONCE_BYTES = 512 * 1024
 
-def answer_json(answer: object, total_count: int | None = None) -> bytes:
-    if isinstance(answer, Shape):
-        return answer.model_dump_json().encode()
+
+def answer_json(answer: object) -> bytes:
+    return answer.model_dump_json().encode() if isinstance(answer, Shape) else encode(answer)
+
+
+async def json_response(answer: object, status: int = 200, total_count: int | None = None) -> Response:
+    """Returns an answer whole or, if it is a very long page, as a stream that is made as it is read."""
     if not isinstance(answer, Page):
-        return encode(answer)
-    views = answer.nodes
-    nodes = b",".join(views.as_json() if isinstance(views, EntryViews) else map(answer_json, views))
+        # Wording an entry takes about as long as reading a tenth as much notation.
+        size = sum(each.row.size for each in getattr(answer, "entries", ()) if each.row) // 10
+        return Response(await by_size(size, partial(answer_json, answer)), status, media_type=_JSON)
+    parts, begun = _page_parts(answer, total_count), bytearray()
+    async for part in parts:
+        begun += part
+        if len(begun) > _AT_ONCE_BYTES:
+            return StreamingResponse(_after(bytes(begun), parts), status, media_type=_JSON)
+    return Response(bytes(begun), status, media_type=_JSON)
+
+
+async def _after(first: bytes, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    yield first
+    async for part in rest:
+        yield part
+
+
+async def _page_parts(page: Page[Any], total_count: int | None) -> AsyncIterator[bytes]:
+    views = page.nodes
+    yield b'{"nodes":['
+    for place, node in enumerate(
+        views.as_json() if isinstance(views, EntryViews) else map(answer_json, views)
+    ):
+        yield b"," + node if place else node
+        if slice_is_over():
+            await give_way()
     count = b"" if total_count is None else b',"totalCount":%d' % total_count
-    return b'{"nodes":[%b],"pageInfo":%b%b}' % (nodes, answer_json(answer.page_info), count)
+    yield b'],"pageInfo":%b%b}' % (answer_json(page.page_info), count)

@@ -11,13 +11,14 @@ from starlette.responses import Response
 
 from rollbook.http.bodies import decode, read_body
 from rollbook.http.callers import callers_of
-from rollbook.rest.answers import answer_json
+from rollbook.rest.answers import json_response
 from rollbook.rest.parameters import Counting, Parameters, Wording
 from rollbook.runtime.reader import open_campaign
 from rollbook.runtime.runner import Answered
 from rollbook.runtime.service import Caller
 from rollbook.runtime.signatures import Operation, signature_of
 from rollbook.shapes import Input, Shape
+from rollbook.shares import by_size
 from rollbook.views.paging import Page, Slicing, slice_of
 
 CAMPAIGN = "/v1/campaigns/{campaignId}"
@@ -57,14 +58,15 @@ class Endpoint:
 
     async def serve(self, request: Request) -> Response:
         query = self.parameters.read_query(request)
-        caller = callers_of(request).identify(request, language=query.extra(Wording).language)
+        caller = await callers_of(request).identify(request, language=query.extra(Wording).language)
         if not self.public:
             caller.required_token()
         # Some clients cannot send a body with DELETE, and others expect to.
         takes_body = self.has_json_body or self.method == "DELETE"
         body = await read_body(request) if takes_body else b""
         request.state.query = query
-        return await self.handle(request, caller, query.request(decode(body) if body.strip() else {}))
+        sent = await by_size(len(body) // 10, lambda: query.request(decode(body) if body.strip() else {}))
+        return await self.handle(request, caller, sent)
 
 
 IDEMPOTENCY_KEY = {
@@ -79,10 +81,6 @@ def idempotency_key(request: Request) -> str | None:
         return key and key.encode("latin-1").decode()
     except UnicodeError:
         return key
-
-
-def json_response(answer: object, status: int = 200, total_count: int | None = None) -> Response:
-    return Response(answer_json(answer, total_count), status, media_type="application/json")
 
 
 def calling(method: str, path: str, operation: Operation, *, public: bool = False) -> Endpoint:
@@ -103,8 +101,8 @@ def calling(method: str, path: str, operation: Operation, *, public: bool = Fals
         if as_page:
             answer = slice_of(request.state.query.extra(Slicing), answer)
         if isinstance(answer, Page) and request.state.query.extra(Counting).count:
-            return json_response(answer, status, await answer.count())
-        return json_response(answer.answer if isinstance(answer, Answered) else answer, status)
+            return await json_response(answer, status, await answer.count())
+        return await json_response(answer.answer if isinstance(answer, Answered) else answer, status)
 
     return Endpoint(
         method=method,

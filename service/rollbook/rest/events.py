@@ -9,13 +9,17 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Send
 
 from rollbook.errors import InvalidInput
+from rollbook.http.bodies import encode
 from rollbook.http.problems import as_refusal
 from rollbook.language import Phrase
 from rollbook.operations.review.streams import Push, follow
+from rollbook.rest.answers import answer_json
 from rollbook.rest.endpoint import CAMPAIGN, Endpoint
+from rollbook.runtime.reader import Reader
 from rollbook.runtime.service import Caller
 from rollbook.shapes import Input, Int
 from rollbook.views.entries import EntryEvent
+from rollbook.views.entry_pages import entry_json
 
 _EVENT_STREAM = "text/event-stream"
 _HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
@@ -35,17 +39,20 @@ class EventsQuery(Input):
     """The index of the last entry that the listener has; -1 for none. By default, the newest."""
 
 
-def _framed(event: EntryEvent) -> str:
-    data = _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", event.model_dump_json())
-    return f"id: {event.entry.index}\ndata: {data}\n\n"
+def _framed(reader: Reader, event: EntryEvent) -> str:
+    entry = event.entry
+    shown = entry_json(entry.row, reader.viewer, reader.language) if entry.row else answer_json(entry)
+    data = (b'{"entry":%b,"receipt":%b}' % (shown, encode(event.receipt))).decode()
+    data = _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", data)
+    return f"id: {entry.index}\ndata: {data}\n\n"
 
 
 async def _frames(pushes: AsyncGenerator[Push, None]) -> AsyncGenerator[str, None]:
     yield _KEEP_ALIVE
     try:
         async with aclosing(pushes):
-            async for _, event in pushes:
-                yield _framed(event) if event else _KEEP_ALIVE
+            async for reader, event in pushes:
+                yield _framed(reader, event) if event else _KEEP_ALIVE
     except Exception as error:
         # Only a comment: every event is an entry, and the client's next request gets the refusal in full.
         yield f": {as_refusal(error).code}\n\n"

@@ -54,6 +54,9 @@ class Schemas:
             list(dict.fromkeys(shapes)), ref_template=_PREFIX + "{model}", schema_generator=_Generator
         )
         self._named: dict[str, Schema] = whole["$defs"]
+        for name, schema in self._named.items():
+            # A generator names its classes by title, which a shape's two forms would otherwise share.
+            schema["title"] = name.replace("-", "")
 
     def of_answer(self, shape: type[Shape]) -> Schema:
         return self._references[shape, "serialization"]

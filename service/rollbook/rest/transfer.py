@@ -11,7 +11,8 @@ from rollbook.language import Phrase
 from rollbook.operations.campaign.campaigns import CampaignCreated
 from rollbook.operations.campaign.imports import ImportInput, import_campaign
 from rollbook.operations.review.exports import MEDIA_TYPES, ExportFormat, ExportQuery, export_log
-from rollbook.rest.endpoint import CAMPAIGN, IDEMPOTENCY_KEY, Endpoint, idempotency_key, json_response
+from rollbook.rest.answers import json_response
+from rollbook.rest.endpoint import CAMPAIGN, IDEMPOTENCY_KEY, Endpoint, idempotency_key
 from rollbook.runtime.reader import open_campaign
 from rollbook.runtime.service import Caller
 from rollbook.runtime.signatures import signature_of
@@ -46,7 +47,7 @@ async def _import(request: Request, caller: Caller, sent: ImportInput) -> Respon
     declared = request.headers.get("content-length", "")
     size = int(declared) if declared.isdecimal() else 0
     imported = await import_campaign(caller, sent, _upload(request), idempotency_key(request), size)
-    return json_response(imported.answer, 201)
+    return await json_response(imported.answer, 201)
 
 
 ROUTES = [

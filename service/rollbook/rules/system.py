@@ -49,6 +49,8 @@ class GameSystem:
     vitals: VitalRules = field(default_factory=VitalRules)
     as_sent: Callable[[Any], Shape] = lambda sheet: sheet
     """Returns a new sheet without what its creation added to the input, such as rolled attributes."""
+    options_shape_sheets: bool = False
+    """Whether any change of the options may leave a saved sheet unfit."""
     earlier: tuple["GameSystem", ...] = ()
     """The released versions before this one, each made with `dataclasses.replace` of what differs."""
 

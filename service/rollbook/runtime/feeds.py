@@ -7,16 +7,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from rollbook.audit.tree import Tree
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CampaignSettings
 from rollbook.runtime.background import cancel, repeat, surviving
 from rollbook.runtime.notifier import Notifier
+from rollbook.shares import FairQueue
 from rollbook.store import campaigns, entries, listening
 from rollbook.store.database import Database
 from rollbook.store.entries import EntryRow
 
 POLL_SECONDS = 1
+_POOLED_POLL_SECONDS = 0.2
+"""Through a pooler no notification arrives."""
 _KEPT_ENTRIES = 32
+KEPT_BYTES = 64 * 1024
 _CATCHING_UP_AT_ONCE = 2
 
 
@@ -26,7 +31,7 @@ class News:
 
     head: campaigns.Head
     settings: CampaignSettings
-    rows: Sequence[EntryRow]
+    rows: list[EntryRow]
     shown: dict[Hashable, Any] = field(default_factory=dict)
     """What was made of an entry for one listener, kept for those who would be shown the same."""
 
@@ -42,15 +47,24 @@ class News:
         return self.head.receipt()
 
 
-def _shareable(kept: Sequence[EntryRow], fresh: Sequence[EntryRow]) -> Sequence[EntryRow]:
+def _shareable(kept: Sequence[EntryRow], fresh: Sequence[EntryRow]) -> list[EntryRow]:
     """Tokens and roles change only with a MEMBER_UPDATED entry, so no shared run reaches back over one.
 
     A listener that has yet to pass it must read for itself, which checks its token.
     """
     outdated = any(row.refers_to is not None for row in fresh)
     rows = [*(() if outdated else kept), *fresh][-_KEPT_ENTRIES:]
+    while sum(row.size for row in rows[1:]) > KEPT_BYTES:
+        del rows[0]
     changes = [place for place, row in enumerate(rows) if row.kind == EntryKind.MEMBER_UPDATED]
     return rows[changes[-1] + 1 :] if changes else rows
+
+
+def _leads_to(old: Tree, fresh: Sequence[EntryRow], new: Tree) -> bool:
+    grown = Tree(old.size, old.edge)
+    for row in fresh:
+        grown.append(row.leaf)
+    return grown.edge == new.edge
 
 
 class Feed:
@@ -59,7 +73,7 @@ class Feed:
     def __init__(self, database: Database, campaign_id: str) -> None:
         self.news: News | None = None
         self.broken = False
-        """The campaign was deleted, or its log became shorter."""
+        """The campaign was deleted, or a backup took the place of its log."""
         self.changed = asyncio.Event()
         self.notified = asyncio.Event()
         self.listeners = 0
@@ -80,26 +94,25 @@ class Feed:
 
     async def _read(self) -> None:
         opened = await campaigns.open_campaign(self._database, self._campaign_id, None)
-        if opened is None or (self.news and opened.head.tree.size < self.news.size):
+        old = self.news
+        if opened is None:
             self.broken = True
-        elif self.news is None or opened.head.tree.size > self.news.size:
-            self.news = News(opened.head, opened.settings, await self._rows_up_to(opened.head.tree.size))
-        else:
+        elif old is None:
+            self.news = News(opened.head, opened.settings, [])
+        elif (tree := opened.head.tree).edge == old.head.tree.edge:
             return
+        else:
+            start = max(old.size, tree.size - _KEPT_ENTRIES)
+            fresh = await entries.entries_between(self._database, self._campaign_id, start, tree.size)
+            self.broken = start == old.size and not _leads_to(old.head.tree, fresh, tree)
+            self.news = News(opened.head, opened.settings, _shareable(old.rows * (start == old.size), fresh))
         self.wake_listeners()
-
-    async def _rows_up_to(self, size: int) -> Sequence[EntryRow]:
-        if self.news is None:
-            return ()
-        start = max(self.news.size, size - _KEPT_ENTRIES)
-        fresh = await entries.entries_between(self._database, self._campaign_id, start, size)
-        return _shareable(self.news.rows, fresh)
 
 
 class Feeds:
     def __init__(self, database: Database, notifier: Notifier) -> None:
         self.ended = False
-        self.catching_up = asyncio.Semaphore(_CATCHING_UP_AT_ONCE)
+        self.catching_up = FairQueue(_CATCHING_UP_AT_ONCE)
         """Held by a listener that reads for itself, so that a crowd of them leaves connections for rolls."""
         self._database = database
         self._notifier = notifier
@@ -137,7 +150,7 @@ class Feeds:
             asyncio.create_task(
                 repeat("Listening", lambda: self._notifier.listen_to_others(self._notify), POLL_SECONDS)
             ),
-            asyncio.create_task(repeat("Polling", self._poll, POLL_SECONDS)),
+            asyncio.create_task(repeat("Polling", self._poll, _POOLED_POLL_SECONDS)),
         ]
         feed = Feed(self._database, campaign_id)
         task = asyncio.create_task(feed.run())
@@ -151,8 +164,10 @@ class Feeds:
 
     async def _poll(self) -> None:
         """Wakes the feeds whose logs have grown. It makes up for notifications that were lost."""
+        if not self._database.pooled:
+            await asyncio.sleep(POLL_SECONDS - _POOLED_POLL_SECONDS)
         if feeds := dict(self._feeds):
-            sizes = await listening.log_sizes(self._database, feeds)
+            edges = await listening.log_ends(self._database, feeds)
             for campaign_id, feed in feeds.items():
-                if feed.news is None or feed.news.size != sizes.get(campaign_id):
+                if feed.news is None or feed.news.head.tree.edge != edges.get(campaign_id):
                     feed.notified.set()

@@ -47,6 +47,10 @@ class Outcome:
         return self.rows[self.about - self.rows[0].index]
 
 
+_QUOTED = re.compile(r'"((?:[ !#-\[\]-~]|\\["\\])+)"')
+"""A key as the IETF's draft spells it: a string of HTTP's structured fields."""
+
+
 class _Key(Input):
     idempotency_key: Name
 
@@ -78,6 +82,17 @@ class KeyedRequest:
             return None
         parse_input(_Key, {"idempotencyKey": key})
         return cls(key, operation, request)
+
+    @property
+    def spellings(self) -> list[str]:
+        """The key as it was sent, bare, and in quotes. They are one key, but 1.0.0 kept them apart."""
+        escaped = re.sub(r'["\\]', r"\\\g<0>", self.bare_key)
+        return [self.key, self.bare_key, f'"{escaped}"']
+
+    @property
+    def bare_key(self) -> str:
+        quoted = _QUOTED.fullmatch(self.key)
+        return re.sub(r"\\(.)", r"\1", quoted[1]) if quoted else self.key
 
     def fingerprint(self) -> bytes:
         """Hashes the request as the APIs name it. Defaults are left out, since only GraphQL fills them in."""
@@ -122,7 +137,7 @@ async def save(writer: Writer, keyed: KeyedRequest | None) -> Outcome:
             bool(writer.token),
             orjson.dumps(warnings).decode() if warnings else None,
         )
-        writer.ledger.remember(writer.viewer.member_id or OPERATOR, keyed.key, done)
+        writer.ledger.remember(writer.viewer.member_id or OPERATOR, keyed.bare_key, done)
     await writer.save()
     return Outcome(writer.rows, writer.about, writer.subject, writer.token, writer.warnings)
 

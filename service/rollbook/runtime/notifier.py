@@ -19,6 +19,8 @@ class Notifier:
     def __init__(self, database: Database) -> None:
         self.listeners: list[Callable[[str], None]] = []
         """Each is called with the campaign's id, after a commit of this process."""
+        self.announces = True
+        """Whether the other processes are told."""
         self._database = database
         self._name = secrets.token_hex(8)
         self._unannounced: set[str] = set()
@@ -29,18 +31,22 @@ class Notifier:
         for listener in self.listeners:
             listener(campaign_id)
         self._unannounced.add(campaign_id)
-        if self._announcing is None or self._announcing.done():
+        if self.announces and (self._announcing is None or self._announcing.done()):
             self._announcing = asyncio.create_task(self._announce())
 
     async def listen_to_others(self, listener: Callable[[str], None]) -> None:
-        """Passes on the notifications of other processes, until the connection is lost."""
+        """Passes on the notifications of other processes, until the connection is lost.
+
+        Through a pooler it does nothing: the `LISTEN` would stay on a session that others get.
+        """
 
         def unless_ours(message: str) -> None:
             name, _, campaign_id = message.partition(" ")
             if name != self._name:
                 listener(campaign_id)
 
-        await listening.listen(self._database.url, unless_ours)
+        if not self._database.pooled:
+            await listening.listen(self._database.url, unless_ours)
 
     async def close(self) -> None:
         if self._announcing:

@@ -14,11 +14,13 @@ from async_lru import alru_cache
 
 from rollbook.errors import Unavailable
 from rollbook.language import Phrase
+from rollbook.shares import FairQueue, current_share
 from rollbook.signals import when_parent_ends
 
 _PROCESSES = 3
 _MOST_WAITING = 32
-_REMEMBERED = 32
+"""For each caller."""
+_REMEMBERED = 16
 
 T = TypeVar("T")
 
@@ -41,7 +43,7 @@ def _serve_quietly() -> None:
 class OddsPool:
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
-        self._waiting = 0
+        self._processes = FairQueue(_PROCESSES)
         self._answer = alru_cache(_REMEMBERED)(self._ask)
 
     async def work_out(self, function: Callable[..., T], *arguments: Hashable) -> T:
@@ -49,19 +51,17 @@ class OddsPool:
         return cast(T, await self._answer(function, arguments))
 
     async def _ask(self, function: Callable[..., Any], arguments: tuple[Hashable, ...]) -> Any:
-        if self._waiting >= _MOST_WAITING:
+        if self._processes.waiting(current_share.get()) >= _MOST_WAITING:
             raise Unavailable(_BUSY)
-        self._pool = self._pool or ProcessPoolExecutor(
-            _PROCESSES, multiprocessing.get_context("spawn"), _serve_quietly
-        )
-        self._waiting += 1
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._pool, function, *arguments)
-        except BrokenProcessPool:
-            self._pool = None
-            raise Unavailable(_FAILED) from None
-        finally:
-            self._waiting -= 1
+        async with self._processes.place():
+            self._pool = self._pool or ProcessPoolExecutor(
+                _PROCESSES, multiprocessing.get_context("spawn"), _serve_quietly
+            )
+            try:
+                return await asyncio.get_running_loop().run_in_executor(self._pool, function, *arguments)
+            except BrokenProcessPool:
+                self._pool = None
+                raise Unavailable(_FAILED) from None
 
     def close(self) -> None:
         if self._pool:

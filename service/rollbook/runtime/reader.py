@@ -1,6 +1,7 @@
 """A campaign as one member sees it at one moment. Every read starts here."""
 
 from collections.abc import Callable, Collection
+from functools import partial
 from typing import TypeVar
 
 from rollbook.errors import NotFound
@@ -13,6 +14,7 @@ from rollbook.rules.system import GameSystem
 from rollbook.runtime.history import NotLoaded, StoredHistory
 from rollbook.runtime.service import Caller, Service, no_such_campaign
 from rollbook.runtime.tokens import new_id
+from rollbook.shares import off_the_loop
 from rollbook.store import campaigns, entries
 from rollbook.store.entries import EntryRow
 from rollbook.store.searches import Criteria, Search
@@ -65,13 +67,14 @@ class Reader:
         """The language of warnings, which also follows `Accept-Language`."""
         return (self._caller and (self._caller.language or self._caller.accepts)) or self.settings.language
 
-    async def ask(self, question: Callable[[Situation], T], *, only_seen: bool = True) -> T:
+    async def ask(
+        self, question: Callable[[Situation], T], *, only_seen: bool = True, long: bool = False
+    ) -> T:
         """Puts a question to the referee, and loads whatever it turns out to need."""
         while True:
+            now = Situation(self.state, self.viewer, self._history, new_id, self.game, only_seen=only_seen)
             try:
-                return question(
-                    Situation(self.state, self.viewer, self._history, new_id, self.game, only_seen=only_seen)
-                )
+                return await off_the_loop(partial(question, now)) if long else question(now)
             except NotLoaded as missing:
                 await missing.load()
 

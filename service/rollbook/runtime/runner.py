@@ -1,16 +1,15 @@
 """The one way that a write goes: lock, authorise, play, save, commit, answer."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from functools import wraps
-from itertools import islice
+from functools import partial, wraps
 from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
 
 from pydantic.alias_generators import to_camel
 
 from rollbook.log.access import ONLOOKER
 from rollbook.log.kinds import EntryKind
-from rollbook.referee.notation import notation_warnings
+from rollbook.referee.notation import expressions_in, notation_warnings
 from rollbook.referee.permissions import WRITERS, Writers, require_role
 from rollbook.referee.situation import Ruling, Situation
 from rollbook.runtime.idempotency import KeyedRequest, Outcome, repeat, save
@@ -20,13 +19,13 @@ from rollbook.runtime.service import Caller, no_such_campaign, unknown_token
 from rollbook.runtime.tokens import ID, token_hash
 from rollbook.runtime.writer import Writer
 from rollbook.shapes import Input
+from rollbook.shares import by_size
 from rollbook.store import campaigns, characters, requests
 from rollbook.store.statement import Executor
 
 RequestT = TypeVar("RequestT", bound=Input)
 AnswerT = TypeVar("AnswerT")
 
-_MOST_WARNINGS = 20
 
 Act = Callable[[Writer, RequestT], Awaitable[object]]
 Answer = Callable[[Reader, Outcome], Awaitable[AnswerT]]
@@ -45,7 +44,7 @@ class Locked(NamedTuple):
 
 
 async def lock_for_write(
-    db: Executor, caller: Caller, campaign_id: str, request: Input | None = None, key: str | None = None
+    db: Executor, caller: Caller, campaign_id: str, request: Input | None = None, keys: Sequence[str] = ()
 ) -> Locked:
     """Takes the campaign's lock until the transaction ends. The operator sees what an onlooker does."""
     operator = caller.is_operator
@@ -55,7 +54,7 @@ async def lock_for_write(
         db,
         campaign_id,
         None if operator else token_hash(caller.required_token()),
-        key=key,
+        keys=keys,
         entropy=getattr(request, "entropy", None),
         character=getattr(request, "character_id", None),
     )
@@ -117,10 +116,10 @@ class Write(Generic[RequestT, AnswerT]):
     ) -> tuple[Reader, Outcome]:
         async with turn_to_write(campaign_id), caller.service.database.transaction() as db:
             writer, earlier = await lock_for_write(
-                db, caller, campaign_id, request, keyed.key if keyed else None
+                db, caller, campaign_id, request, keyed.spellings if keyed else ()
             )
             if writer.viewer.member_id is None:
-                earlier = await requests.claim_operator_key(db, keyed.key) if keyed else None
+                earlier = await requests.claim_operator_key(db, keyed.spellings) if keyed else None
             else:
                 require_role(writer.viewer, self.writers)
             if keyed and earlier:
@@ -128,7 +127,9 @@ class Write(Generic[RequestT, AnswerT]):
             else:
                 writer.require_commitment(getattr(request, "commitment", None))
                 await self.act(writer, request)
-                writer.warnings += islice(notation_warnings(request), _MOST_WARNINGS)
+                if typed := list(expressions_in(request)):
+                    size = sum(len(text) for _, text in typed)
+                    writer.warnings += await by_size(size, partial(notation_warnings, typed))
                 outcome = await save(writer, keyed)
         return after_commit(writer), outcome
 
@@ -145,16 +146,19 @@ def ruled(
     kind: EntryKind,
     answer: Answer[AnswerT],
     first: Act[RequestT] | None = None,
+    *,
+    long: bool = False,
 ) -> Write[RequestT, AnswerT]:
     """Makes an operation of one of the referee's rules, for those who may write that kind of entry.
 
-    `first` holds the request against a limit of the server's, which is no rule of the game.
+    `first` holds the request against a limit of the server's, which is no rule of the game. A `long` rule may
+    take more than a moment to prepare.
     """
 
     @wraps(rule)
     async def act(writer: Writer, request: RequestT) -> None:
         if first:
             await first(writer, request)
-        await writer.play(rule, request)
+        await writer.play(rule, request, long=long)
 
     return Write(act, answer, WRITERS[kind])

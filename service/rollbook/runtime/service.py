@@ -2,19 +2,24 @@
 
 import asyncio
 import hmac
+import secrets
 from collections.abc import Coroutine
+from contextlib import suppress
 from dataclasses import dataclass, field
 from ipaddress import IPv4Network, IPv6Network
 from typing import Any, TypeVar
 
-from rollbook.errors import Forbidden, NotFound, Unauthenticated
+from cachetools import LRUCache
+
+from rollbook.errors import Forbidden, NotFound, Unauthenticated, Unavailable
 from rollbook.language import Language, Phrase
 from rollbook.runtime.feeds import Feeds
 from rollbook.runtime.notifier import Notifier
 from rollbook.runtime.odds_pool import OddsPool
 from rollbook.runtime.tokens import campaign_of, token_hash
 from rollbook.store.campaigns import Opened, open_campaign
-from rollbook.store.database import Database
+from rollbook.store.database import Database, OneTransaction
+from rollbook.store.statement import Executor
 
 T = TypeVar("T")
 
@@ -49,11 +54,28 @@ class Service:
     notifier: Notifier = field(init=False)
     feeds: Feeds = field(init=False)
     odds_pool: OddsPool = field(default_factory=OddsPool)
+    _issued: LRUCache[bytes, bool] = field(default_factory=lambda: LRUCache(20_000))
     _writing: set[asyncio.Task[Any]] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.notifier = Notifier(self.database)
         self.feeds = Feeds(self.database, self.notifier)
+
+    @classmethod
+    def operator_within(cls, transaction: Executor) -> "Caller":
+        """Returns an operator whose operations all run in this transaction, and are announced to nobody."""
+        service = cls(OneTransaction(transaction), secrets.token_urlsafe())
+        service.notifier.announces = False
+        return Caller(service, service.operator_token)
+
+    async def has_issued(self, token: str) -> bool:
+        """Returns whether a token is, or lately was, a member's. It authorises nothing."""
+        campaign_id, digest = campaign_of(token), token_hash(token)
+        if campaign_id and digest not in self._issued:
+            with suppress(Unavailable):
+                if await open_campaign(self.database, campaign_id, digest):
+                    self._issued[digest] = True
+        return self._issued.get(digest, False)
 
     def end_streams(self) -> None:
         """A server that is told to stop would otherwise wait for its listeners for ever."""

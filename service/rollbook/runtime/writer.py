@@ -18,6 +18,7 @@ from rollbook.referee.situation import Prepared, Ruling, Situation
 from rollbook.rules.sheets import Problem
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.tokens import new_token, token_hash
+from rollbook.shares import give_way
 from rollbook.store import members
 from rollbook.store.entries import EntryRow
 from rollbook.store.ledger import Ledger
@@ -51,18 +52,21 @@ class Writer:
         if seen is not None and seen.lower() != commitment(lane_seed(self.reader.head.master, Lane.PUBLIC)):
             raise Conflict(_OTHER_COMMITMENT, "commitment")
 
-    async def play(self, rule: Callable[[Situation, T], Ruling], request: T) -> LogEntry:
+    async def play(
+        self, rule: Callable[[Situation, T], Ruling], request: T, *, long: bool = False
+    ) -> LogEntry:
         """Records all that a rule yields, and returns its last entry."""
 
         def begin(now: Situation) -> tuple[Situation, Ruling, Prepared]:
             ruling = rule(now, request)
             return now, ruling, next(ruling)
 
-        now, ruling, prepared = await self.reader.ask(begin, only_seen=False)
+        now, ruling, prepared = await self.reader.ask(begin, only_seen=False, long=long)
         with suppress(StopIteration):
             while True:
                 entry = self._play(now, prepared)
                 prepared = ruling.send(entry)
+                await give_way()
         now.faces.finish()
         self.warnings += now.warnings
         return entry

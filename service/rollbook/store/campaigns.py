@@ -1,5 +1,6 @@
 """Campaigns, and the head of each one's log, whose row is the campaign's lock."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
@@ -127,7 +128,7 @@ async def open_campaign(db: Executor, campaign_id: str, token_hash: bytes | None
 def _locking() -> Select[Any]:
     snapshot = head.alias("snapshot")
     entropy = func.coalesce(bindparam("entropy", type_=Text), head.c.entropy)
-    same_request = and_(request.c.caller == member.c.id, request.c.key == bindparam("key", type_=Text))
+    same_request = and_(request.c.caller == member.c.id, requests.HAS_KEY)
     return (
         _OPENED.add_columns(
             head.c.writes == select(snapshot.c.writes).where(in_campaign(snapshot)).scalar_subquery(),
@@ -140,6 +141,7 @@ def _locking() -> Select[Any]:
         .outerjoin(draw_count, and_(in_campaign(draw_count), draw_count.c.entropy == entropy))
         .outerjoin(character, and_(in_campaign(character), character.c.id == bindparam("character")))
         .outerjoin(request, and_(in_campaign(request), same_request))
+        .order_by(requests.AS_SENT_FIRST)
         .with_for_update(of=head, key_share=True)
     )
 
@@ -152,7 +154,7 @@ async def lock_campaign(
     campaign_id: str,
     token_hash: bytes | None,
     *,
-    key: str | None,
+    keys: Sequence[str],
     entropy: str | None,
     character: str | None,
 ) -> Locked | None:
@@ -162,7 +164,7 @@ async def lock_campaign(
     since the head's count of writes has moved on from its snapshot's, and is then run again.
     """
     while rows := await db.run(
-        _LOCK, campaign=campaign_id, token=token_hash, key=key, entropy=entropy, character=character
+        _LOCK, campaign=campaign_id, token=token_hash, keys=list(keys), entropy=entropy, character=character
     ):
         fresh, master, public, hidden, state, *done = rows[0][_WIDTH:]
         if fresh:

@@ -12,7 +12,7 @@ from rollbook.store.statement import Row
 STATEMENT_SECONDS = 30
 LOCK_SECONDS = 10
 
-_SETTINGS = (
+_SETTINGS: tuple[str, ...] = (
     f"statement_timeout = '{STATEMENT_SECONDS}s'",
     f"lock_timeout = '{LOCK_SECONDS}s'",
     # A server that freezes in mid-write must not keep its campaign locked.
@@ -35,6 +35,10 @@ _DEFAULTS = {
 class Connection(AsyncConnection[Row]):
     # A write that waited for its campaign's lock has to see what was committed meanwhile.
     _begin = "BEGIN ISOLATION LEVEL READ COMMITTED"
+    pooled = False
+    """Whether a pooler is in between, so that the session is not ours alone."""
+    needs_begin = False
+    """Whether a lone statement would run at a stricter isolation than ours."""
 
     @classmethod
     async def open(cls, url: str, prepared_statements: bool | None) -> Self:
@@ -42,24 +46,29 @@ class Connection(AsyncConnection[Row]):
         options = _DEFAULTS | conninfo_to_dict(url) | {"client_encoding": "utf8"}
         connection = await cls.connect(autocommit=True, prepare_threshold=None, **options)  # type: ignore[arg-type]
         try:
-            direct = await connection._take_settings()
+            await connection._take_settings()
         except BaseException:
             await connection.close()
             raise
-        if direct if prepared_statements is None else prepared_statements:
+        if not connection.pooled if prepared_statements is None else prepared_statements:
             connection.prepare_threshold = 0
         return connection
 
-    async def _take_settings(self) -> bool:
-        """True if the session is ours alone. A pooler shows itself by the process id that it makes up."""
-        asked = await self.execute("SELECT pg_backend_pid(), current_setting('synchronous_commit')")
-        [(process_id, commits)] = await asked.fetchall()
+    async def _take_settings(self) -> None:
+        """A pooler shows itself by the process id that it makes up."""
+        asked = await self.execute(
+            "SELECT pg_backend_pid(), current_setting('synchronous_commit'), "
+            "current_setting('default_transaction_isolation')"
+        )
+        [(process_id, commits, isolation)] = await asked.fetchall()
         settings = (*_SETTINGS, "synchronous_commit = on") if commits == "off" else _SETTINGS
-        if process_id == self.info.backend_pid:
+        self.pooled = process_id != self.info.backend_pid
+        if self.pooled:
+            self._begin += "".join(f"; SET LOCAL {each}" for each in settings)
+            self.needs_begin = isolation != "read committed"
+        else:
+            settings = (*settings, "default_transaction_isolation = 'read committed'")
             await self.execute("; ".join(f"SET {each}" for each in settings))
-            return True
-        self._begin += "".join(f"; SET LOCAL {each}" for each in settings)
-        return False
 
     async def begin(self) -> None:
         await self.execute(self._begin, prepare=False)

@@ -2,20 +2,22 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
+import time
+from collections.abc import AsyncIterator, Hashable, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
 import psycopg
 from psycopg import AsyncRawCursor
-from psycopg.errors import ReadOnlySqlTransaction
+from psycopg.errors import DiskFull, ReadOnlySqlTransaction
 
 from rollbook.errors import Unavailable
 from rollbook.language import Phrase
+from rollbook.shares import current_share
 from rollbook.store.connection import STATEMENT_SECONDS, Connection
 from rollbook.store.pool import Pool
-from rollbook.store.statement import Row, Statement
+from rollbook.store.statement import Executor, Row, Statement
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +25,10 @@ _AWAY = Phrase(
     "The database is busy or out of reach. Retry with the same idempotency key.",
     "База данных занята или недоступна. Повторите запрос с тем же ключом идемпотентности.",
 )
+
+
+_FULL_SECONDS = 60
+"""How long the disk counts as full after a write found it so, unless another write succeeds."""
 
 
 class Transaction:
@@ -36,11 +42,30 @@ class Transaction:
         return await self._cursor.fetchall() if self._cursor.rownumber is not None else ()
 
 
+@asynccontextmanager
+async def _begun(connection: Connection) -> AsyncIterator[Transaction]:
+    await connection.begin()
+    try:
+        yield Transaction(connection)
+    except BaseException:
+        with suppress(psycopg.Error):
+            await connection.rollback()
+        raise
+    await connection.commit()
+
+
 class Database:
     def __init__(self, url: str, *, pool_size: int = 10, prepared_statements: bool | None = None) -> None:
         self.url = url
         self.pool = Pool(partial(Connection.open, url, prepared_statements), pool_size)
+        self.pooled = False
+        """Whether the latest connection went through a pooler."""
         self._trouble: str | None = None
+        self._full_until = 0.0
+
+    @property
+    def disk_is_full(self) -> bool:
+        return time.monotonic() < self._full_until
 
     async def __aenter__(self) -> "Database":
         return self
@@ -51,26 +76,28 @@ class Database:
     async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
         """One statement, on a connection that is given back at once."""
         # Through a pooler, Postgres's own limit holds only within a transaction.
-        async with self._connection() as connection, asyncio.timeout(STATEMENT_SECONDS):
-            return await Transaction(connection).run(statement, **values)
+        async with self._connection(current_share.get()) as connection, asyncio.timeout(STATEMENT_SECONDS):
+            if not connection.needs_begin:
+                return await Transaction(connection).run(statement, **values)
+            async with _begun(connection) as db:
+                return await db.run(statement, **values)
 
     @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Transaction]:
-        async with self._connection() as connection:
-            await connection.begin()
-            try:
-                yield Transaction(connection)
-            except BaseException:
-                with suppress(psycopg.Error):
-                    await connection.rollback()
-                raise
-            await connection.commit()
+    async def transaction(self) -> AsyncIterator[Executor]:
+        """A caller's writes have a share of their own, and so do not wait behind its reads."""
+        async with self._connection(("writes", current_share.get())) as connection, _begun(connection) as db:
+            yield db
+        self._full_until = 0.0
 
     @asynccontextmanager
-    async def _connection(self) -> AsyncIterator[Connection]:
-        connection = await self._take()
+    async def _connection(self, share: Hashable) -> AsyncIterator[Connection]:
+        connection = await self._take(share)
+        self.pooled = connection.pooled
         try:
             yield connection
+        except DiskFull:
+            self._full_until = time.monotonic() + _FULL_SECONDS
+            raise self._unavailable("its disk is full") from None
         except ReadOnlySqlTransaction:
             # After a failover, a new connection may lead to the new primary.
             await connection.close()
@@ -84,11 +111,11 @@ class Database:
                 self._trouble = None
                 logger.info("The database answers again.")
         finally:
-            await self.pool.give_back(connection)
+            await self.pool.give_back(connection, share)
 
-    async def _take(self) -> Connection:
+    async def _take(self, share: Hashable) -> Connection:
         try:
-            return await self.pool.take()
+            return await self.pool.take(share)
         except TimeoutError:
             raise self._unavailable("every connection is in use") from None
         except psycopg.OperationalError as error:
@@ -101,3 +128,17 @@ class Database:
             self._trouble = trouble
             logger.warning("The database is unavailable: %s", trouble)
         return Unavailable(_AWAY)
+
+
+class OneTransaction(Database):
+    """A transaction that stands in for the database, so that many operations commit together."""
+
+    def __init__(self, transaction: Executor) -> None:
+        self._transaction = transaction
+
+    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
+        return await self._transaction.run(statement, **values)
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Executor]:
+        yield self._transaction

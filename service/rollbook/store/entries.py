@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import orjson
-from sqlalchemy import Boolean, ColumnElement, Integer, Text, any_, bindparam, select
+from sqlalchemy import Boolean, ColumnElement, Integer, Text, any_, bindparam, func, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.log.entry import LogEntry
@@ -44,6 +44,10 @@ class EntryRow(NamedTuple):
     pending: bool
     voided: bool
 
+    @property
+    def size(self) -> int:
+        return len(self.body or self.leaf)
+
     def read(self) -> LogEntry:
         return LogEntry.from_json(orjson.loads(self.body or self.leaf))
 
@@ -59,6 +63,18 @@ OPENABLE: ColumnElement[bool] = (
 
 _ENTRIES = select(*ENTRY_COLUMNS).where(in_campaign(entry)).order_by(entry.c.index)
 _RANGE = Statement(_ENTRIES.where(entry.c.index >= bindparam("start"), entry.c.index < bindparam("stop")))
+_BYTES = func.octet_length(func.coalesce(entry.c.body, entry.c.leaf))
+_SIZED = (
+    select(*ENTRY_COLUMNS, (func.sum(_BYTES).over(order_by=entry.c.index) - _BYTES).label("before"))
+    .where(in_campaign(entry), entry.c.index >= bindparam("start"), entry.c.index < bindparam("stop"))
+    .subquery()
+)
+_PAGE = Statement(
+    select(*(_SIZED.c[name] for name in EntryRow._fields))
+    .where(_SIZED.c.before < bindparam("room", type_=Integer))
+    .order_by(_SIZED.c.index)
+)
+
 _PENDING = Statement(_ENTRIES.where(entry.c.pending))
 _REFERRING = Statement(_ENTRIES.where(entry.c.refers_to == bindparam("index"), ~entry.c.voided))
 _NODES = Statement(
@@ -71,6 +87,13 @@ _NODES = Statement(
 async def entries_between(db: Executor, campaign_id: str, start: int, stop: int) -> list[EntryRow]:
     """From `start` up to but not including `stop`, whoever they are for."""
     return [EntryRow(*row) for row in await db.run(_RANGE, campaign=campaign_id, start=start, stop=stop)]
+
+
+async def entries_within(db: Executor, campaign_id: str, start: int, stop: int, room: int) -> list[EntryRow]:
+    """Returns the first of those entries, up to the one that passes so many bytes."""
+    return [
+        EntryRow(*row) for row in await db.run(_PAGE, campaign=campaign_id, start=start, stop=stop, room=room)
+    ]
 
 
 async def pending_entries(db: Executor, campaign_id: str) -> list[EntryRow]:

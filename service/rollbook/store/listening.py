@@ -15,8 +15,8 @@ _CHANNEL = "rollbook"
 
 _MESSAGES = func.unnest(bindparam("messages", type_=ARRAY(Text))).column_valued("message")
 _NOTIFY = Statement(select(func.pg_notify(_CHANNEL, _MESSAGES)))
-_SIZES = Statement(
-    select(head.c.campaign_id, head.c.size).where(
+_ENDS = Statement(
+    select(head.c.campaign_id, head.c.edge).where(
         head.c.campaign_id == any_(bindparam("campaigns", type_=ARRAY(Text)))
     )
 )
@@ -42,6 +42,6 @@ async def listen(url: str, hear: Callable[[str], None]) -> None:
         raise Unavailable(_AWAY) from None
 
 
-async def log_sizes(db: Executor, campaign_ids: Collection[str]) -> dict[str, int]:
-    """A campaign that is gone is left out."""
-    return dict(await db.run(_SIZES, campaigns=list(campaign_ids)))
+async def log_ends(db: Executor, campaign_ids: Collection[str]) -> dict[str, bytes]:
+    """Returns the edge of each log's tree. A campaign that is gone is left out."""
+    return dict(await db.run(_ENDS, campaigns=list(campaign_ids)))

@@ -4,9 +4,9 @@ Whoever finds none idle opens one. So an outage is refused at once, and is over 
 it. psycopg_pool connects in the background instead, with growing pauses, while its callers wait.
 """
 
-import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Hashable
 
+from rollbook.shares import FairQueue
 from rollbook.store.connection import Connection
 
 WAIT_SECONDS = 5
@@ -16,7 +16,7 @@ WAIT_SECONDS = 5
 class Pool:
     def __init__(self, connect: Callable[[], Awaitable[Connection]], size: int) -> None:
         self._connect = connect
-        self._turns = asyncio.Semaphore(size)
+        self._turns = FairQueue(size, most_each=max(1, size // 3))
         self._idle: list[Connection] = []
         self._closed = False
         self.busy = 0
@@ -26,25 +26,26 @@ class Pool:
     def idle(self) -> int:
         return len(self._idle)
 
-    async def take(self) -> Connection:
-        """First come, first served. Raises `TimeoutError` if none comes free."""
+    async def take(self, share: Hashable) -> Connection:
+        """Serves the shares in turn, and gives none more than a third. Raises `TimeoutError` if none comes
+        free.
+        """
         self.waiting += 1
         try:
-            async with asyncio.timeout(WAIT_SECONDS if self._turns.locked() else None):
-                await self._turns.acquire()
+            await self._turns.acquire(share, WAIT_SECONDS)
         finally:
             self.waiting -= 1
         try:
             connection = await self._live_idle_one() or await self._connect()
         except BaseException:
-            self._turns.release()
+            self._turns.release(share)
             raise
         self.busy += 1
         return connection
 
-    async def give_back(self, connection: Connection) -> None:
+    async def give_back(self, connection: Connection, share: Hashable) -> None:
         self.busy -= 1
-        self._turns.release()
+        self._turns.release(share)
         if connection.is_idle() and not self._closed:
             self._idle.append(connection)
             return

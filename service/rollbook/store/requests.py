@@ -1,8 +1,10 @@
 """Idempotency keys: what each caller's earlier requests did."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Text, bindparam, func, select
+from sqlalchemy import Text, any_, bindparam, func, select
+from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.store.statement import Executor, Statement, constant
 from rollbook.store.tables import request
@@ -27,19 +29,25 @@ class StoredResult(NamedTuple):
 
 RESULT_COLUMNS = tuple(request.c[name] for name in StoredResult._fields)
 
-_KEY = bindparam("key", type_=Text)
-_QUEUE = Statement(select(func.pg_advisory_xact_lock(func.hashtextextended(_KEY, constant("0")))))
-_FIND = Statement(select(*RESULT_COLUMNS).where(request.c.caller == constant("''"), request.c.key == _KEY))
+_KEYS = bindparam("keys", type_=ARRAY(Text))
+HAS_KEY = request.c.key == any_(_KEYS)
+AS_SENT_FIRST = func.array_position(_KEYS, request.c.key)
+_QUEUE = Statement(
+    select(func.pg_advisory_xact_lock(func.hashtextextended(bindparam("key", type_=Text), constant("0"))))
+)
+_FIND = Statement(
+    select(*RESULT_COLUMNS).where(request.c.caller == constant("''"), HAS_KEY).order_by(AS_SENT_FIRST)
+)
 
 
-async def claim_operator_key(db: Executor, key: str) -> StoredResult | None:
+async def claim_operator_key(db: Executor, spellings: Sequence[str]) -> StoredResult | None:
     """The operator's keys span campaigns, so no campaign's lock can order two uses of one.
 
     A key that is done is not queued for: its repeat goes on to take a campaign's lock, whose holder may be
     waiting here.
     """
-    rows = await db.run(_FIND, key=key)
+    rows = await db.run(_FIND, keys=list(spellings))
     if not rows:
-        await db.run(_QUEUE, key=key)
-        rows = await db.run(_FIND, key=key)
+        await db.run(_QUEUE, key=spellings[-1])
+        rows = await db.run(_FIND, keys=list(spellings))
     return StoredResult(*rows[0]) if rows else None

@@ -7,7 +7,7 @@ It is always set and compared by the database's clock, so servers' clocks need n
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Integer, Interval, Text, bindparam, delete, func, null, select, tuple_, update
+from sqlalchemy import Boolean, Integer, Interval, Text, bindparam, delete, func, null, select, tuple_, update
 
 from rollbook.store.statement import Executor, Statement, as_json, constant, in_campaign, insert_rows
 from rollbook.store.tables import head, webhook
@@ -57,6 +57,7 @@ _DUE = (
     .join(head, head.c.campaign_id == _WAITING.c.campaign_id)
     .where(
         ~_WAITING.c.disabled,
+        bindparam("failing_too", type_=Boolean) | (_WAITING.c.failures == constant("0")),
         _WAITING.c.due_at <= func.now(),
         _WAITING.c.delivered_through < head.c.size - constant("1"),
     )
@@ -80,9 +81,14 @@ _SAVE = Statement(_SAVING)
 _RELEASE = Statement(_SAVING.values(lease=null()))
 
 
-async def lease_due(db: Executor, lease: str, span: timedelta, limit: int) -> list[WebhookRow]:
+async def lease_due(
+    db: Executor, lease: str, span: timedelta, limit: int, failing_too: bool
+) -> list[WebhookRow]:
     """Those that are behind their log, and that no server holds."""
-    return [WebhookRow(*row) for row in await db.run(_TAKE, held=lease, span=span, limit=limit)]
+    return [
+        WebhookRow(*row)
+        for row in await db.run(_TAKE, held=lease, span=span, limit=limit, failing_too=failing_too)
+    ]
 
 
 async def _while_held(db: Executor, statement: Statement, row: WebhookRow, span: timedelta) -> bool:

@@ -7,7 +7,7 @@ from rollbook.language import Language, Phrase
 from rollbook.log.access import Visibility
 from rollbook.log.details.campaign import MemberDetail
 from rollbook.log.details.encounters import EncounterDetail
-from rollbook.log.kinds import ROLLS, EntryKind
+from rollbook.log.kinds import EntryKind
 from rollbook.store.columns import DiceSource
 from rollbook.views.entries import Entry
 
@@ -21,8 +21,6 @@ _MARKS: dict[object, Phrase] = {
     DiceSource.PHYSICAL: Phrase("physical dice", "настоящие кости"),
     DiceSource.SEEDED: Phrase("chosen seed", "выбранное зерно"),
 }
-_SIGNED = ROLLS | {EntryKind.NOTE, EntryKind.DICE_CUT, EntryKind.VOIDED}
-"""The kinds whose writer is worth naming, where no character acts."""
 _NO_EVENT = frozenset({EntryKind.PLAY_SESSION_CLOSED, EntryKind.HIDDEN_SEED, EntryKind.SEALED})
 
 # Brackets hold dice, and are harmless unless a second bracket makes a link of them.
@@ -78,7 +76,7 @@ class Chronicle:
     def _marks(self, entry: Entry) -> Iterator[str]:
         if isinstance(entry.data, MemberDetail):
             yield _as_text(self._member_names[entry.data.id])
-        if entry.kind in _SIGNED and entry.member_id and not entry.character_id:
+        if entry.member_id and entry.names_nobody:
             yield _as_text(self._member_names[entry.member_id])
         for mark in entry.visibility, entry.dice_source:
             if mark in _MARKS:

@@ -8,7 +8,7 @@ from pydantic import Field, SkipValidation, computed_field
 from rollbook.language import Language, Phrase
 from rollbook.log.access import Viewer, Visibility, visibility_of
 from rollbook.log.details.base import Detail
-from rollbook.log.kinds import EntryKind
+from rollbook.log.kinds import ROLLS, EntryKind
 from rollbook.shapes import Ref, Shape
 from rollbook.store.columns import DiceSource
 from rollbook.store.entries import FACE_BITS, EntryRow
@@ -19,6 +19,9 @@ _SEALED = Phrase("A sealed entry.", "Скрытая запись.")
 _WITH_EFFECTS = frozenset(
     {EntryKind.ATTACK, EntryKind.ATTACK_RESOLVED, EntryKind.CHARACTER_ADJUSTED, EntryKind.VOIDED}
 )
+
+
+_SIGNED = ROLLS | {EntryKind.NOTE, EntryKind.DICE_CUT, EntryKind.VOIDED, EntryKind.REVEALED}
 
 
 class Die(Shape):
@@ -120,6 +123,15 @@ class Entry(Shape):
     def detail(self) -> AnyDetail | None:
         """All that the rules were given and returned, or a change's before and after."""
         return self.data
+
+    @property
+    def names_nobody(self) -> bool:
+        """Whether it is somebody's doing, and its summary does not say whose."""
+        return self.kind in _SIGNED and (self.kind is EntryKind.VOIDED or not self.character_id)
+
+    def signed_summary(self, writer: str | None) -> str:
+        """Returns the summary for a chat, with its writer's name in front if it names nobody else."""
+        return f"{' '.join(writer.split())}: {self.summary}" if writer and self.names_nobody else self.summary
 
     def summary_in(self, language: Language) -> str:
         return self.data.summary(language) if self.data else _SEALED(language)

@@ -18,7 +18,7 @@ def _identity(row: EntryRow, viewer: Viewer, language: Language) -> Hashable:
 
 
 @cached(LRUCache(24 * 1024**2, getsizeof=len), key=_identity)
-def _as_json(row: EntryRow, viewer: Viewer, language: Language) -> bytes:
+def entry_json(row: EntryRow, viewer: Viewer, language: Language) -> bytes:
     return entry_view(row, viewer, language).model_dump_json().encode()
 
 
@@ -32,4 +32,4 @@ class EntryViews:
         return (entry_view(row, self.viewer, self.language) for row in self.rows)
 
     def as_json(self) -> Iterator[bytes]:
-        return (_as_json(row, self.viewer, self.language) for row in self.rows)
+        return (entry_json(row, self.viewer, self.language) for row in self.rows)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from rollbook import dice
 from rollbook.rules.sheets import Problem
 from rollbook.shapes import Shape
+from rollbook.shares import by_size, paced
 
 
 class Chance(Shape):
@@ -57,12 +58,12 @@ def stored_chance(fraction: str) -> Chance:
     return chance_view(Fraction(fraction))
 
 
-def distribution_view(distribution: dice.Distribution) -> Distribution:
+async def distribution_view(distribution: dice.Distribution) -> Distribution:
+    chances = distribution.chances.items()
+    outcomes = [Outcome(total=total, **dict(chance_view(each))) async for total, each in paced(chances)]
     return Distribution(
-        outcomes=tuple(
-            Outcome(total=total, **dict(chance_view(each))) for total, each in distribution.chances.items()
-        ),
-        mean=float(distribution.mean),
+        outcomes=tuple(outcomes),
+        mean=await by_size(sum(len(each.fraction) for each in outcomes), lambda: float(distribution.mean)),
         exact=distribution.exact,
         success=None if distribution.success is None else chance_view(distribution.success),
     )

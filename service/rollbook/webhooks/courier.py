@@ -8,9 +8,11 @@ from rollbook.operations.campaign.webhooks import WebhookFormat
 from rollbook.operations.server.outbox import LEASE, Outbox
 from rollbook.runtime.addresses import Networks
 from rollbook.runtime.background import cancel, surviving
+from rollbook.shares import give_way
 from rollbook.views.entries import EntryEvent
 from rollbook.webhooks.delays import backoff
 from rollbook.webhooks.discord import DISCORD
+from rollbook.webhooks.formats import Step, Verdict
 from rollbook.webhooks.posting import Undelivered, new_transport, post
 from rollbook.webhooks.standard import STANDARD
 
@@ -54,17 +56,19 @@ class Courier:
         self.wait = backoff(self._outbox.webhook.failures + 1)
 
     async def _send(self, transport: httpx.AsyncHTTPTransport, event: EntryEvent) -> bool:
-        reply = None
+        """Makes one attempt, and returns whether the next entry may follow at once."""
+        failures = self._outbox.webhook.failures + 1
+        await give_way()
         try:
             reply = await post(transport, self._format.message(self._outbox, event), self._allowed)
         except Undelivered as failure:
-            self._outbox.failed(str(failure), for_good=False)
+            verdict, error = Verdict(Step.RETRY, backoff(failures)), str(failure)
         else:
-            if httpx.codes.is_success(reply.status):
-                self._outbox.delivered(event)
-                return True
-            hint = " Redirects are not followed." if httpx.codes.is_redirect(reply.status) else ""
-            gone = reply.status in self._format.gone
-            self._outbox.failed(f"The receiver answered {reply.status}.{hint}", for_good=gone)
-        self.wait = self._format.delay(reply, self._outbox.webhook.failures)
-        return False
+            verdict = self._format.judge(reply, failures)
+            error = f"The receiver answered {reply.status}. {verdict.reason}".strip()
+        if passed := verdict.step in (Step.DELIVERED, Step.SKIP):
+            self._outbox.passed(event, error if verdict.step is Step.SKIP else None)
+        else:
+            self._outbox.failed(error, for_good=verdict.step is Step.DISABLE)
+        self.wait = verdict.wait
+        return passed and not verdict.wait

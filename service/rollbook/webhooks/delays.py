@@ -1,10 +1,13 @@
-"""How long to wait after a failed delivery."""
+"""Whether to try a delivery again, and how long to wait first."""
 
 import random
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
+from http import HTTPStatus
 
-from rollbook.webhooks.formats import Reply
+import httpx
+
+from rollbook.webhooks.formats import Reply, Step, Verdict
 
 _LONGEST_BACKOFF = 3600
 _LONGEST_ASKED = 24 * 3600
@@ -33,5 +36,10 @@ def retry_after(reply: Reply) -> float | None:
         return seconds_in(header)
 
 
-def growing_delay(reply: Reply | None, failures: int) -> float:
-    return max(backoff(failures), (reply and retry_after(reply)) or 0)
+def usual_verdict(reply: Reply, failures: int) -> Verdict:
+    if httpx.codes.is_success(reply.status):
+        return Verdict(Step.DELIVERED)
+    if reply.status == HTTPStatus.GONE:
+        return Verdict(Step.DISABLE)
+    hint = "Redirects are not followed." if httpx.codes.is_redirect(reply.status) else ""
+    return Verdict(Step.RETRY, max(backoff(failures), retry_after(reply) or 0), hint)

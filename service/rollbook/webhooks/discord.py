@@ -3,18 +3,26 @@
 import re
 from collections.abc import Iterable
 from http import HTTPStatus
+from importlib.metadata import version
+from typing import Any
 
 import httpx
 import orjson
 
 from rollbook.operations.server.outbox import Outbox
+from rollbook.shapes import UNSTORABLE
 from rollbook.views.entries import EntryEvent
-from rollbook.webhooks.delays import growing_delay, seconds_in
-from rollbook.webhooks.formats import Format, Message, Reply
+from rollbook.webhooks.delays import seconds_in, usual_verdict
+from rollbook.webhooks.formats import Format, Message, Reply, Step, Verdict
 
 LONGEST_MESSAGE = 2000
 _GAP = " … "
 _SHORTEST_DELAY = 0.05
+_VERSION = re.compile(r"^/api(/v\d+)?/webhooks/")
+"""An address that is copied from Discord names no version, which there means the outdated sixth."""
+_USER_AGENT = f"DiscordBot (rollbook, {version('rollbook')})"
+_ABOUT_THE_CONTENT = (50006, 50035, 200000, 200001, 240000)
+"""Discord's codes for a message that is empty, malformed, or blocked by moderation or for a harmful link."""
 
 _MARKUP = re.compile(
     r"""
@@ -55,22 +63,41 @@ def content_of(summary: str) -> str:
 
 
 def _message(outbox: Outbox, event: EntryEvent) -> Message:
+    url = httpx.URL(outbox.webhook.url)
     # Without `wait`, Discord says yes even to a message that it then drops.
-    url = httpx.URL(outbox.webhook.url).copy_set_param("wait", "true")
-    body = {"content": content_of(event.entry.summary), "allowed_mentions": {"parse": []}}
-    return Message(url, {}, orjson.dumps(body))
+    url = url.copy_with(path=_VERSION.sub("/api/v10/webhooks/", url.path)).copy_set_param("wait", "true")
+    writer = outbox.members.get(event.entry.member_id or "")
+    content = content_of(event.entry.signed_summary(writer.name if writer else None))
+    body = {"content": content, "allowed_mentions": {"parse": []}}
+    return Message(url, {"user-agent": _USER_AGENT}, orjson.dumps(body))
 
 
-def _asked(reply: Reply) -> float | None:
+def _said(reply: Reply) -> dict[str, Any]:
     try:
-        return seconds_in(orjson.loads(reply.body)["retry_after"])
-    except (ValueError, LookupError, TypeError):
-        return None
+        said = orjson.loads(reply.body)
+    except ValueError:
+        return {}
+    return said if isinstance(said, dict) else {}
 
 
-def _delay(reply: Reply | None, failures: int) -> float:
-    asked = _asked(reply) if reply and reply.status == HTTPStatus.TOO_MANY_REQUESTS else None
-    return growing_delay(reply, failures) if asked is None else max(asked, _SHORTEST_DELAY)
+def _judge(reply: Reply, failures: int) -> Verdict:
+    said, verdict = _said(reply), usual_verdict(reply, failures)
+    if reply.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND):
+        verdict = Verdict(Step.DISABLE)
+    elif reply.status == HTTPStatus.BAD_REQUEST and said.get("code") in _ABOUT_THE_CONTENT:
+        verdict = Verdict(Step.SKIP)
+    elif (
+        reply.status == HTTPStatus.TOO_MANY_REQUESTS
+        and (asked := seconds_in(said.get("retry_after"))) is not None
+    ):
+        verdict = Verdict(Step.RETRY, max(asked, _SHORTEST_DELAY))
+    if reply.headers.get("x-ratelimit-remaining") == "0":
+        renewal = seconds_in(reply.headers.get("x-ratelimit-reset-after")) or 0
+        verdict = verdict._replace(wait=max(verdict.wait, renewal))
+    if isinstance(message := said.get("message"), str):
+        reason = f"Discord says: {message[:200]} (code {said.get('code')})"[:300]
+        verdict = verdict._replace(reason=UNSTORABLE.sub("", reason))
+    return verdict
 
 
-DISCORD = Format(_message, {HTTPStatus.NOT_FOUND, HTTPStatus.GONE}, _delay)
+DISCORD = Format(_message, _judge)

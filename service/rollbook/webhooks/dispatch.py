@@ -8,9 +8,11 @@ from rollbook.operations.server.outbox import Outbox, lease_outboxes
 from rollbook.runtime.background import cancel, happens_within, repeat
 from rollbook.runtime.feeds import POLL_SECONDS
 from rollbook.runtime.service import Service
+from rollbook.shares import current_share, paced
 from rollbook.webhooks.courier import Courier
 
-_MOST_AT_ONCE = 500
+_MOST_AT_ONCE = 1500
+"""Half of them are kept for webhooks whose latest attempt succeeded."""
 _PAUSE_SECONDS = 0.1
 """Between two searches, so that their cost does not grow with the number of writes."""
 _GRACE_SECONDS = 2
@@ -30,7 +32,10 @@ class Dispatcher:
     async def dispatch(self) -> None:
         """Returns when it is time to look again."""
         self._woken.clear()
-        for outbox in await lease_outboxes(self._service, _MOST_AT_ONCE - len(self._couriers)):
+        room = _MOST_AT_ONCE - len(self._couriers)
+        async for outbox in paced(
+            await lease_outboxes(self._service, room, failing_too=room > _MOST_AT_ONCE / 2)
+        ):
             task = asyncio.create_task(self._serve(outbox))
             self._couriers.add(task)
             task.add_done_callback(self._couriers.discard)
@@ -43,6 +48,7 @@ class Dispatcher:
         await cancel(self._couriers)
 
     async def _serve(self, outbox: Outbox) -> None:
+        current_share.set(("webhooks", outbox.webhook.campaign_id))
         courier = Courier(outbox, self._service.webhook_allow, self._stopping)
         await courier.run()
         asyncio.get_running_loop().call_later(courier.wait, self._woken.set)

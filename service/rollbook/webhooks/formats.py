@@ -1,6 +1,7 @@
 """What a format of webhook decides: the request that carries an entry, and the meaning of the reply."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
+from enum import Enum, auto
 from typing import NamedTuple
 
 import httpx
@@ -22,9 +23,24 @@ class Reply(NamedTuple):
     """Only its beginning."""
 
 
+class Step(Enum):
+    """What becomes of an entry after an attempt."""
+
+    DELIVERED = auto()
+    SKIP = auto()
+    RETRY = auto()
+    DISABLE = auto()
+
+
+class Verdict(NamedTuple):
+    step: Step
+    wait: float = 0
+    """The seconds before anything more is sent."""
+    reason: str = ""
+    """The receiver's own, for the GM."""
+
+
 class Format(NamedTuple):
     message: Callable[[Outbox, EntryEvent], Message]
-    gone: Collection[int]
-    """The statuses that disable the webhook."""
-    delay: Callable[[Reply | None, int], float]
-    """The seconds before the next attempt, after so many failures in a row."""
+    judge: Callable[[Reply, int], Verdict]
+    """Reads a reply, which would be that many failures in a row."""

@@ -1,7 +1,6 @@
 """Deliveries as the Standard Webhooks specification describes them."""
 
 from datetime import UTC, datetime
-from http import HTTPStatus
 
 import httpx
 import orjson
@@ -9,7 +8,7 @@ from standardwebhooks.webhooks import Webhook as Signer
 
 from rollbook.operations.server.outbox import Outbox
 from rollbook.views.entries import EntryEvent
-from rollbook.webhooks.delays import growing_delay
+from rollbook.webhooks.delays import usual_verdict
 from rollbook.webhooks.formats import Format, Message
 
 
@@ -27,4 +26,4 @@ def _message(outbox: Outbox, event: EntryEvent) -> Message:
     return Message(httpx.URL(webhook.url), headers, body)
 
 
-STANDARD = Format(_message, {HTTPStatus.GONE}, growing_delay)
+STANDARD = Format(_message, usual_verdict)

@@ -1,9 +1,6 @@
 """Playing a story exactly once, and letting people into it afterwards."""
 
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from rollbook.cli.demo.story import Narrator, Story
 from rollbook.log.state import Role
@@ -11,8 +8,7 @@ from rollbook.operations.campaign.campaigns import CreateCampaignInput, create_c
 from rollbook.runtime.runner import lock_for_write
 from rollbook.runtime.service import Caller, Service
 from rollbook.store import members, requests
-from rollbook.store.database import Database, Transaction
-from rollbook.store.statement import Row, Statement
+from rollbook.store.statement import Executor
 from rollbook.validation import parse_input
 
 _SHOWN_ROLES = {Role.GM: "GM", Role.PLAYER: "player"}
@@ -24,26 +20,12 @@ class Staged(NamedTuple):
     """Who, and a token of theirs."""
 
 
-class _OneTransaction(Database):
-    """All that is run on it commits together, so a story that is cut short leaves nothing behind."""
-
-    def __init__(self, transaction: Transaction) -> None:
-        self._transaction = transaction
-
-    async def run(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
-        return await self._transaction.run(statement, **values)
-
-    @asynccontextmanager
-    async def transaction(self) -> AsyncIterator[Transaction]:
-        yield self._transaction
-
-
 async def stage(service: Service, story: Story) -> Staged:
     """The claim on the idempotency key makes a second server wait, and then find the story played."""
     key = f"rollbook-demo-{story.campaign['system']}"
     async with service.database.transaction() as db:
-        operator = Caller(replace(service, database=_OneTransaction(db)), service.operator_token)
-        earlier = await requests.claim_operator_key(db, key)
+        operator = Service.operator_within(db)
+        earlier = await requests.claim_operator_key(db, [key])
         campaign_id = earlier.campaign_id if earlier else await _play(operator, story, key)
         return await _let_in(db, operator, campaign_id)
 
@@ -55,7 +37,7 @@ async def _play(operator: Caller, story: Story, key: str) -> str:
     return created.campaign.id
 
 
-async def _let_in(db: Transaction, operator: Caller, campaign_id: str) -> Staged:
+async def _let_in(db: Executor, operator: Caller, campaign_id: str) -> Staged:
     """No token is kept, so each start issues one more. Earlier links go on working."""
     writer, _ = await lock_for_write(db, operator, campaign_id)
     present = [each for each in await members.all_members(db, campaign_id) if not each.revoked]

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Awaitable, Callable
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from rollbook.audit.receipts import KEY_BYTES
 from rollbook.errors import InvalidInput, at
@@ -27,18 +28,18 @@ from rollbook.referee.options import (
     changed_settings,
     checked_formulas,
     checked_options,
-    may_break_sheets,
     require_sheet_holds,
+    sheet_breaker,
 )
 from rollbook.referee.permissions import WRITERS
 from rollbook.runtime.idempotency import KeyedRequest, repeat, save
-from rollbook.runtime.pacing import paced
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.runner import Answered, after_commit, lock_for_write, writes
 from rollbook.runtime.service import Caller
 from rollbook.runtime.tokens import new_id
 from rollbook.runtime.writer import Writer
 from rollbook.shapes import Bool, Id, Input, Name, Reason, Shape
+from rollbook.shares import off_the_loop, paced
 from rollbook.store import campaigns, requests
 from rollbook.store.characters import all_characters
 from rollbook.store.statement import Executor
@@ -87,7 +88,7 @@ async def commit_new_campaign(
 
     async def commit() -> Writer:
         async with caller.service.database.transaction() as db:
-            if keyed and (earlier := await requests.claim_operator_key(db, keyed.key)):
+            if keyed and (earlier := await requests.claim_operator_key(db, keyed.spellings)):
                 writer, _ = await lock_for_write(db, caller, earlier.campaign_id)
                 await repeat(writer, keyed, earlier)
             else:
@@ -134,14 +135,14 @@ async def create_campaign(
     await caller.require_operator()
     with at("system"):
         system = find_system(request.system)
-    options = checked_options(system, request.options)
+    options = await off_the_loop(partial(checked_options, system, request.options))
     settings = CampaignSettings(
         name=request.name,
         system=system.id,
         language=request.language,
         physical_dice=request.physical_dice,
         options=options,
-        formulas=checked_formulas(system, request.formulas, options),
+        formulas=await off_the_loop(partial(checked_formulas, system, request.formulas, options)),
     )
 
     async def begin(db: Executor) -> Writer:
@@ -163,10 +164,11 @@ async def create_campaign(
 async def update_campaign(writer: Writer, request: UpdateCampaignInput) -> None:
     """Changes a campaign's name, language, options or house formulas."""
     reader, before = writer.reader, writer.state.settings
-    await writer.play(change_settings, changed_settings(before, request))
-    if may_break_sheets(before, reader.settings):
+    await writer.play(change_settings, await off_the_loop(partial(changed_settings, before, request)))
+    if may_break := sheet_breaker(before, reader.settings):
         async for character in paced(await all_characters(reader.db, reader.campaign_id, reader.game)):
-            require_sheet_holds(character, reader.settings)
+            if may_break(character.dossier.sheet):
+                await off_the_loop(partial(require_sheet_holds, character, reader.settings))
 
 
 class DeleteCampaignInput(Input):

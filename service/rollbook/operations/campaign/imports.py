@@ -19,11 +19,11 @@ from rollbook.operations.campaign.members import admit
 from rollbook.operations.campaign.play_sessions import NextPlaySessionInput, open_play_session
 from rollbook.referee.members import AddMemberInput
 from rollbook.runtime.idempotency import KeyedRequest
-from rollbook.runtime.pacing import paced
 from rollbook.runtime.runner import Answered
 from rollbook.runtime.service import Caller
 from rollbook.runtime.writer import Writer
 from rollbook.shapes import Id, Input, Name, Shape
+from rollbook.shares import paced
 from rollbook.store.members import MemberRow, save_members
 from rollbook.store.statement import Executor
 from rollbook.validation import parse_input

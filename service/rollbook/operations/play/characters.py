@@ -35,12 +35,14 @@ async def _require_room(writer: Writer, request: Input) -> None:
 
 
 create_character = ruled(
-    creation.create_character, EntryKind.CHARACTER_CREATED, character_recorded, _require_room
+    creation.create_character, EntryKind.CHARACTER_CREATED, character_recorded, _require_room, long=True
 )
 copy_character = ruled(
-    creation.copy_character, EntryKind.CHARACTER_CREATED, character_recorded, _require_room
+    creation.copy_character, EntryKind.CHARACTER_CREATED, character_recorded, _require_room, long=True
 )
-update_character = ruled(character_changes.update_character, EntryKind.CHARACTER_UPDATED, character_recorded)
+update_character = ruled(
+    character_changes.update_character, EntryKind.CHARACTER_UPDATED, character_recorded, long=True
+)
 adjust_character = ruled(vitals.adjust_character, EntryKind.CHARACTER_ADJUSTED, character_recorded)
 
 

@@ -20,7 +20,7 @@ take_action = ruled(attacks.take_action, EntryKind.ACTION, recorded)
 start_encounter = ruled(encounters.start_encounter, EntryKind.ENCOUNTER_STARTED, encounter_recorded)
 update_encounter = ruled(encounters.update_encounter, EntryKind.ENCOUNTER_UPDATED, encounter_recorded)
 next_turn = ruled(encounters.next_turn, EntryKind.TURN_STARTED, encounter_recorded)
-resolve_round = ruled(rounds.resolve_round, EntryKind.ORDER_SKIPPED, encounter_recorded)
+resolve_round = ruled(rounds.resolve_round, EntryKind.ORDER_SKIPPED, encounter_recorded, long=True)
 end_encounter = ruled(encounters.end_encounter, EntryKind.ENCOUNTER_ENDED, encounter_recorded)
 
 

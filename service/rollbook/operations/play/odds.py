@@ -5,7 +5,7 @@ from rollbook.dice.faults import NO_REPEATS_HERE, refusal
 from rollbook.dice.parser import repeats_in
 from rollbook.errors import InvalidInput, at
 from rollbook.language import Language, Phrase
-from rollbook.referee.notation import notation_warnings
+from rollbook.referee.notation import expressions_in, notation_warnings
 from rollbook.referee.orders import OrderInput, Plan, read_order
 from rollbook.referee.rolls import no_stat
 from rollbook.referee.sides import SideInput, prepare_opposed, read_side
@@ -34,9 +34,11 @@ async def roll_odds(caller: Caller, request: RollOddsQuery) -> Distribution:
         if repeats_in(request.expression)[1] != request.expression:
             raise refusal(0, NO_REPEATS_HERE)
         roll = prepare_roll(request.expression, no_stat, with_target=True)
-        odds = distribution_view(await caller.service.odds_pool.work_out(distribution, roll))
+        odds = await distribution_view(await caller.service.odds_pool.work_out(distribution, roll))
     language = caller.language or caller.accepts or Language.EN
-    return odds.but(warnings=tuple(each.worded(language) for each in notation_warnings(request)))
+    return odds.but(
+        warnings=tuple(each.worded(language) for each in notation_warnings(expressions_in(request)))
+    )
 
 
 async def check_odds(reader: Reader, request: SideInput) -> Chance:
@@ -76,4 +78,4 @@ async def attack_odds(reader: Reader, request: OrderInput) -> AttackOdds:
     plan = await reader.ask(prepare)
     with at("attack"):
         chances = await reader.service.odds_pool.work_out(reader.game.combat.odds, plan.strike, plan.guards)
-    return AttackOdds(hit=chance_view(chances.hit), damage=distribution_view(chances.damage))
+    return AttackOdds(hit=chance_view(chances.hit), damage=await distribution_view(chances.damage))

@@ -6,9 +6,9 @@ from enum import StrEnum
 
 from rollbook.audit.export_lines import entry_line, header_line, receipt_line
 from rollbook.audit.seals import Written
-from rollbook.runtime.pacing import paced
 from rollbook.runtime.reader import Reader
 from rollbook.shapes import Input
+from rollbook.shares import paced
 from rollbook.store.entries import EntryRow
 from rollbook.store.members import MemberRow, all_members
 from rollbook.store.snapshots import pages_as_of

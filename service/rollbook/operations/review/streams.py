@@ -8,9 +8,10 @@ from typing import NamedTuple
 from rollbook.errors import Conflict, InvalidInput, Unavailable
 from rollbook.language import Phrase
 from rollbook.runtime.background import happens_within
-from rollbook.runtime.feeds import POLL_SECONDS, News
+from rollbook.runtime.feeds import KEPT_BYTES, POLL_SECONDS, News
 from rollbook.runtime.reader import Reader, open_campaign
 from rollbook.runtime.service import Caller
+from rollbook.shares import give_way
 from rollbook.store import entries
 from rollbook.views.entries import EntryEvent, entry_view
 
@@ -23,9 +24,9 @@ _NO_START = Phrase(
     "There is no entry {after} to go on from. The newest is {newest}; -1 gives them all.",
     "Нет записи {after}, с которой можно продолжить. Последняя — {newest}; −1 даёт все.",
 )
-_SHORTER = Phrase(
-    "The log has become shorter: a backup was restored. Read it anew.",
-    "Журнал стал короче: восстановлена резервная копия. Прочитайте его заново.",
+_RESTORED = Phrase(
+    "A backup was restored, and the log is another. Read it anew.",
+    "Восстановлена резервная копия, и журнал теперь другой. Прочитайте его заново.",
 )
 
 
@@ -49,8 +50,8 @@ async def follow(caller: Caller, campaign_id: str, after: int | None) -> AsyncGe
 
 async def read_news(reader: Reader, start: int) -> News:
     """A page of the log, from `start`."""
-    rows = await entries.entries_between(
-        reader.db, reader.campaign_id, start, min(start + _PAGE, reader.size)
+    rows = await entries.entries_within(
+        reader.db, reader.campaign_id, start, min(start + _PAGE, reader.size), KEPT_BYTES
     )
     return News(reader.head, reader.settings, rows)
 
@@ -82,7 +83,7 @@ async def _pushes(caller: Caller, reader: Reader, start: int) -> AsyncGenerator[
             news = feed.news
             if feed.broken:
                 await open_campaign(caller, campaign_id)
-                raise Conflict(_SHORTER, "after")
+                raise Conflict(_RESTORED, "after")
             if news is None or news.size <= start:
                 if not await happens_within(feed.changed, QUIET_SECONDS):
                     yield Push(reader, None)
@@ -91,7 +92,7 @@ async def _pushes(caller: Caller, reader: Reader, start: int) -> AsyncGenerator[
                 reader = Reader(caller.service, news.head, news.settings, reader.viewer, caller)
             else:
                 try:
-                    async with feeds.catching_up:
+                    async with feeds.catching_up.place():
                         # Cancelling a statement, as a hang-up would, can cost the pool its connection.
                         reader, news = await asyncio.shield(_read_alone(caller, campaign_id, start))
                 except Unavailable:
@@ -100,6 +101,7 @@ async def _pushes(caller: Caller, reader: Reader, start: int) -> AsyncGenerator[
                     continue
             trusted_until = time.monotonic() + _TRUSTED_SECONDS
             for event in events_of(news, start, reader):
+                await give_way()
                 yield Push(reader, event)
                 start += 1
                 if time.monotonic() > trusted_until:

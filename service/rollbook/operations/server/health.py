@@ -18,6 +18,11 @@ class ConnectionCounts(NamedTuple):
     """Requests, for a connection."""
 
 
+def disk_is_full(service: Service) -> bool:
+    """Returns whether the latest write failed for want of room on the database's disk."""
+    return service.database.disk_is_full
+
+
 async def is_healthy(service: Service) -> bool:
     """Whether the database answers, in good time, the query that every request begins with."""
 

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from datetime import timedelta
 
 from rollbook.log.state import Role
+from rollbook.operations.campaign.webhooks import WebhookFormat
 from rollbook.operations.review.streams import events_of, read_news
 from rollbook.runtime.reader import open_without_token
 from rollbook.runtime.service import Service
@@ -11,6 +12,7 @@ from rollbook.runtime.tokens import new_id
 from rollbook.store import webhooks
 from rollbook.store.webhooks import WebhookRow
 from rollbook.views.entries import EntryEvent
+from rollbook.views.members import Member, member_views
 
 LEASE = timedelta(seconds=9)
 """How long a webhook waits for a server that was killed while it held the lease."""
@@ -21,10 +23,12 @@ class Outbox:
 
     def __init__(self, service: Service, webhook: WebhookRow) -> None:
         self.webhook = webhook
+        self.members: dict[str, Member] = {}
+        """Those who wrote the entries that are being sent."""
         self._service = service
 
     async def owed(self) -> AsyncIterator[EntryEvent]:
-        """In order. Go on only past an event that was `delivered`. Ends early if the lease is lost."""
+        """In order. Go on only past an event that was `passed`. Ends early if the lease is lost."""
         while page := await self._next_page():
             for event in page:
                 if self.webhook.kinds is not None and event.entry.kind not in self.webhook.kinds:
@@ -34,8 +38,11 @@ class Outbox:
                 else:
                     return
 
-    def delivered(self, event: EntryEvent) -> None:
-        self.webhook = self.webhook._replace(delivered_through=event.entry.index, failures=0, last_error=None)
+    def passed(self, event: EntryEvent, error: str | None) -> None:
+        """Moves on past an entry that was delivered or, with an error, refused for good."""
+        self.webhook = self.webhook._replace(
+            delivered_through=event.entry.index, failures=0, last_error=error
+        )
 
     def failed(self, reason: str, *, for_good: bool) -> None:
         self.webhook = self.webhook._replace(
@@ -54,11 +61,15 @@ class Outbox:
         start = self.webhook.delivered_through + 1
         if start >= reader.size:
             return []
-        return events_of(await read_news(reader, start), start, reader)
+        events = events_of(await read_news(reader, start), start, reader)
+        if self.webhook.format == WebhookFormat.DISCORD:
+            self.members = await member_views(reader, (each.entry.member_id for each in events))
+        return events
 
 
-async def lease_outboxes(service: Service, limit: int) -> list[Outbox]:
+async def lease_outboxes(service: Service, limit: int, *, failing_too: bool) -> list[Outbox]:
     """Of the webhooks that are owed something now."""
     return [
-        Outbox(service, row) for row in await webhooks.lease_due(service.database, new_id(), LEASE, limit)
+        Outbox(service, row)
+        for row in await webhooks.lease_due(service.database, new_id(), LEASE, limit, failing_too)
     ]

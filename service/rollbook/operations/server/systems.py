@@ -1,5 +1,7 @@
 """The game systems, and the character calculator. Neither needs a token."""
 
+from functools import partial
+
 from rollbook.errors import RuleViolation, at
 from rollbook.language import Language
 from rollbook.referee.creation import placed
@@ -8,6 +10,7 @@ from rollbook.referee.options import Formulas, checked_formulas, checked_options
 from rollbook.rules.sheets import Formula, House, Problem, Stat, StatDefinition
 from rollbook.runtime.service import Caller
 from rollbook.shapes import Input, Shape
+from rollbook.shares import off_the_loop
 from rollbook.systems import SYSTEMS
 
 
@@ -70,7 +73,13 @@ class CharacterPreview(Shape):
 
 async def preview_character(caller: Caller, request: PreviewCharacterInput) -> CharacterPreview:
     """The character calculator: derives a sheet and checks it against the creation limits. Needs no token."""
-    system, language = SYSTEMS[request.sheet.system_id], caller.language or caller.accepts or request.language
+    return await off_the_loop(
+        partial(_preview, request, caller.language or caller.accepts or request.language)
+    )
+
+
+def _preview(request: PreviewCharacterInput, language: Language) -> CharacterPreview:
+    system = SYSTEMS[request.sheet.system_id]
     options = checked_options(system, request.options)
     formulas = checked_formulas(system, request.formulas, options)
     house = House(options, {formula.name: formula.expression for formula in formulas})

@@ -1,0 +1,186 @@
+"""How long another campaign's roll waits beside each kind of heavy request, in the server's processor time."""
+
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+
+import graphql
+
+from tests.bench.rig import peak_megabytes, post, report, settle
+from tests.bench.scale import Stopwatch, long_campaign
+from tests.harness.apis import Rest
+from tests.harness.table import ALRIK, Table
+
+_numbers = count()
+
+
+def processor_milliseconds(process):
+    """Of all its threads. A wait for the processor itself, which the load shares, is not the server's doing."""
+    threads = Path(f"/proc/{process.pid}/task").iterdir()
+    return sum(int((each / "schedstat").read_text().split()[0]) for each in threads) / 1e6
+
+
+def aliases(field, times=30):
+    return " ".join(f"a{each}: {field(each)}" for each in range(times))
+
+
+def in_campaign(table, fields):
+    return table.gm.graphql(f'{{ campaign(id: "{table.id}") {{ {fields} }} }}')
+
+
+def several(times, call):
+    with ThreadPoolExecutor(times) as pool:
+        list(pool.map(lambda _: call(), range(times)))
+
+
+def long_weapons():
+    damage = "+".join(["@strength"] + ["d6"] * 140)
+    return [
+        {"name": f"w{n}", "weaponClass": "LIGHT", "damage": f"{damage}+{next(_numbers)}"} for n in range(50)
+    ]
+
+
+def with_huge_rolls(server, rolls):
+    table = Table(server)
+    for _ in range(rolls // 20):
+        post(table.gm, "/rolls", {"expression": "20#1000d6"})
+    return table
+
+
+def dice_pages(rig, server):
+    table = with_huge_rolls(server, 200)
+
+    def page(times):
+        return in_campaign(
+            table, f"log(last: 200) {{ nodes {{ {aliases(lambda _: 'dice { sides face }', times)} }} }}"
+        )
+
+    return lambda: (page(1), page(5), table.gm.get("/entries", last=200))
+
+
+def previews(rig, server):
+    query = "query ($in: PreviewCharacterInput!) { %s }" % aliases(
+        lambda _: "previewCharacter(input: $in) { stats { key } }"
+    )
+
+    def ask():
+        return Rest(server).graphql(query, **{"in": {"sheet": {"dsa5Lite": {"weapons": long_weapons()}}}})
+
+    return lambda: several(4, ask)
+
+
+def introspection(rig, server):
+    return lambda: several(
+        4, lambda: [Rest(server).graphql(graphql.get_introspection_query()) for _ in range(3)]
+    )
+
+
+def odds(rig, server):
+    def ask(expression, times):
+        return Rest(server).graphql(
+            "{ %s }"
+            % aliases(
+                lambda n: f'rollOdds(expression: "{expression(n)}") {{ outcomes {{ fraction }} }}', times
+            )
+        )
+
+    return lambda: (
+        ask(lambda _: "10d100!", 30),
+        several(2, lambda: ask(lambda _: f"50d20kh25+{next(_numbers)}", 16)),
+    )
+
+
+def statistics(rig, server):
+    table = long_campaign(server, 10_000 if rig.quick else 100_000)
+    settle(server.database_url)
+    return lambda: in_campaign(table, aliases(lambda _: "statistics { checks }"))
+
+
+def unread_streams(rig, server):
+    table = with_huge_rolls(server, 100)
+    request = f"GET /v1/campaigns/{table.id}/events?after=-1 HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {table.gm.token}\r\n\r\n"
+
+    def listen():
+        with ExitStack() as stack:
+            for _ in range(40):
+                stack.enter_context(socket.create_connection(("127.0.0.1", server.port))).sendall(
+                    request.encode()
+                )
+            time.sleep(10)
+
+    return listen
+
+
+def hanging_webhooks(rig, server):
+    silent = socket.create_server(("127.0.0.1", 0), backlog=1000)
+    tables = [Table(server) for _ in range(10)]
+    for table in tables * 50:
+        post(table.gm, "/webhooks", {"url": f"http://127.0.0.1:{silent.getsockname()[1]}/"})
+
+    def deliver():
+        with silent:
+            for table in tables:
+                post(table.gm, "/rolls", {"expression": "d6"})
+            time.sleep(6)
+
+    return deliver
+
+
+def dropping_a_skill(rig, server):
+    skills = [{"name": "sailing", "attributes": ["courage"] * 3}]
+    table = Table(server, options={"dsa5Lite": {"skills": skills}})
+
+    def drop():
+        for number in range(15 if rig.quick else 60):
+            post(
+                table.gm,
+                "/characters",
+                {"name": f"n{number}", "sheet": {"dsa5Lite": {"weapons": long_weapons()}}},
+            )
+        table.gm.updateCampaign(options={"dsa5Lite": {"skills": []}})
+
+    return drop
+
+
+def a_great_battle(rig, server):
+    table = Table(server)
+    ids = [table.character(f"n{number}", ALRIK) for number in range(100)]
+    fight = table.gm.startEncounter(combatants=[{"characterId": each} for each in ids]).encounter.id
+    orders = [{"attackerId": one, "targetIds": [other]} for one, other in zip(ids, ids[::-1], strict=True)]
+    return lambda: post(table.gm, f"/encounters/{fight}/rounds", {"orders": orders})
+
+
+CASES = {
+    "pages of 200 rolls of `1000d6`, in both APIs": dice_pages,
+    "four clients, each with 30 previews of 50 long weapons": previews,
+    "four clients' introspection": introspection,
+    "30 aliases of long odds, and twice 16 heavy ones": odds,
+    "30 aliases of a long log's statistics": statistics,
+    "40 unread streams of huge rolls": unread_streams,
+    "500 webhooks that hang": hanging_webhooks,
+    "making characters with 50 long weapons, and dropping a skill": dropping_a_skill,
+    "a round of 100 combatants": a_great_battle,
+}
+
+
+def measure(rig):
+    for name, prepare in CASES.items():
+        with rig.server(rig.database(prepare.__name__)) as server, ThreadPoolExecutor(1) as pool:
+            bystander, heavy, longest = Table(server), prepare(rig, server), 0
+            watch, running = Stopwatch(server), pool.submit(heavy)
+            while not running.done():
+                before = processor_milliseconds(server.process)
+                watch.milliseconds(bystander, "/rolls", {"expression": "2d6"})
+                longest = max(longest, processor_milliseconds(server.process) - before)
+                time.sleep(0.01)
+            running.result()
+            peak = peak_megabytes(server.process)
+        report(
+            f"a roll beside {name}",
+            f"{longest:.0f} ms, {peak:.0f} MB",
+            "100 ms, 300 MB",
+            longest < 100 and peak < 300,
+        )
