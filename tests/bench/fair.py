@@ -1,4 +1,4 @@
-"""How long another campaign's roll waits beside each kind of heavy request, in the server's processor time."""
+"""How long another campaign's roll waits beside each heavy request, in the server's processor time."""
 
 import socket
 import time
@@ -18,7 +18,7 @@ _numbers = count()
 
 
 def processor_milliseconds(process):
-    """Of all its threads. A wait for the processor itself, which the load shares, is not the server's doing."""
+    """Of all its threads. A wait for the processor, which the load shares, is not the server's doing."""
     threads = Path(f"/proc/{process.pid}/task").iterdir()
     return sum(int((each / "schedstat").read_text().split()[0]) for each in threads) / 1e6
 
@@ -62,9 +62,8 @@ def dice_pages(rig, server):
 
 
 def previews(rig, server):
-    query = "query ($in: PreviewCharacterInput!) { %s }" % aliases(
-        lambda _: "previewCharacter(input: $in) { stats { key } }"
-    )
+    asked = aliases(lambda _: "previewCharacter(input: $in) { stats { key } }")
+    query = f"query ($in: PreviewCharacterInput!) {{ {asked} }}"
 
     def ask():
         return Rest(server).graphql(query, **{"in": {"sheet": {"dsa5Lite": {"weapons": long_weapons()}}}})
@@ -80,12 +79,10 @@ def introspection(rig, server):
 
 def odds(rig, server):
     def ask(expression, times):
-        return Rest(server).graphql(
-            "{ %s }"
-            % aliases(
-                lambda n: f'rollOdds(expression: "{expression(n)}") {{ outcomes {{ fraction }} }}', times
-            )
+        asked = aliases(
+            lambda n: f'rollOdds(expression: "{expression(n)}") {{ outcomes {{ fraction }} }}', times
         )
+        return Rest(server).graphql(f"{{ {asked} }}")
 
     return lambda: (
         ask(lambda _: "10d100!", 30),
@@ -101,7 +98,10 @@ def statistics(rig, server):
 
 def unread_streams(rig, server):
     table = with_huge_rolls(server, 100)
-    request = f"GET /v1/campaigns/{table.id}/events?after=-1 HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {table.gm.token}\r\n\r\n"
+    request = (
+        f"GET /v1/campaigns/{table.id}/events?after=-1 HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer "
+        f"{table.gm.token}\r\n\r\n"
+    )
 
     def listen():
         with ExitStack() as stack:

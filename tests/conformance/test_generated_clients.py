@@ -14,7 +14,17 @@ def test_a_python_client_plays_and_reads_each_detail_as_its_own_type(server, tmp
     (tmp_path / "config.yaml").write_text("post_hooks: []")
     (tmp_path / "api.json").write_bytes(server.http.get("/openapi.json").content)
     options = "--path=api.json", "--config=config.yaml", "--meta=none", "--output-path=generated"
-    run(sys.executable, "-m", "openapi_python_client", "generate", *options, folder=tmp_path)
+    # It needs an older typer than Rollbook has, and so an environment of its own.
+    generator = (
+        "uv",
+        "tool",
+        "run",
+        "--native-tls",
+        "--python",
+        sys.executable,
+        "openapi-python-client@0.29.1",
+    )
+    run(sys.executable, "-m", *generator, "generate", *options, folder=tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.setitem(os.environ, "NO_PROXY", "*")
     models = import_module("generated.models")

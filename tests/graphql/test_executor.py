@@ -46,7 +46,8 @@ def test_random_queries_get_the_same_answers_and_errors(server, member):
         async with Service(Database(server.database_url), "operator") as service:
             for seed in range(30):
                 entries = selection(Random(seed), schema.type_map["Entry"], 3)
-                query = f'{{ campaign(id: "{client.campaign_id}") {{ log {{ nodes {entries} }} entry(index: -1) {entries} }} }}'
+                asked = f"log {{ nodes {entries} }} entry(index: -1) {entries}"
+                query = f'{{ campaign(id: "{client.campaign_id}") {{ {asked} }} }}'
                 plain, ours = [
                     await graphql.execute(
                         schema,
@@ -64,9 +65,7 @@ def test_random_queries_get_the_same_answers_and_errors(server, member):
 
 def test_an_answer_past_the_limit_is_refused_and_a_part_of_it_is_served(server):
     gm = Table(server).gm
-    gm.graphql(
-        'mutation { roll(campaignId: "%s", input: {expression: "20#1000d6"}) { receipt } }' % gm.campaign_id
-    )
+    gm.roll(expression="20#1000d6")
 
     def ask(aliases):
         dice = " ".join(f"a{each}: dice {{ face }}" for each in range(aliases))
