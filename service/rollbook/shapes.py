@@ -4,6 +4,7 @@ Both APIs are derived from shapes: a class's docstring and each field's docstrin
 description. A shape `X` is the GraphQL type `X`, and the input type `XInput`.
 """
 
+import operator
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -110,7 +111,7 @@ BLANK = Phrase("must not be blank", "не может быть пустым")
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     if UNSTORABLE.search(text):
         raise ValueError(
             Phrase("must hold no NUL character or lone surrogate", "в тексте недопустимый символ")
@@ -136,6 +137,11 @@ class Format2:
     """Marks a stored field that 1.0.0 lacks. A log in which one is off its default is `rollbook-log/2`."""
 
 
+T = TypeVar("T")
+Later = Annotated[T, Format2, Field(exclude_if=operator.not_)]
+"""A stored field that 1.0.0 lacks, and that JSON leaves out while it is empty."""
+
+
 @dataclass(frozen=True)
 class InGraphQL:
     """Another name for an answer's field, since the fields of one name in a union must share a type."""
@@ -146,16 +152,16 @@ class InGraphQL:
 Int = Annotated[int, Field(strict=True, ge=-INT_MAX - 1, le=INT_MAX)]
 Count = Annotated[int, Field(strict=True, ge=0, le=INT_MAX)]
 Bool = StrictBool
-Id = Annotated[str, Field(max_length=200), AfterValidator(_storable), IsId]
+Id = Annotated[str, Field(max_length=200), AfterValidator(storable), IsId]
 Name = Annotated[
-    str, Field(min_length=1, max_length=200), AfterValidator(_storable), AfterValidator(_not_blank)
+    str, Field(min_length=1, max_length=200), AfterValidator(storable), AfterValidator(_not_blank)
 ]
-Label = Annotated[str, Field(max_length=500), AfterValidator(_storable)]
+Label = Annotated[str, Field(max_length=500), AfterValidator(storable)]
 Reason = Annotated[Label, AfterValidator(_not_blank)]
 Prose = Annotated[
-    str, Field(min_length=1, max_length=10_000), AfterValidator(_storable), AfterValidator(_not_blank)
+    str, Field(min_length=1, max_length=10_000), AfterValidator(storable), AfterValidator(_not_blank)
 ]
-Notation = Annotated[str, AfterValidator(_storable), IsNotation]
+Notation = Annotated[str, AfterValidator(storable), IsNotation]
 """A dice expression. Its length is the parser's to refuse, with the position."""
 
 Ref = Annotated[str, IsId]

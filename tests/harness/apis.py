@@ -114,6 +114,7 @@ FIELDS = {
     "listEncounters": "campaign.encounters",
     "getEncounter": "campaign.encounter",
     "listPendingAttacks": "campaign.pendingAttacks",
+    "listPendingRequests": "campaign.pendingRequests",
     "listPlaySessions": "campaign.playSessions",
     "listEntries": "campaign.log",
     "getEntry": "campaign.entry",
@@ -135,6 +136,7 @@ _LEFT_OUT = {
         "log",
         "statistics",
         "pendingAttacks",
+        "pendingRequests",
         "webhooks",
     },
 }

@@ -5,7 +5,6 @@ from itertools import pairwise
 import httpx
 import pytest
 
-from rollbook.webhooks.delays import growing_delay
 from rollbook.webhooks.formats import Reply
 
 

@@ -26,7 +26,7 @@ def migrate(data_dir: DataDir = None) -> None:
     from rollbook.store import migrating
 
     with database_url(load_settings(), data_dir) as url:
-        migrating.migrate(url)
+        migrating.migrate(url, say)
     say("The database is up to date.")
 
 
@@ -53,7 +53,7 @@ def serve(
     with ExitStack() as stack:
         listener = stack.enter_context(listen(host, port))
         url = stack.enter_context(database_url(settings, data_dir, share=False, tell=_say_or_log))
-        migrating.migrate(url)
+        migrating.migrate(url, say)
         finish_old_restore(url)
         given = settings.operator_token
         token = given.get_secret_value() if given else operator_token(data_folder(settings, data_dir))

@@ -33,7 +33,7 @@ def own_service(url: str, settings: Settings) -> "Service":
     """Whoever holds the database is its operator, so the token is made up, and imports have no limit."""
     from rollbook.store.migrating import migrate
 
-    migrate(url)
+    migrate(url, say)
     service = service_on(url, settings, secrets.token_urlsafe())
     service.import_limit = None
     return service

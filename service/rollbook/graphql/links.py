@@ -31,6 +31,7 @@ def _campaign() -> Fields:
         "encounters": campaign_field(combat.list_encounters),
         "encounter": campaign_field(combat.get_encounter, id="encounterId", nullable=True),
         "pendingAttacks": campaign_field(combat.list_pending_attacks),
+        "pendingRequests": campaign_field(combat.list_pending_requests),
         "playSession": campaign_field(play_sessions.get_play_session),
         "playSessions": campaign_field(play_sessions.list_play_sessions),
         "log": campaign_field(history.list_entries),

@@ -6,13 +6,13 @@ It only goes forward and never refuses. What the state does not hold, it passes 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from rollbook.log.changes import suffer
 from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
 from rollbook.log.details.base import Facts
 from rollbook.log.details.campaign import CampaignUpdatedDetail, MemberDetail
 from rollbook.log.details.characters import CharacterCreatedDetail, CharacterUpdatedDetail
 from rollbook.log.details.combat import ActionDetail, AttackDetail, AttackResolvedDetail, Deed
-from rollbook.log.details.encounters import EncounterDetail
-from rollbook.log.effects import suffer
+from rollbook.log.details.encounters import EncounterDetail, TurnStartedDetail
 from rollbook.log.entry import LogEntry
 from rollbook.log.state import CharacterState, Exposure, Membership, Profile, State, WeaponChange
 from rollbook.rules.encounters import EncounterState, spend
@@ -39,6 +39,8 @@ def apply(state: State, entry: LogEntry, facts: Facts) -> Changes:
             step.introduce(named.id, profile)
         case CharacterUpdatedDetail(character=named, after=profile):
             step.describe(named.id, profile)
+        case TurnStartedDetail(reached=(_, *_)) as turn:
+            step.arrange(turn.in_full(state.encounters[turn.after.id].order).after)
         case EncounterDetail(after=encounter):
             step.arrange(encounter)
         case Deed() as deed:
@@ -49,7 +51,7 @@ def apply(state: State, entry: LogEntry, facts: Facts) -> Changes:
             step.unveil(LogEntry.from_json(body).data.facts().named)
     for effect in facts.effects:
         if character := state.characters.get(effect.character.id):
-            step.change(suffer(character, effect))
+            step.change(suffer(character, effect, state.settings))
     if entry.audience is None:
         step.unveil(facts.named)
     if facts.awaiting:
@@ -150,5 +152,9 @@ class _Step:
         if void.actor and void.restored_character:
             self.restore(void.actor.id, void.restored_character, void.index)
         character = self.state.characters.get(void.actor.id) if void.actor else None
+        if character and void.erases:
+            self.change(
+                character.but(void=True, archived=True, dossier=character.dossier.but(external_id=None))
+            )
         if character and character.weapon_change and character.weapon_change.index == void.index:
             self.wield(character, character.weapon_change.put_away, None)

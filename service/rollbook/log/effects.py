@@ -1,69 +1,138 @@
-"""Changes of life and conditions."""
+"""A change that was really made to a character, as an entry holds and words it."""
+
+from collections.abc import Callable, Iterable, Iterator
 
 from rollbook.language import Language, Phrase, number
-from rollbook.log.state import DOWNING_CONDITIONS, CharacterState
-from rollbook.rules.names import fold_name
+from rollbook.rules.names import Worded
 from rollbook.rules.sheets import Named
-from rollbook.rules.vitals import Change
-from rollbook.shapes import INT_MAX, Shape
+from rollbook.rules.vitals import DOWNING, ConditionTerms, EffectPart, ResourceChange, ResourceTerms
+from rollbook.shapes import Later, Shape
 
 _LIFE = Phrase("life {change}", "жизнь {change}")
 _ADDED = Phrase("now {conditions}", "новое состояние: {conditions}")
 _REMOVED = Phrase("no longer {conditions}", "снято состояние: {conditions}")
+_ROUNDS = Phrase("rounds left: {rounds}", "осталось раундов: {rounds}")
+_MODIFIER = Phrase("{modifier} to rolls", "{modifier} к броскам")
+_EACH_TURN = Phrase("life {expression} each turn", "жизнь {expression} каждый ход")
+_PLAIN = Phrase("with no end", "без срока")
+_MOST = Phrase("{name}: at most {most}", "{name}: не больше {most}")
+_UNLIMITED = Phrase("{name}: no limit", "{name}: без предела")
+_NEW = Phrase("now counts {name}", "новый ресурс: {name}")
+_GONE = Phrase("no longer counts {name}", "убран ресурс: {name}")
 _UNCHANGED = Phrase("no change", "без изменений")
-_CONDITIONS = {"unconscious": Phrase("unconscious", "без сознания"), "dead": Phrase("dead", "смерть")}
+_DOWNING_NAMES = {each.key: Worded.of(each.name) for each in DOWNING}
+
+
+def signed(value: int) -> str:
+    return f"+{value}" if value > 0 else number(value)
+
+
+class Translation(Worded):
+    """What a game calls one of its conditions or resources."""
+
+    key: str
+    """The key that it is kept under."""
 
 
 class LoggedEffect(Shape):
     """A change really made to a character."""
 
     character: Named
-    """To whom."""
+    """The character that was changed."""
     life_change: int = 0
-    """Negative for damage."""
+    """The life that it gained, which is negative for damage."""
     added_conditions: tuple[str, ...] = ()
     """Conditions that it did not have before."""
     removed_conditions: tuple[str, ...] = ()
     """Conditions that it had before."""
+    resource_changes: Later[tuple[ResourceChange, ...]] = ()
+    """Its gains and losses of resources."""
+    new_terms: Later[tuple[ConditionTerms, ...]] = ()
+    """The terms that its conditions were given."""
+    old_terms: Later[tuple[ConditionTerms, ...]] = ()
+    """The terms that they lost."""
+    new_resources: Later[tuple[ResourceTerms, ...]] = ()
+    """The resources that were made, or given another `max`."""
+    old_resources: Later[tuple[ResourceTerms, ...]] = ()
+    """The resources that were removed or given another `max`, as they were."""
+    part: Later[EffectPart | None] = None
+    """Which part of a roll it is; null for its outcome."""
+    names: Later[tuple[Translation, ...]] = ()
+    """What the game calls the conditions and resources in it."""
 
     @property
     def changes_anything(self) -> bool:
-        return bool(self.life_change or self.added_conditions or self.removed_conditions)
+        return any(getattr(self, name) for name in _CHANGES)
 
     def words(self, language: Language) -> str:
-        parts = []
-        if self.life_change:
-            sign = "+" if self.life_change > 0 else ""
-            parts.append(_LIFE(language, change=sign + number(self.life_change)))
-        for phrase, conditions in (_ADDED, self.added_conditions), (_REMOVED, self.removed_conditions):
-            if conditions:
-                shown = [_CONDITIONS[each](language) if each in _CONDITIONS else each for each in conditions]
-                parts.append(phrase(language, conditions=", ".join(shown)))
+        names: dict[str, Worded] = _DOWNING_NAMES | {each.key: each for each in self.names}
+
+        def called(key: str) -> str:
+            return names[key](language) if key in names else key
+
+        parts = [_LIFE(language, change=signed(self.life_change))] if self.life_change else []
+        parts += [*self._condition_words(called, language), *self._resource_words(called, language)]
         return f"{self.character.name}: {'; '.join(parts) or _UNCHANGED(language)}."
 
+    def _condition_words(self, called: Callable[[str], str], language: Language) -> Iterator[str]:
+        old, new = (
+            {each.name: _terms(each, language) for each in side} for side in (self.old_terms, self.new_terms)
+        )
+        if self.added_conditions:
+            added = [
+                f"{called(each)} ({new[each]})" if each in new else called(each)
+                for each in self.added_conditions
+            ]
+            yield _ADDED(language, conditions=", ".join(added))
+        if self.removed_conditions:
+            yield _REMOVED(language, conditions=", ".join(map(called, self.removed_conditions)))
+        for name in old | new:
+            if name not in self.added_conditions + self.removed_conditions and old.get(name) != new.get(name):
+                yield f"{called(name)} ({new.get(name) or _PLAIN(language)})"
 
-def effect_on(character: CharacterState, change: Change) -> LoggedEffect:
-    """Returns what is left of a change: healing stops at full life, and conditions match like names."""
-    character = character.followed()
-    held = {fold_name(condition): condition for condition in character.conditions}
-    new = {fold_name(condition): condition.strip() for condition in change.added_conditions}
-    return LoggedEffect(
-        character=character.named,
-        life_change=max(character.wounds - INT_MAX, min(character.wounds, change.life_change)),
-        added_conditions=tuple(
-            key if key in DOWNING_CONDITIONS else condition
-            for key, condition in new.items()
-            if key not in held
-        ),
-        removed_conditions=tuple(
-            held[key] for key in dict.fromkeys(map(fold_name, change.removed_conditions)) if key in held
-        ),
-    )
+    def _resource_words(self, called: Callable[[str], str], language: Language) -> Iterator[str]:
+        yield from (f"{called(each.name)} {signed(each.change)}" for each in self.resource_changes)
+        old, changed = (
+            {each.name for each in self.old_resources},
+            {each.name for each in self.resource_changes},
+        )
+        for each in self.new_resources:
+            if each.max is not None:
+                yield _MOST(language, name=called(each.name), most=each.max)
+            elif each.name in old or each.name not in changed:
+                yield (_UNLIMITED if each.name in old else _NEW)(language, name=called(each.name))
+        for name in sorted(old - {each.name for each in self.new_resources}):
+            yield _GONE(language, name=called(name))
 
 
-def suffer(character: CharacterState, effect: LoggedEffect) -> CharacterState:
-    kept = [condition for condition in character.conditions if condition not in effect.removed_conditions]
-    return character.but(
-        wounds=max(0, min(INT_MAX, character.wounds - effect.life_change)),
-        conditions=tuple(dict.fromkeys([*kept, *effect.added_conditions])),
-    )
+_CHANGES = [name for name in LoggedEffect.model_fields if name not in ("character", "part", "names")]
+
+
+def _terms(terms: ConditionTerms, language: Language) -> str:
+    parts = [
+        terms.rounds and _ROUNDS(language, rounds=terms.rounds),
+        terms.modifier and _MODIFIER(language, modifier=signed(terms.modifier)),
+        terms.each_turn and _EACH_TURN(language, expression=terms.each_turn.expression.replace("-", "−")),
+    ]
+    return ", ".join(part for part in parts if isinstance(part, str))
+
+
+def by_character(effects: Iterable[LoggedEffect]) -> list[LoggedEffect]:
+    """Returns one effect for each character. A condition that went and came back counts as neither."""
+    merged: dict[str, LoggedEffect] = {}
+    for effect in effects:
+        if first := merged.get(effect.character.id):
+            effect = first.but(
+                **{name: getattr(first, name) + getattr(effect, name) for name in (*_CHANGES, "names")}
+            )
+            added, removed = effect.added_conditions, effect.removed_conditions
+            effect = effect.but(
+                added_conditions=tuple(each for each in added if each not in removed),
+                removed_conditions=tuple(each for each in removed if each not in added),
+            )
+        merged[effect.character.id] = effect
+    return list(merged.values())
+
+
+def effect_words(effects: Iterable[LoggedEffect], language: Language) -> str:
+    return " ".join(effect.words(language) for effect in by_character(effects))

@@ -50,6 +50,8 @@ class LogEntry:
     draw: Draw | None = None
     audience: Audience = None
     referee: int = REFEREE_VERSION
+    via: str | None = None
+    """The delegate that wrote it for `member`."""
 
     @property
     def kind(self) -> EntryKind:
@@ -64,6 +66,8 @@ class LogEntry:
             "referee": self.referee,
             "data": self.data.model_dump(),
         }
+        if self.via:
+            body["via"] = self.via
         if self.dice:
             body["dice"] = self.dice
         if self.physical:
@@ -88,4 +92,5 @@ class LogEntry:
             draw=Draw(Lane(draw["lane"]), draw["entropy"], draw["n"]) if draw else None,
             audience=None if audience is None else tuple(audience),
             referee=body.get("referee", 1),
+            via=body.get("via"),
         )

@@ -33,6 +33,9 @@ class EntryKind(StrEnum):
     VOIDED = "VOIDED"
     REVEALED = "REVEALED"
     SEALED = "SEALED"
+    EFFECT = "EFFECT"
+    CHECK_REQUESTED = "CHECK_REQUESTED"
+    PLAY_SESSION_RENAMED = "PLAY_SESSION_RENAMED"
 
 
 ALWAYS_PUBLIC = frozenset(
@@ -63,6 +66,9 @@ VOIDABLE = frozenset(
         *ROLLS,
         *ENCOUNTER_CHANGES,
         EntryKind.NOTE,
+        EntryKind.EFFECT,
+        EntryKind.CHECK_REQUESTED,
+        EntryKind.CHARACTER_CREATED,
         EntryKind.ACTION,
         EntryKind.ATTACK,
         EntryKind.ATTACK_RESOLVED,

@@ -1,5 +1,6 @@
 """What a log adds up to: the campaign's settings, its members' roles, its characters and its encounters."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import Flag, StrEnum, auto
 from typing import Any
@@ -8,13 +9,14 @@ from pydantic import Field
 
 from rollbook.language import Language
 from rollbook.log.slots import SystemOptions, SystemSheet
+from rollbook.rules.checks import Modifier
 from rollbook.rules.encounters import EncounterState
+from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Actor, Formula, House, Named, SecretSheet
 from rollbook.rules.system import GameSystem
-from rollbook.shapes import Ref, Shape, saturate
+from rollbook.rules.vitals import DOWNING, ConditionRule, ConditionTerms, Resource
+from rollbook.shapes import Later, Ref, Shape, saturate
 from rollbook.systems import SYSTEMS
-
-DOWNING_CONDITIONS = frozenset({"unconscious", "dead"})
 
 
 class Role(StrEnum):
@@ -48,6 +50,8 @@ class CampaignSettings(Shape):
     """The system's options."""
     formulas: tuple[Formula, ...]
     """The house formulas that it replaces."""
+    lock_sheets: Later[bool] = False
+    """Whether only a GM changes a sheet, and a player can only spend resources."""
 
     @property
     def game(self) -> GameSystem:
@@ -57,6 +61,18 @@ class CampaignSettings(Shape):
     def house(self) -> House[Any]:
         return House(self.options, {formula.name: formula.expression for formula in self.formulas})
 
+    @property
+    def conditions(self) -> tuple[ConditionRule, ...]:
+        """The conditions that the game knows."""
+        return (*self.game.vitals.conditions(self.house), *DOWNING)
+
+    @property
+    def has_life(self) -> bool:
+        return self.game.vitals.has_life(self.house)
+
+    def brings_down(self, conditions: Collection[str]) -> bool:
+        return bool(conditions) and any(each.down and each.key in conditions for each in self.conditions)
+
 
 class Dossier(Shape):
     """What only the owner and the GMs know of a character that is not open."""
@@ -65,6 +81,12 @@ class Dossier(Shape):
     """Its sheet."""
     external_id: str | None = None
     """The tabletop's own id for it."""
+    description: Later[str | None] = None
+    """Free text about it."""
+    tags: Later[tuple[str, ...]] = ()
+    """Words to find it by."""
+    resources: Later[tuple[Resource, ...]] = ()
+    """Its resources. One that the game gives has a `max` here only if it has its own."""
 
 
 class Profile(Shape):
@@ -114,6 +136,10 @@ class CharacterState(Shape):
     version: int
     wounds: int = 0
     conditions: tuple[str, ...] = ()
+    terms: tuple[ConditionTerms, ...] = ()
+    """Of those of its conditions that have any."""
+    void: bool = False
+    """Whether its creation was voided."""
     named_in_public: bool = False
     encounter_id: str | None = None
     """The running one that it is in."""
@@ -145,9 +171,21 @@ class CharacterState(Shape):
             raise SecretSheet(self.name)
         return self
 
-    def actor(self, *, with_sheet: bool = True) -> Actor[Any]:
-        sheet = self.dossier.sheet if with_sheet and Doubt.SHEET not in self.doubt else None
-        return Actor(self.id, self.name, self.owner_id is not None, sheet)
+    def actor(self, settings: CampaignSettings, *, with_sheet: bool = True) -> Actor[Any]:
+        seen = self if with_sheet else self.but(doubt=self.doubt | Doubt.SHEET)
+        sheet = None if Doubt.SHEET in seen.doubt else self.dossier.sheet
+        return Actor(self.id, self.name, self.owner_id is not None, sheet, _Vitals(seen, settings))
+
+    def resources(self, settings: CampaignSettings) -> tuple[Resource, ...]:
+        """Returns the game's resources, within the limits that the sheet now sets, and then its own."""
+        dossier = self.known_dossier()
+        held = {fold_name(each.name): each for each in dossier.resources}
+        listed = []
+        for new in settings.game.vitals.new_resources(dossier.sheet, settings.house):
+            own = held.pop(fold_name(new.name), new)
+            most = new.max if own.max is None else own.max
+            listed.append(new.but(value=own.value if most is None else min(own.value, most), max=most))
+        return (*listed, *held.values())
 
     def max_life(self, settings: CampaignSettings) -> int:
         return settings.game.sheets.max_life(self.known_dossier().sheet, settings.house)
@@ -156,7 +194,28 @@ class CharacterState(Shape):
         return saturate(self.max_life(settings) - self.followed().wounds)
 
     def is_down(self, settings: CampaignSettings) -> bool:
-        return not DOWNING_CONDITIONS.isdisjoint(self.followed().conditions) or self.life(settings) <= 0
+        return settings.brings_down(self.followed().conditions) or (
+            settings.has_life and self.life(settings) <= 0
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class _Vitals:
+    character: CharacterState
+    settings: CampaignSettings
+
+    def wounds(self) -> int:
+        return self.character.followed().wounds
+
+    def conditions(self) -> tuple[str, ...]:
+        return self.character.followed().conditions
+
+    def modifiers(self) -> tuple[Modifier, ...]:
+        terms = self.character.followed().terms
+        return tuple(Modifier(value=each.modifier, label=each.name) for each in terms if each.modifier)
+
+    def resources(self) -> tuple[Resource, ...]:
+        return self.character.resources(self.settings)
 
 
 class Membership(Shape):

@@ -8,14 +8,16 @@ from rollbook.language import Phrase
 from rollbook.log.details.combat import ActionDetail, AttackDetail, AttackResolvedDetail
 from rollbook.log.effects import LoggedEffect
 from rollbook.log.state import CharacterState
+from rollbook.referee.consequences import real_effects
 from rollbook.referee.inputs import AttackChoiceInput, Labelled, Rolling
 from rollbook.referee.orders import OrderInput, Plan, read_order
 from rollbook.referee.permissions import bring_into_play, own_character, require_control, take_dice_from
+from rollbook.referee.resources import price_of
 from rollbook.referee.situation import Prepared, Ruling, Situation, whereabouts, without_dice
 from rollbook.referee.turns import is_ready, pay, require_nothing_pending, require_turn
-from rollbook.referee.vitals import real_effect
 from rollbook.rules.combat import AttackResult
 from rollbook.rules.encounters import EncounterState, Spent
+from rollbook.rules.vitals import Change, Price
 from rollbook.shapes import Bool, Id, Input, Int, Name, Reason
 
 _NOT_YOUR_DEFENCE = Phrase(
@@ -27,9 +29,8 @@ _VOID = Phrase("The attack in entry {index} is void.", "Атака из запи
 _DECIDED = Phrase("The attack in entry {index} is decided already.", "Атака из записи {index} уже завершена.")
 
 
-def _effects(now: Situation, result: AttackResult) -> tuple[LoggedEffect, ...]:
-    effects = (real_effect(now, impact.character_id, impact.change) for impact in result.impacts)
-    return tuple(effect for effect in effects if effect.changes_anything)
+def _effects(now: Situation, result: AttackResult, *first: tuple[str, Change]) -> tuple[LoggedEffect, ...]:
+    return real_effects(now, [*first, *((impact.character_id, impact.change) for impact in result.impacts)])
 
 
 def _defences(result: AttackResult, encounter: EncounterState | None) -> tuple[Spent, ...]:
@@ -40,9 +41,12 @@ def _defences(result: AttackResult, encounter: EncounterState | None) -> tuple[S
     )
 
 
-def strike(now: Situation, plan: Plan, encounter: EncounterState | None, **labels: Any) -> Prepared:
+def strike(
+    now: Situation, plan: Plan, encounter: EncounterState | None, spend: Price = (), **labels: Any
+) -> Prepared:
     """Prepares an attack's entry, and refuses an attacker who cannot pay for it."""
     cost = pay(plan.attacker, encounter, action=True, free=plan.strike.draws is not None)
+    price = price_of(now, plan.attacker, [*now.game.vitals.price(plan.strike), *spend])
     felled: list[str] = []
 
     def fells(target_id: str, damage: int) -> bool:
@@ -64,7 +68,8 @@ def strike(now: Situation, plan: Plan, encounter: EncounterState | None, **label
             guards=plan.guards,
             felled_ids=tuple(felled),
             result=result,
-            effects=_effects(now, result),
+            spend=spend,
+            effects=_effects(now, result, (plan.attacker.id, price)),
             spent=cost + _defences(result, encounter),
             **now.ruled,
             **whereabouts(encounter),
@@ -76,6 +81,9 @@ def strike(now: Situation, plan: Plan, encounter: EncounterState | None, **label
 
 class AttackInput(Rolling, Labelled, OrderInput):
     """An attack on one target or several."""
+
+    spend: Price = ()
+    """What the attacker pays, whatever the dice show."""
 
 
 def attack(now: Situation, request: AttackInput) -> Ruling:
@@ -98,7 +106,7 @@ def attack(now: Situation, request: AttackInput) -> Ruling:
         return is_ready(now, target, encounter, reserved=int(target.id == attacker.id))
 
     plan = order.plan(now, ready, automatic=False)
-    yield strike(now, plan, encounter, label=request.label, tags=request.tags)
+    yield strike(now, plan, encounter, request.spend, label=request.label, tags=request.tags)
 
 
 class ResolveAttackInput(Rolling):

@@ -4,15 +4,20 @@ from rollbook.errors import Conflict, RuleViolation, at
 from rollbook.language import Phrase
 from rollbook.log.access import Audience, owner_only, sheet_audience
 from rollbook.log.details.characters import CharacterUpdatedDetail
-from rollbook.log.state import CharacterState, Exposure, Profile
-from rollbook.referee.creation import SET_EXPOSURE, SET_OWNER, require_free_external_id
-from rollbook.referee.inputs import SheetInput, refuse_null
+from rollbook.log.state import CharacterState, Dossier, Exposure, Profile
+from rollbook.referee.consequences import among
+from rollbook.referee.creation import SET_EXPOSURE, SET_OWNER, require_free_external_id, warn_of_namesakes
+from rollbook.referee.inputs import Description, SheetInput, Tags, refuse_null
 from rollbook.referee.members import require_member
-from rollbook.referee.permissions import GM, own_character, require_role
+from rollbook.referee.permissions import GM, own_character, require_role, require_unlocked
+from rollbook.referee.resources import is_stat, require_no_stat
 from rollbook.referee.situation import Ruling, Situation, without_dice
 from rollbook.referee.turns import require_no_attack_waits_on
 from rollbook.rules.sheets import Named
 from rollbook.shapes import Bool, Id, Input, Int, Label, Name, Patch
+
+_TOLD = {"external_id", "description", "tags"}
+_CHANGE_SHEET = Phrase("change one", "их менять")
 
 _STALE = Phrase(
     "{name} is at version {version}, not {expected}. Read it again.",
@@ -62,13 +67,20 @@ class UpdateCharacterInput(Patch, Versioned):
     """A new external id."""
     archived: Bool | None = None
     """Puts it away, or brings it back."""
+    description: Description | None = None
+    """A new description."""
+    tags: Tags | None = None
+    """New tags, in place of the old."""
 
 
 def update_character(now: Situation, request: UpdateCharacterInput) -> Ruling:
     """Changes a character: advancement, gear, its name, owner or exposure."""
     refuse_null(request, "name", "sheet", "exposure", "archived")
     character, given = current(now, request), request.given_fields()
-    dossier = character.dossier.but(**{name: given[name] for name in given.keys() & {"external_id"}})
+    told = {name: given[name] or Dossier.model_fields[name].default for name in given.keys() & _TOLD}
+    dossier = character.dossier.but(**told)
+    if request.name and not among([request.name], [character.name]):
+        warn_of_namesakes(now, request.name)
     if request.sheet:
         asked = request.sheet.of(now.game, "sheet")
         with at(f"sheet.{now.game.id}"):
@@ -79,6 +91,14 @@ def update_character(now: Situation, request: UpdateCharacterInput) -> Ruling:
 
 def change_character(now: Situation, character: CharacterState, after: Profile, label: str | None) -> Ruling:
     """Gives a character a new profile, whose sheet the caller has checked."""
+    if after.dossier:
+        after = after.but(dossier=after.dossier.but(resources=character.dossier.resources))
+    if after.dossier and after.dossier.sheet != character.dossier.sheet:
+        require_unlocked(now, _CHANGE_SHEET, "sheet")
+        games = {each.key for each in now.game.vitals.resources(now.house)}
+        for resource in after.dossier.resources:
+            if resource.name not in games and not is_stat(now, character.dossier.sheet, resource.name):
+                require_no_stat(now, after.dossier.sheet, resource.name, "sheet")
     if after.owner_id != character.owner_id:
         require_role(now.viewer, GM, SET_OWNER, "ownerId")
         require_member(now, after.owner_id, "ownerId")

@@ -1,17 +1,24 @@
 """Checks: alone, in a group, and against each other."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from rollbook.dice.source import Dice
 from rollbook.errors import RuleViolation
 from rollbook.language import Phrase
-from rollbook.log.access import Audience, roll_audience
+from rollbook.log.access import Audience, Visibility, roll_audience
+from rollbook.log.details.base import Rerollable
 from rollbook.log.details.rolls import CheckDetail, CheckSide, OpposedCheckDetail
+from rollbook.log.state import CharacterState
+from rollbook.referee.consequences import with_effects
 from rollbook.referee.inputs import CheckInput, Ids, Labelled, Rolling, Sealable, refuse_repeats
 from rollbook.referee.permissions import bring_into_play, own_character, require_control, take_dice_from
-from rollbook.referee.sides import Side, SideInput, prepare_opposed, read_side
+from rollbook.referee.requests import answer
+from rollbook.referee.resources import price_of
+from rollbook.referee.sides import Side, SideInput, prepare_opposed, read_side, require_not_blind
 from rollbook.referee.situation import Prepared, Ruling, Situation, whereabouts
-from rollbook.shapes import Id
+from rollbook.rules.checks import OpposedSide
+from rollbook.rules.vitals import Change, Price
+from rollbook.shapes import Id, Int, Shape
 
 _SEALED_TOTAL = Phrase(
     "A sealed total cannot be carried into a public entry.",
@@ -33,35 +40,52 @@ def _audience(now: Situation, request: Checking, sides: Mapping[str, Side]) -> A
     return audience
 
 
-def _roll_checks(
-    now: Situation, request: Checking, check: CheckInput, character_ids: Sequence[str | None], field: str
+def stakes(
+    now: Situation, roller: CharacterState | None, given: Shape, spend: Price, visibility: Visibility
+) -> Change:
+    """Returns the price of a prepared check, or refuses one that cannot be paid for, or made blind."""
+    if roller:
+        require_not_blind(now, given, visibility)
+    return price_of(now, roller, [*(now.game.vitals.price(given) if roller else ()), *spend])
+
+
+def outcome_of(now: Situation, roll: Rerollable) -> Change:
+    """Returns what a roll's outcome does to its roller."""
+    side = roll.active if isinstance(roll, OpposedCheckDetail) else roll
+    return (
+        now.game.vitals.change(side.given, side.result)
+        if isinstance(side, CheckDetail | CheckSide)
+        else Change()
+    )
+
+
+def _one_check(
+    now: Situation, request: Checking, side: Side, field: str, spend: Price = (), answers: int | None = None
 ) -> Ruling:
-    def prepare(character_id: str | None) -> Prepared:
-        if character_id is not None:
-            own_character(now, character_id, field)
-        side = read_side(now, character_id, check, alone=len(character_ids) == 1)
-        audience = _audience(now, request, {field: side})
-        if audience is None and (side.carries_unseen or (side.carried and side.carried.audience is not None)):
-            raise RuleViolation(_SEALED_TOTAL, "visibility")
-        place = whereabouts(now.encounter_of(side.character))
-        given = now.unless_sealed(lambda: side.prepare(now), lambda told: told.given)
-        return Prepared(
-            lambda dice: CheckDetail(
-                given=given,
-                result=now.game.checks.play(given, dice),
-                label=request.label,
-                tags=request.tags,
-                **now.ruled,
-                **side.recorded,
-                **place,
-            ),
-            audience,
+    """Refuses at once, and returns a ruling that no longer can."""
+    audience = _audience(now, request, {field: side})
+    if audience is None and (side.carries_unseen or (side.carried and side.carried.audience is not None)):
+        raise RuleViolation(_SEALED_TOTAL, "visibility")
+    place = whereabouts(now.encounter_of(side.character))
+    given = now.unless_sealed(lambda: side.prepare(now), lambda told: told.given)
+    price = stakes(now, side.character, given, spend, request.visibility)
+
+    def play(dice: Dice) -> CheckDetail:
+        return CheckDetail(
+            given=given,
+            result=now.game.checks.play(given, dice),
+            spend=spend,
+            answers=answers,
+            label=request.label,
+            tags=request.tags,
+            **now.ruled,
+            **side.recorded,
+            **place,
         )
 
-    take_dice_from(now, request)
-    now.history.load_characters(character_ids)
-    for prepared in list(map(prepare, character_ids)):  # noqa: UP028
-        yield prepared
+    return with_effects(
+        now, Prepared(play, audience), side.character, lambda made: [price, outcome_of(now, made)]
+    )
 
 
 class RollCheckInput(Checking):
@@ -69,13 +93,22 @@ class RollCheckInput(Checking):
 
     character_id: Id | None = None
     """Who makes it. A check that carries its own numbers needs nobody."""
-    check: CheckInput
-    """What to check."""
+    check: CheckInput | None = None
+    """What to check. An answer needs one only to add to what was asked."""
+    spend: Price = ()
+    """What the character pays, whatever the dice show."""
+    answers: Int | None = None
+    """The index of the GM's request that this answers."""
 
 
 def roll_check(now: Situation, request: RollCheckInput) -> Ruling:
     """Rolls a check by the campaign's rules."""
-    return _roll_checks(now, request, request.check, [request.character_id], "characterId")
+    take_dice_from(now, request)
+    character = None if request.character_id is None else own_character(now, request.character_id)
+    if request.answers is not None:
+        request = request.but(**answer(now, request.answers, character, request.check, request.label))
+    side = read_side(now, request.character_id, request.check)
+    return _one_check(now, request, side, "characterId", request.spend, request.answers)
 
 
 class RollGroupCheckInput(Checking):
@@ -90,7 +123,15 @@ class RollGroupCheckInput(Checking):
 def roll_group_check(now: Situation, request: RollGroupCheckInput) -> Ruling:
     """Rolls one check for each character, each in an entry of its own: all of them, or none."""
     refuse_repeats(request.character_ids, "characterIds")
-    return _roll_checks(now, request, request.check, request.character_ids, "characterIds")
+    take_dice_from(now, request)
+    now.history.load_characters(request.character_ids)
+    rulings = []
+    for each in request.character_ids:
+        own_character(now, each, "characterIds")
+        side = read_side(now, each, request.check, alone=len(request.character_ids) == 1)
+        rulings.append(_one_check(now, request, side, "characterIds"))
+    for ruling in rulings:
+        yield from ruling
 
 
 class RollOpposedCheckInput(Checking):
@@ -114,16 +155,21 @@ def roll_opposed_check(now: Situation, request: RollOpposedCheckInput) -> Ruling
     audience = _audience(now, request, {"active.characterId": active, "passive.characterId": passive})
     place = whereabouts(now.encounter_of(active.character or passive.character))
 
+    price = stakes(now, active.character, attempt, (), request.visibility)
+
     def play(dice: Dice) -> OpposedCheckDetail:
         attempted, resisted, winner = now.game.checks.play_opposed(attempt, resistance, dice)
         return OpposedCheckDetail(
             active=CheckSide(given=attempt, result=attempted, **active.recorded),
             passive=CheckSide(given=resistance, result=resisted, **passive.recorded),
-            winner=winner,
+            winner=winner or OpposedSide.PASSIVE,
+            drawn=winner is None,
             label=request.label,
             tags=request.tags,
             **now.ruled,
             **place,
         )
 
-    yield Prepared(play, audience)
+    return with_effects(
+        now, Prepared(play, audience), active.character, lambda made: [price, outcome_of(now, made)]
+    )

@@ -1,20 +1,40 @@
 """Creating and copying characters."""
 
+import re
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
 from rollbook.dice.source import Dice, throw
-from rollbook.errors import Conflict, RuleViolation, at
+from rollbook.errors import Conflict, InvalidInput, RuleViolation, at
 from rollbook.language import SPACE, Phrase
 from rollbook.log.access import sheet_audience
+from rollbook.log.changes import effect_on, suffer
 from rollbook.log.details.characters import CharacterCreatedDetail
-from rollbook.log.state import Dossier, Exposure, Profile
-from rollbook.referee.inputs import SheetInput
+from rollbook.log.state import CharacterState, Dossier, Exposure, Profile
+from rollbook.referee.consequences import among
+from rollbook.referee.inputs import MOST_AT_ONCE, Description, SheetInput, Tags
 from rollbook.referee.members import require_member
-from rollbook.referee.permissions import GM, own_character, require_role
+from rollbook.referee.permissions import GM, own_character, require_role, require_unlocked
+from rollbook.referee.resources import ResourceInput, Resources, by_hand
 from rollbook.referee.situation import Prepared, Ruling, Situation, without_dice
+from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Named, Problem
 from rollbook.shapes import Id, Input, Name
 
 SET_OWNER = Phrase("choose a character's owner", "выбирать владельца персонажа")
 SET_EXPOSURE = Phrase("choose a character's exposure", "выбирать, что известно о персонаже")
+_NAMESAKE = Phrase(
+    'There is a character called "{name}" already, and the log will not tell the two apart.',
+    "Персонаж по имени «{name}» уже есть, и в журнале их будет не различить.",
+)
+_COPY = Phrase("copy a character", "копировать персонажей")
+_ONE_ID = Phrase(
+    "Several copies cannot share an external id.",
+    "У нескольких копий не может быть одного внешнего идентификатора.",
+)
+
 _TAKEN = Phrase(
     'The external id "{id}" is taken in this campaign. Use another.',
     "Внешний идентификатор «{id}» в этой кампании занят. Выберите другой.",
@@ -33,6 +53,21 @@ def placed(problems: tuple[Problem, ...], system_id: str) -> tuple[Problem, ...]
     )
 
 
+def warn_of_namesakes(now: Situation, name: str) -> None:
+    if among(now.history.names_like(name), [name]):
+        now.warn(_NAMESAKE, "name", name=name)
+
+
+def _endowed(now: Situation, profile: Profile, asked: Sequence[ResourceInput]) -> Profile:
+    """Returns a new character with the game's resources and those that are asked for."""
+    assert profile.dossier
+    new = now.game.vitals.new_resources(profile.dossier.sheet, now.house)
+    dossier = profile.dossier.but(resources=tuple(each.but(max=None) for each in new))
+    character = CharacterState(id="", created=0, version=0, **dict(profile, dossier=dossier))
+    effect = effect_on(character, by_hand(now, character, asked), now.settings)
+    return suffer(character, effect, now.settings).profile
+
+
 class CreateCharacterInput(Input):
     """A new character."""
 
@@ -46,6 +81,12 @@ class CreateCharacterInput(Input):
     """What others know of it. By default it is OPEN with an owner, and HIDDEN without."""
     external_id: Name | None = None
     """The tabletop's own id for it, which is unique in the campaign."""
+    resources: Resources = ()
+    """The resources that it begins with."""
+    description: Description | None = None
+    """Free text about it, for those who may see its sheet."""
+    tags: Tags = ()
+    """Words to find it by."""
 
 
 def create_character(now: Situation, request: CreateCharacterInput) -> Ruling:
@@ -65,8 +106,18 @@ def create_character(now: Situation, request: CreateCharacterInput) -> Ruling:
     if draft.problems and not now.viewer.is_gm:
         problems = placed(draft.problems, system.id)
         raise RuleViolation(SPACE.join(each.text for each in problems), problems[0].field)
+    dossier = Dossier(
+        sheet=draft.sheet,
+        external_id=request.external_id,
+        description=request.description or None,
+        tags=request.tags,
+    )
+    profile = Profile(
+        name=request.name, owner_id=owner_id, exposure=request.exposure or usual, dossier=dossier
+    )
+    _endowed(now, profile, request.resources)  # Refuses before any die. Rolled stats only move the limits.
     require_free_external_id(now, request.external_id)
-    profile = Profile(name=request.name, owner_id=owner_id, exposure=request.exposure or usual, dossier=None)
+    warn_of_namesakes(now, request.name)
     warnings = placed(draft.warnings, system.id)
     now.warnings += warnings
 
@@ -76,7 +127,7 @@ def create_character(now: Situation, request: CreateCharacterInput) -> Ruling:
         return CharacterCreatedDetail(
             **now.ruled,
             character=Named(id=now.new_id(), name=request.name),
-            after=profile.but(dossier=Dossier(sheet=sheet, external_id=request.external_id)),
+            after=_endowed(now, profile.but(dossier=dossier.but(sheet=sheet)), request.resources),
             faces=faces,
             warnings=warnings,
         )
@@ -89,24 +140,43 @@ class CopyCharacterInput(Input):
 
     character_id: Id
     """The character to copy."""
-    name: Name
-    """The copy's name."""
+    name: Name | None = None
+    """The copy's name, or what several are called before their numbers. By default, the original's,
+    numbered."""
     external_id: Name | None = None
     """The tabletop's own id for the copy."""
+    count: Annotated[int, Field(strict=True, ge=1, le=MOST_AT_ONCE)] = 1
+    """How many to make. Several are numbered on from those that exist: "Goblin 1" to "Goblin 3"."""
+
+
+def _numbered(now: Situation, name: str, count: int) -> list[str]:
+    stem = name.strip()[:190]
+    ends = (fold_name(each).removeprefix(fold_name(stem)) for each in now.history.names_like(stem))
+    last = max((int(each) for each in ends if re.fullmatch("[0-9]{1,8}", each)), default=0)
+    return [f"{stem} {last + step}" for step in range(1, count + 1)]
 
 
 def copy_character(now: Situation, request: CopyCharacterInput) -> Ruling:
-    """Makes an unhurt character with another's sheet, owner and exposure."""
+    """Makes unhurt characters with another's sheet, resources, owner and exposure."""
     original = own_character(now, request.character_id)
+    require_unlocked(now, _COPY, None)
+    if request.count > 1 and request.external_id is not None:
+        raise InvalidInput(_ONE_ID, "externalId")
     require_free_external_id(now, request.external_id)
+    if request.name and request.count == 1:
+        warn_of_namesakes(now, request.name)
+        names = [request.name]
+    else:
+        names = _numbered(now, request.name or re.sub(r"\s+[0-9]+$", "", original.name), request.count)
     dossier = now.unless_sealed(original.known_dossier, lambda told: told.after.dossier)
-    profile = original.profile.but(
-        name=request.name, archived=False, dossier=dossier.but(external_id=request.external_id)
-    )
-    copy = CharacterCreatedDetail(
-        **now.ruled,
-        character=Named(id=now.new_id(), name=request.name),
-        after=profile,
-        copied_from=original.id if now.version > 1 else None,
-    )
-    yield without_dice(copy, sheet_audience(profile))
+    for name in names:
+        profile = original.profile.but(
+            name=name, archived=False, dossier=dossier.but(external_id=request.external_id)
+        )
+        copy = CharacterCreatedDetail(
+            **now.ruled,
+            character=Named(id=now.new_id(), name=name),
+            after=profile,
+            copied_from=original.id if now.version > 1 else None,
+        )
+        yield without_dice(copy, sheet_audience(profile))

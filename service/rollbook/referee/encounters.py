@@ -1,29 +1,37 @@
 """Starting, changing and ending encounters, and passing the turn."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import Field
 
 from rollbook.dice import play_roll
 from rollbook.dice.source import Dice
-from rollbook.errors import Conflict, Forbidden, InvalidInput, RuleViolation
+from rollbook.errors import InvalidInput, RuleViolation
 from rollbook.language import Phrase
 from rollbook.log.details.encounters import (
     EncounterEndedDetail,
     EncounterStartedDetail,
     EncounterUpdatedDetail,
     Joiner,
-    TurnStartedDetail,
 )
 from rollbook.referee.inputs import MOST_AT_ONCE, refuse_repeats
-from rollbook.referee.permissions import bring_into_play
+from rollbook.referee.passing import InEncounter, became, has_acted, passed, running, upkeep, with_a_turn
+from rollbook.referee.permissions import GM, bring_into_play, own_character, require_role
 from rollbook.referee.situation import Prepared, Ruling, Situation, without_dice
-from rollbook.referee.turns import is_down, require_no_attack_waits_on, require_settled
-from rollbook.rules.encounters import EncounterState, join, leave, pass_turn, turn_in_this_round
-from rollbook.shapes import Id, Input, Int, Name
+from rollbook.referee.turns import budgets, require_no_attack_waits_on, require_settled
+from rollbook.rules.encounters import EncounterState, join, leave, restart
+from rollbook.shapes import Bool, Id, Input, Int, Name
 
-_ENDED = Phrase('The encounter "{name}" has ended.', "Столкновение «{name}» уже закончилось.")
+_UNNAMED = Phrase("Encounter", "Бой")
+_ONLY_LEAVING = Phrase(
+    "do more here than take their own character out", "делать здесь что-то, кроме вывода своего персонажа"
+)
+_BEGUN = Phrase(
+    "Somebody has acted in this round, so it cannot begin again.",
+    "В этом раунде уже действовали, и начать его заново нельзя.",
+)
+
 _ELSEWHERE = Phrase(
     "{name} is in another encounter, and must leave it first.",
     "{name} участвует в другом столкновении. Сначала выведите персонажа оттуда.",
@@ -32,13 +40,6 @@ _TOO_MANY = Phrase(
     "An encounter has at most {most} combatants.", "В столкновении не больше {most} участников."
 )
 NOT_IN_IT = Phrase("{name} is not in this encounter.", "{name} не участвует в этом столкновении.")
-_PASSED = Phrase(
-    "The turn has passed already. Read the encounter again.", "Ход уже передан. Обновите столкновение."
-)
-_NOT_YOUR_TURN = Phrase(
-    "It is not your character's turn. Its owner or a GM may end it.",
-    "Сейчас ходит не ваш персонаж. Закончить ход может его владелец или ведущий.",
-)
 
 
 class CombatantInput(Input):
@@ -48,54 +49,21 @@ class CombatantInput(Input):
     """The character that joins."""
     initiative: Int | None = None
     """Its initiative. By default it is rolled, by the house formula."""
+    side: Name | None = None
+    """The side that it fights on, in any words."""
+    surprised: Bool = False
+    """Whether it is passed over, and cannot defend, until this round ends."""
 
 
 Combatants = Annotated[tuple[CombatantInput, ...], Field(max_length=MOST_AT_ONCE)]
 
 
-class InEncounter(Input):
-    encounter_id: Id
-    """The encounter's id."""
-
-
-def running(now: Situation, encounter_id: str) -> EncounterState:
-    """Returns an encounter that has not ended, and loads its combatants."""
-    encounter = now.encounter(encounter_id)
-    if encounter.ended:
-        raise Conflict(_ENDED, "encounterId", name=encounter.name)
-    now.history.load_characters(encounter.character_ids)
-    return encounter
-
-
-def _down(now: Situation, encounter: EncounterState) -> set[str]:
-    def passed_over(character_id: str) -> bool:
-        return is_down(now, character_id, lambda told: told.after.current_id != character_id)
-
-    return set(filter(passed_over, encounter.character_ids))
-
-
-def _passed(now: Situation, encounter: EncounterState) -> EncounterState:
-    return pass_turn(encounter, _down(now, encounter), now.game.combat.budget(now.house))
-
-
-def _with_a_turn(now: Situation, encounter: EncounterState) -> EncounterState:
-    """If it is nobody's turn, gives it to the first who can still act in this round."""
-    if encounter.current_id:
-        return encounter
-    return turn_in_this_round(encounter, _down(now, encounter)) or encounter
-
-
-def _became(now: Situation, encounter: EncounterState) -> dict[str, Any]:
-    current = now.state.characters[encounter.current_id].named if encounter.current_id else None
-    return {"after": encounter, "current": current}
-
-
-def start_next_turn(now: Situation, encounter: EncounterState) -> Ruling:
-    yield without_dice(TurnStartedDetail(before=encounter, **_became(now, _passed(now, encounter))))
-
-
 def _muster(
-    now: Situation, encounter: EncounterState, joining: Sequence[CombatantInput], field: str
+    now: Situation,
+    encounter: EncounterState,
+    joining: Sequence[CombatantInput],
+    field: str,
+    anew: bool = False,
 ) -> Callable[[Dice], tuple[EncounterState, tuple[Joiner, ...]]]:
     """Checks all who join. Returns the function that rolls their initiative and places them."""
 
@@ -105,23 +73,27 @@ def _muster(
         if character.encounter_id not in (None, encounter.id):
             raise RuleViolation(_ELSEWHERE, field, name=character.name)
         place = encounter.place_of(character.id)
-        initiative = place.initiative if place and asked.initiative is None else asked.initiative
+        initiative = place.initiative if place and asked.initiative is None and not anew else asked.initiative
+        joiner = Joiner(
+            character=character.named, initiative=initiative or 0, side=asked.side, surprised=asked.surprised
+        )
         if initiative is not None:
-            return Joiner(character=character.named, initiative=initiative)
+            return joiner
         roll = now.unless_sealed(
             lambda: now.game.combat.initiative(now.actor(character), now.house),
             lambda told: told.joiners[position].roll,
         )
-        return Joiner(character=character.named, initiative=0, roll=roll)
+        return joiner.but(roll=roll)
 
     def play(dice: Dice) -> tuple[EncounterState, tuple[Joiner, ...]]:
-        after, joiners, budget = encounter, [], now.game.combat.budget(now.house)
+        after, joiners = encounter, []
         for joiner in prepared:
             if joiner.roll:
                 rolled = play_roll(joiner.roll, dice)
                 joiner = joiner.but(rolled=rolled, initiative=rolled.total)
             joiners.append(joiner)
-            after = join(after, joiner.character.id, joiner.initiative, budget)
+            marks = {name: value for name in ("side", "surprised") if (value := getattr(joiner, name))}
+            after = join(after, joiner.character.id, joiner.initiative, budgets(now), **marks)
         return after, tuple(joiners)
 
     ids = [each.character_id for each in joining]
@@ -134,24 +106,26 @@ def _muster(
 class StartEncounterInput(Input):
     """A fight to begin."""
 
-    name: Name = "Encounter"
-    """What to call it."""
+    name: Name = _UNNAMED.en
+    """What to call it. The default is worded in the campaign's language."""
     combatants: Annotated[Combatants, Field(min_length=1)]
     """Initiative is rolled in this order, and a tie goes to whoever is listed first."""
 
 
 def start_encounter(now: Situation, request: StartEncounterInput) -> Ruling:
     """Rolls initiative and begins the first turn. A hidden combatant becomes known by name."""
-    muster = _muster(
-        now, EncounterState(id=now.new_id(), name=request.name), request.combatants, "combatants"
-    )
+    unnamed = request.name == _UNNAMED.en and now.version > 1
+    empty = EncounterState(id=now.new_id(), name=_UNNAMED(now.settings.language) if unnamed else request.name)
+    muster, mustered = _muster(now, empty, request.combatants, "combatants"), empty
 
     def play(dice: Dice) -> EncounterStartedDetail:
-        encounter, joiners = muster(dice)
-        became = _became(now, _with_a_turn(now, encounter))
-        return EncounterStartedDetail(rules_version=now.notation_version, joiners=joiners, **became)
+        nonlocal mustered
+        mustered, joiners = muster(dice)
+        after = became(now, with_a_turn(now, mustered))
+        return EncounterStartedDetail(rules_version=now.notation_version, joiners=joiners, **after)
 
-    yield Prepared(play)
+    entry = yield Prepared(play)
+    yield from upkeep(now, entry, mustered)
 
 
 class UpdateEncounterInput(InEncounter):
@@ -160,61 +134,61 @@ class UpdateEncounterInput(InEncounter):
     join: Combatants = ()
     """Adds a combatant, or sets the initiative of one that is there."""
     leave: Annotated[tuple[Id, ...], Field(max_length=MOST_AT_ONCE)] = ()
-    """The ids of the characters that leave."""
+    """The ids of the characters that leave. A player may name their own."""
+    reroll_initiative: Bool = False
+    """Rolls initiative again for everybody who is given none in `join`."""
+    restart_round: Bool = False
+    """Begins the round again from the top of the order, if nobody has acted in it."""
 
 
 def update_encounter(now: Situation, request: UpdateEncounterInput) -> Ruling:
     """Lets combatants join, leave or change places. Nobody else's turn is skipped or repeated."""
+    if request.join or request.reroll_initiative or request.restart_round or not request.leave:
+        require_role(now.viewer, GM, _ONLY_LEAVING)
     before = running(now, request.encounter_id)
     joining = [each.character_id for each in request.join]
     refuse_repeats([*request.leave, *joining], "leave" if request.leave else "join")
     if len({*before.character_ids, *joining}.difference(request.leave)) > MOST_AT_ONCE:
         raise InvalidInput(_TOO_MANY, "join", most=MOST_AT_ONCE)
     now.history.load_characters(request.leave)
-    leavers = tuple(now.character(each, "leave").named for each in request.leave)
+    leavers = tuple(own_character(now, each, "leave").named for each in request.leave)
     for leaver in leavers:
         if before.place_of(leaver.id) is None:
             raise RuleViolation(NOT_IN_IT, "leave", name=leaver.name)
+    if request.restart_round and has_acted(now, before):
+        raise RuleViolation(_BEGUN, "restartRound")
     if before.current_id in request.leave:
         require_settled(now, before)
     elif leavers:
         require_no_attack_waits_on(now, request.leave)
-    muster = _muster(now, before, request.join, "join")
+    others = [each for each in before.character_ids if each not in (*joining, *request.leave)]
+    rolling = [CombatantInput(character_id=each) for each in others if request.reroll_initiative]
+    muster, arranged = (
+        _muster(now, before, [*request.join, *rolling], "join", request.reroll_initiative),
+        before,
+    )
 
     def play(dice: Dice) -> EncounterUpdatedDetail:
+        nonlocal arranged
         # Joining comes first, so that a newcomer is placed against the turn even of one who leaves.
         mustered, joiners = muster(dice)
-        after = _with_a_turn(now, leave(mustered, request.leave))
+        arranged = leave(restart(mustered) if request.restart_round else mustered, request.leave)
+        after = with_a_turn(now, arranged)
         if after.current_id is None and before.current_id in request.leave and after.order:
-            after = _passed(now, after)
+            after = passed(now, after)
         return EncounterUpdatedDetail(
             rules_version=now.notation_version,
             joiners=joiners,
             leavers=leavers,
+            rerolled=request.reroll_initiative,
+            restarted=request.restart_round,
+            by_player=not now.viewer.is_gm,
             before=before,
-            **_became(now, after),
+            **became(now, after),
         )
 
-    yield Prepared(play)
-
-
-class NextTurnInput(InEncounter):
-    """The end of a turn."""
-
-    current_id: Id | None = None
-    """Whose turn the caller believes it is, so that two clicks cannot pass two turns."""
-
-
-def next_turn(now: Situation, request: NextTurnInput) -> Ruling:
-    """Passes the turn to the next combatant who is not down. A player may end their own character's turn."""
-    encounter = running(now, request.encounter_id)
-    if request.current_id not in (None, encounter.current_id):
-        raise Conflict(_PASSED, "currentId")
-    current = now.state.characters.get(encounter.current_id or "")
-    if not now.viewer.is_gm and not (current and now.viewer.controls(current)):
-        raise Forbidden(_NOT_YOUR_TURN)
-    require_settled(now, encounter)
-    return start_next_turn(now, encounter)
+    entry = yield Prepared(play)
+    yield from upkeep(now, entry, arranged)
 
 
 class EndEncounterInput(InEncounter):
@@ -226,4 +200,4 @@ def end_encounter(now: Situation, request: EndEncounterInput) -> Ruling:
     encounter = running(now, request.encounter_id)
     require_settled(now, encounter)
     ended = encounter.but(ended=True, current_id=None)
-    yield without_dice(EncounterEndedDetail(before=encounter, **_became(now, ended)))
+    yield without_dice(EncounterEndedDetail(before=encounter, **became(now, ended)))

@@ -28,6 +28,8 @@ class Latest(NamedTuple):
     encounter_id: str | None = None
     rolled: bool = False
     """Only one with dice, in the open play session."""
+    participant_id: str | None = None
+    """Only one with this character as its actor or a target."""
 
 
 class History(Protocol):
@@ -59,3 +61,12 @@ class History(Protocol):
 
     def holder_of(self, external_id: str) -> str | None:
         """Returns the id of the character that has this external id."""
+
+    def next_index(self) -> int:
+        """Returns the index of the entry that is being written."""
+
+    def life_changes(self, character_id: str) -> Sequence[tuple[int, int]]:
+        """Returns the index and the change of life of each entry that made one and stands, oldest first."""
+
+    def names_like(self, name: str) -> Sequence[str]:
+        """Returns the folded names that begin so, of the characters in play that the writer knows of."""

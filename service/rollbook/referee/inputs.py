@@ -1,9 +1,9 @@
 """The parts that many inputs share, and the inputs with one member for each game system."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 
-from pydantic import Field, create_model, model_validator
+from pydantic import AfterValidator, Field, create_model, model_validator
 
 from rollbook.errors import InvalidInput
 from rollbook.field_names import path_name
@@ -11,7 +11,7 @@ from rollbook.language import Phrase
 from rollbook.log.access import Visibility
 from rollbook.log.entry import ENTROPY_PATTERN
 from rollbook.rules.system import GameSystem, Shapes
-from rollbook.shapes import MADE, Id, Input, Int, Label, Name, Patch
+from rollbook.shapes import MADE, Id, Input, Int, Label, Name, Patch, Shape, storable
 from rollbook.systems import SYSTEMS
 
 MOST_AT_ONCE = 100
@@ -19,6 +19,8 @@ MOST_AT_ONCE = 100
 
 Tags = Annotated[tuple[Name, ...], Field(max_length=20)]
 Ids = Annotated[tuple[Id, ...], Field(min_length=1, max_length=MOST_AT_ONCE)]
+
+Description = Annotated[str, Field(max_length=10_000), AfterValidator(storable)]
 Entropy = Annotated[str, Field(pattern=ENTROPY_PATTERN)]
 
 _CANNOT_CLEAR = Phrase(
@@ -90,6 +92,10 @@ class OneOf(Input):
         if self.system_id != system.id:
             raise InvalidInput(_OTHER_SYSTEM, field, system=system.id, other=self.system_id)
         return getattr(self, system.id)
+
+    @classmethod
+    def holding(cls, system: GameSystem, member: Shape) -> Self:
+        return cast(Self, cls.model_construct({system.id}, **{system.id: member}))
 
 
 def _one_of(name: str, about: str, pick: Callable[[Shapes], type[Input] | None]) -> type[OneOf]:

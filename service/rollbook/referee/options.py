@@ -119,10 +119,12 @@ class UpdateCampaignInput(Patch):
     """The options to change; null restores all the defaults."""
     formulas: Formulas | None = None
     """Replaces the list of house formulas."""
+    lock_sheets: Bool | None = None
+    """Whether only a GM changes or copies a sheet, and a player can only spend resources."""
 
 
 def changed_settings(before: CampaignSettings, request: UpdateCampaignInput) -> CampaignSettings:
-    refuse_null(request, "name", "language", "physical_dice")
+    refuse_null(request, "name", "language", "physical_dice", "lock_sheets")
     system, changes, options = before.game, request.given_fields(), before.options
     if "options" in changes:
         options = changes["options"] = checked_options(system, request.options, before.options)

@@ -22,6 +22,8 @@ _BY_PLAYERS = ROLLS | {
     EntryKind.ATTACK_RESOLVED,
     EntryKind.ACTION,
     EntryKind.TURN_STARTED,
+    EntryKind.ENCOUNTER_UPDATED,
+    EntryKind.EFFECT,
     EntryKind.NOTE,
     EntryKind.REVEALED,
 }
@@ -57,6 +59,15 @@ _HIDDEN = Phrase(
     "{name} is hidden, and only a GM may name it in public.",
     "{name}: персонаж скрыт, и назвать его открыто может только ведущий.",
 )
+_EXPOSED = Phrase(
+    "{name} was hidden. Everybody now knows the name, and it cannot be hidden again.",
+    "{name}: персонаж был скрыт. Теперь его имя известно всем, и снова скрыть его нельзя.",
+)
+_LOCKED = Phrase(
+    "Sheets are locked in this campaign, so only a GM may {deed}.",
+    "В этой кампании листы закрыты, и только ведущий может {deed}.",
+)
+
 _GM_ENTROPY = Phrase(
     "A GM may know the seed, and so may not choose the entropy.",
     "Ведущий может знать зерно, поэтому не может выбирать энтропию.",
@@ -71,6 +82,11 @@ def require_role(viewer: Viewer, writers: Writers, deed: Phrase = _DO_THAT, fiel
     if viewer.role not in writers:
         who = [_ROLES[role] for role in writers if role] or [_OPERATOR]
         raise Forbidden(_ONLY, field, who=OR.join(who), deed=deed)
+
+
+def require_unlocked(now: Situation, deed: Phrase, field: str | None) -> None:
+    if now.settings.lock_sheets and not now.viewer.is_gm:
+        raise Forbidden(_LOCKED, field, deed=deed)
 
 
 def require_control(now: Situation, character: CharacterState, field: str) -> None:
@@ -92,8 +108,10 @@ def bring_into_play(now: Situation, character: CharacterState, audience: Audienc
 
 
 def name_in_entry(now: Situation, character: CharacterState, audience: Audience, field: str) -> None:
-    if audience is None and character.exposure is Exposure.HIDDEN and not now.viewer.is_gm:
-        raise Forbidden(_HIDDEN, field, name=character.name)
+    if audience is None and character.exposure is Exposure.HIDDEN:
+        if not now.viewer.is_gm:
+            raise Forbidden(_HIDDEN, field, name=character.name)
+        now.warn(_EXPOSED, field, name=character.name)
 
 
 def take_dice_from(now: Situation, request: Rolling) -> None:

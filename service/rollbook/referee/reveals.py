@@ -5,7 +5,9 @@ import orjson
 from rollbook.errors import Conflict, Forbidden, InvalidInput
 from rollbook.language import Phrase
 from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
+from rollbook.log.entry import LogEntry
 from rollbook.log.kinds import ROLLS
+from rollbook.referee.history import Past
 from rollbook.referee.permissions import name_in_entry
 from rollbook.referee.situation import Ruling, Situation, without_dice
 from rollbook.shapes import Input, Int
@@ -25,7 +27,7 @@ class RevealEntryInput(Input):
 
 
 def reveal_entry(now: Situation, request: RevealEntryInput) -> Ruling:
-    """Opens a sealed entry to everybody, with its void. A player may reveal their own private roll."""
+    """Opens a sealed entry to everybody, with its void and rerolls. A player may reveal their own roll."""
     past = now.entry(request.index)
     entry = past.entry
     own_roll = entry.kind in ROLLS and entry.member == now.viewer.member_id and past.audience != ()
@@ -35,11 +37,7 @@ def reveal_entry(now: Situation, request: RevealEntryInput) -> Ruling:
         raise InvalidInput(_NOT_SEALED, "index", index=entry.index)
     if past.audience is None:
         raise Conflict(_REVEALED, "index", index=entry.index)
-    together = [past]
-    if isinstance(entry.data, VoidedDetail):
-        together.append(now.entry(entry.data.index))
-    elif past.voided:
-        together += now.history.referring_to(entry.index)
+    together = _together(now, past)
     named = [each.id for sealed in together for each in sealed.entry.data.facts().named]
     now.history.load_characters(named)
     for character_id in named:
@@ -49,3 +47,22 @@ def reveal_entry(now: Situation, request: RevealEntryInput) -> Ruling:
         if sealed.salt and sealed.body:
             body = orjson.loads(sealed.body)
             yield without_dice(RevealedDetail(index=sealed.entry.index, salt=sealed.salt.hex(), body=body))
+
+
+def _together(now: Situation, first: Past) -> list[Past]:
+    """Returns an entry with those that it means nothing without: its void, and its other throws."""
+
+    def bound(entry: LogEntry) -> int | None:
+        return (
+            entry.data.index if isinstance(entry.data, VoidedDetail) else getattr(entry.data, "rerolls", None)
+        )
+
+    found = [first]
+    for past in found:
+        earlier = [] if (index := bound(past.entry)) is None else [now.entry(index)]
+        later = [each for each in now.history.referring_to(past.entry.index) if bound(each.entry) is not None]
+        known = {each.entry.index for each in found}
+        found += [
+            each for each in (*earlier, *later) if each.entry.index not in known and each.audience is not None
+        ]
+    return found

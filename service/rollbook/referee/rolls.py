@@ -1,36 +1,19 @@
 """Free rolls and notes."""
 
-from collections.abc import Callable
-
 from rollbook.dice import parse, play_roll, prepare_roll
 from rollbook.dice.doubts import doubts
 from rollbook.dice.parser import repeats_in
 from rollbook.dice.source import Dice
 from rollbook.errors import InvalidInput, at
-from rollbook.language import SPACE, Phrase
+from rollbook.language import SPACE
 from rollbook.log.access import Audience, roll_audience
 from rollbook.log.details.rolls import NoteDetail, RollDetail
 from rollbook.log.state import CharacterState
 from rollbook.referee.inputs import Labelled, Rolling, Sealable, Tags
 from rollbook.referee.permissions import bring_into_play, name_in_entry, own_character, take_dice_from
+from rollbook.referee.resources import stats_of
 from rollbook.referee.situation import Prepared, Ruling, Situation, whereabouts, without_dice
 from rollbook.shapes import Bool, Id, Notation, Prose
-
-_NEEDS_CHARACTER = Phrase(
-    '"@{name}" is a stat, and needs a character. Say whose it is, or write its number.',
-    "«@{name}» — это показатель, и для него нужен персонаж. Укажите персонажа или напишите число.",
-)
-
-
-def no_stat(name: str) -> int:
-    raise InvalidInput(_NEEDS_CHARACTER, name=name)
-
-
-def stats_of(now: Situation, character: CharacterState | None) -> Callable[[str], int]:
-    """Returns what gives an expression the value of each `@name`."""
-    if character is None:
-        return no_stat
-    return lambda name: now.game.sheets.value(now.actor(character), name, now.house)
 
 
 def _speaker(

@@ -1,6 +1,6 @@
 """Playing a whole round from a list of orders."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from itertools import takewhile
 from typing import Annotated
@@ -11,9 +11,10 @@ from rollbook.errors import InvalidInput, RuleViolation, at
 from rollbook.log.details.combat import OrderSkippedDetail, SkipCause
 from rollbook.log.state import CharacterState
 from rollbook.referee.attacks import strike
-from rollbook.referee.encounters import NOT_IN_IT, InEncounter, running, start_next_turn
+from rollbook.referee.encounters import NOT_IN_IT
 from rollbook.referee.inputs import MOST_AT_ONCE
 from rollbook.referee.orders import Order, OrderInput, read_order
+from rollbook.referee.passing import InEncounter, running, start_next_turn
 from rollbook.referee.permissions import GM, require_role
 from rollbook.referee.situation import Prepared, Ruling, Situation, whereabouts, without_dice
 from rollbook.referee.turns import is_down, is_ready, require_nothing_pending
@@ -113,19 +114,23 @@ class _Round:
 
     def play(self) -> Ruling:
         number = self.encounter.round
-        for place in self.encounter.order:
-            if place.had_turn and place.character_id != self.encounter.current_id:
-                yield from self.play_orders_of(place.character_id)
         while self.encounter.round == number:
+            for place in self.encounter.order:
+                if place.had_turn and place.character_id != self.encounter.current_id:
+                    yield from self.play_orders_of(place.character_id)
             yield from self.play_orders_of(self.encounter.current_id)
             for character_id in self.passed_over():
                 yield from self.play_orders_of(character_id)
             yield from start_next_turn(self.now, self.encounter)
+        # A condition brought these down as the round's last turns began.
+        for order in self.to_come:
+            yield skip(order, self.encounter, SkipCause.ATTACKER_DOWN)
 
-    def passed_over(self) -> Iterator[str]:
-        """Returns those who are down, up to the next one that can act."""
-        waiting = (place.character_id for place in self.encounter.order if not place.had_turn)
-        return takewhile(lambda each: is_down(self.now, each), waiting)
+    def passed_over(self) -> list[str]:
+        """Returns those who are down or surprised, up to the next one that can act."""
+        waiting = (place for place in self.encounter.order if not place.had_turn)
+        out = takewhile(lambda each: each.surprised or is_down(self.now, each.character_id), waiting)
+        return [place.character_id for place in out]
 
     def play_orders_of(self, character_id: str | None) -> Ruling:
         for order in [each for each in self.to_come if each.attacker.id == character_id]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from rollbook.errors import InvalidInput, RuleViolation, at
 from rollbook.language import Phrase
+from rollbook.log.access import Visibility
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CharacterState
 from rollbook.referee.history import Latest, Past
@@ -29,6 +30,14 @@ _NONE_TO_CARRY = Phrase(
 _NOT_LATEST = Phrase(
     "Only the latest rolled check of {name} carries over: entry {index}.",
     "{name}: переносится только последняя проверка с броском, запись {index}.",
+)
+
+
+_BLIND_CHANGE = Phrase(
+    "This check's outcome can change its character, which would give it away. It can be private, but "
+    "not blind.",
+    "Исход этой проверки может изменить персонажа и тем выдаст себя. Её можно бросить приватно, но "
+    "не вслепую.",
 )
 
 
@@ -131,3 +140,8 @@ def prepare_opposed(
         with at(name):
             prepare(name, asked)
     return prepared
+
+
+def require_not_blind(now: Situation, given: Shape, visibility: Visibility) -> None:
+    if visibility is Visibility.BLIND and now.game.vitals.can_change(given):
+        raise RuleViolation(_BLIND_CHANGE, "visibility")

@@ -1,7 +1,7 @@
 """What a rule is given, and what it yields."""
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeVar
 
 from rollbook.dice.source import Dice, TypedFaces
@@ -9,12 +9,13 @@ from rollbook.errors import NotFound
 from rollbook.language import Phrase
 from rollbook.log.access import Audience, Viewer
 from rollbook.log.details.base import Detail
+from rollbook.log.details.effects import EffectCause, EffectDetail
 from rollbook.log.details.rolls import NOTATION_VERSION
 from rollbook.log.entry import REFEREE_VERSION, LogEntry
 from rollbook.log.state import CampaignSettings, CharacterState, State
 from rollbook.referee.history import History, Past
 from rollbook.rules.encounters import EncounterState
-from rollbook.rules.sheets import Actor, House, Problem, SecretSheet
+from rollbook.rules.sheets import Actor, House, Problem, SecretSheet, Unhurt
 from rollbook.rules.system import GameSystem
 
 T = TypeVar("T")
@@ -83,16 +84,30 @@ class Situation:
                 raise
             return told(self.claim)
 
+    def expect_sequel(self, index: int) -> None:
+        """Has a verifier take nothing on the word of an entry that does not follow from that one."""
+        if self.claim and getattr(self.claim, "follows", None) != index:
+            self.claim = EffectDetail(cause=EffectCause.TURN_ENDS, actor=None, **self.ruled)
+
+    def warn(self, phrase: Phrase, field: str | None, **slots: object) -> None:
+        warning = Problem.of(phrase, field, **slots)
+        if all(each.message != warning.message for each in self.warnings):
+            self.warnings.append(warning)
+
     def character(self, character_id: str, field: str = "characterId") -> CharacterState:
         """Returns a character. A hidden one is refused in the same words as one that does not exist."""
         self.history.load_characters([character_id])
         character = self.state.characters.get(character_id)
-        if character is None or not self.viewer.knows_of(character):
+        if character is None or character.void or not self.viewer.knows_of(character):
             raise NotFound(_NO_CHARACTER, field)
         return character
 
     def actor(self, character: CharacterState) -> Actor[Any]:
-        return character.actor(with_sheet=not self.only_seen or self.viewer.sees_sheet(character))
+        actor = character.actor(
+            self.settings, with_sheet=not self.only_seen or self.viewer.sees_sheet(character)
+        )
+        # Conditions did nothing then, so a verifier that has lost track of them can still check the rest.
+        return replace(actor, vitals=Unhurt()) if self.version == 1 else actor
 
     def encounter(self, encounter_id: str) -> EncounterState:
         self.history.load_encounter(encounter_id)

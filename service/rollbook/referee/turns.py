@@ -1,21 +1,24 @@
 """What the turn order and the action budget allow."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Any
 
 from rollbook.errors import RuleViolation
 from rollbook.language import Phrase
 from rollbook.log.details.base import Facts
+from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CharacterState
 from rollbook.referee.situation import Situation
-from rollbook.rules.encounters import EncounterState, Spent
+from rollbook.rules.combat import Budget
+from rollbook.rules.encounters import Budgets, EncounterState, Spent
 
 _WAITS = Phrase(
     "The attack in entry {index} waits for a decision. Resolve it or void it first.",
     "Атака из записи {index} ждёт решения. Сначала завершите или отмените её.",
 )
 _DOWN = Phrase("{name} is down, and cannot act.", "{name}: персонаж выведен из строя и не может действовать.")
-_NOT_ITS_TURN = Phrase(
+NOT_ITS_TURN = Phrase(
     "It is not {name}'s turn. Wait for it, or ask the GM.",
     "{name}: сейчас чужой ход. Дождитесь своего или попросите ведущего.",
 )
@@ -29,7 +32,7 @@ _NO_FREE_ACTION = Phrase(
 
 def require_nothing_pending(now: Situation, concerns: Callable[[Facts], bool]) -> None:
     for attack in now.history.pending():
-        if concerns(attack.entry.data.facts()):
+        if attack.entry.kind is EntryKind.ATTACK and concerns(attack.entry.data.facts()):
             raise RuleViolation(_WAITS, index=attack.entry.index)
 
 
@@ -51,7 +54,7 @@ def is_ready(
 ) -> bool:
     """Returns whether it could defend: it is up and, in a fight, has an action beyond those `reserved`."""
     place = encounter.place_of(character.id) if encounter else None
-    has_action = place is None or place.actions_left > reserved
+    has_action = place is None or (place.actions_left > reserved and not place.surprised)
     return has_action and not is_down(now, character.id, lambda told: not told.was_ready(character.id))
 
 
@@ -61,7 +64,22 @@ def require_turn(
     if is_down(now, character.id):
         raise RuleViolation(_DOWN, field, name=character.name)
     if encounter and not now.viewer.is_gm and encounter.current_id != character.id:
-        raise RuleViolation(_NOT_ITS_TURN, field, name=character.name)
+        raise RuleViolation(NOT_ITS_TURN, field, name=character.name)
+
+
+def budgets(now: Situation) -> Budgets:
+    """Returns what gives each combatant's budget. A sealed sheet's is read from the encounter in the
+    entry."""
+    usual = now.game.combat.budget(now.house)
+
+    def of(character_id: str) -> Budget:
+        actions = now.unless_sealed(
+            lambda: now.game.vitals.actions(now.actor(now.state.characters[character_id]), now.house),
+            lambda told: told.after.place_of(character_id).actions_left,
+        )
+        return usual if actions is None else replace(usual, actions=actions)
+
+    return of
 
 
 def pay(

@@ -1,21 +1,20 @@
 """Striking out an entry, and undoing what it did."""
 
+from collections.abc import Collection, Iterator
+
 from rollbook.errors import Conflict, InvalidInput
 from rollbook.language import Phrase
-from rollbook.log.details.amendments import VoidedDetail
-from rollbook.log.details.characters import CharacterUpdatedDetail
-from rollbook.log.details.combat import AttackResolvedDetail, Deed
+from rollbook.log.details.characters import CharacterCreatedDetail, CharacterUpdatedDetail
 from rollbook.log.details.encounters import EncounterChange
 from rollbook.log.entry import LogEntry
-from rollbook.log.kinds import ENCOUNTER_CHANGES, VOIDABLE, EntryKind
+from rollbook.log.kinds import ENCOUNTER_CHANGES, ROLLS, VOIDABLE, EntryKind
+from rollbook.log.state import CharacterState
 from rollbook.referee.creation import require_free_external_id
-from rollbook.referee.history import Latest
+from rollbook.referee.history import Latest, Past
 from rollbook.referee.options import fault_of
-from rollbook.referee.situation import Ruling, Situation, without_dice
+from rollbook.referee.reversals import reverse
+from rollbook.referee.situation import Ruling, Situation
 from rollbook.referee.turns import require_settled
-from rollbook.referee.vitals import real_effect
-from rollbook.rules.encounters import Spent, refundable, rewind
-from rollbook.rules.vitals import Change
 from rollbook.shapes import Input, Int, Reason
 
 _NOT_VOIDABLE = Phrase(
@@ -24,13 +23,19 @@ _NOT_VOIDABLE = Phrase(
 )
 _VOID_ALREADY = Phrase("Entry {index} is void already.", "Запись {index} уже отменена.")
 _CARRIED = Phrase(
-    "Entry {index} carried this check over. Void that one first.",
-    "Эта проверка перенесена в запись {index}. Сначала отмените ту.",
+    "Entry {index} goes on from this roll, or makes it again. Void that one first.",
+    "Запись {index} продолжает или повторяет этот бросок. Сначала отмените её.",
 )
 _NOT_LATEST = Phrase(
     "Only the latest such change can be voided, and that is entry {index}.",
     "Отменить можно только последнее такое изменение, а это запись {index}.",
 )
+_TOUCHED = Phrase(
+    "{name} has been in play, so its creation cannot be voided. Archive it instead.",
+    "{name} уже участвует в игре, и создание персонажа не отменить. Отправьте его в архив.",
+)
+_TOUCHING = VOIDABLE - {EntryKind.CHARACTER_CREATED} | {EntryKind.ORDER_SKIPPED}
+
 _OLD_SHEET = Phrase(
     "The campaign's options no longer allow that earlier sheet. {fault}",
     "Варианты правил кампании больше не допускают прежний лист. {fault}",
@@ -59,43 +64,66 @@ class VoidEntryInput(Input):
 
 
 def void_entry(now: Situation, request: VoidEntryInput) -> Ruling:
-    """Marks an entry as void and undoes its effects: life, conditions and, within the same round, actions.
+    """Marks an entry as void and undoes what it did to life, conditions, resources and this round's actions.
 
-    Voiding an attack voids its resolution too; voiding only the resolution makes the attack pending again. A
-    change of a sheet or of an encounter can be voided only while it is the latest such change.
+    What followed from it goes with it: an attack's resolution, a sealed roll's price, a turn's poison. A void
+    resolution makes its attack pending again. A change of a sheet or of an encounter can be voided only while
+    it is the latest such change, and a creation only while the character is untouched.
     """
     past = now.entry(request.index)
-    target, facts = past.entry, past.entry.data.facts()
+    target = past.entry
     if target.kind not in VOIDABLE:
         raise InvalidInput(_NOT_VOIDABLE, "index", index=target.index, kind=target.kind)
     if past.voided:
         raise Conflict(_VOID_ALREADY, "index", index=target.index)
-    referring = [each.entry for each in now.history.referring_to(target.index)]
-    for other in referring:
-        if other.kind is EntryKind.CHECK:
-            raise Conflict(_CARRIED, "index", index=other.index)
-    now.history.load_characters(named.id for named in facts.named)
-    if facts.encounter_id:
-        now.encounter(facts.encounter_id)
-    if isinstance(target.data, CharacterUpdatedDetail):
-        _require_character_can_go_back(now, target, target.data)
-    elif isinstance(target.data, EncounterChange):
-        _require_encounter_can_go_back(now, target, target.data)
+    falling = sorted(_with_sequels(now, past), key=lambda each: -each.entry.index)
+    now.history.load_characters(named.id for each in falling for named in each.entry.data.facts().named)
+    for facts in (each.entry.data.facts() for each in falling):
+        if facts.encounter_id:
+            now.history.load_characters(now.encounter(facts.encounter_id).character_ids)
+        for effect in facts.effects:
+            if effect.life_change:
+                now.history.life_changes(effect.character.id)
+    indexes = {each.entry.index for each in falling}
+    match target.data:
+        case CharacterCreatedDetail():
+            _require_untouched(now, now.state.characters[target.data.character.id])
+        case CharacterUpdatedDetail():
+            _require_character_can_go_back(now, target, target.data)
+        case EncounterChange():
+            _require_encounter_can_go_back(now, indexes, target.data)
+    for each in falling:
+        yield from reverse(
+            now, each, request.reason, {index for index in indexes if index >= each.entry.index}, each is past
+        )
 
-    for other in referring:
-        if other.kind is EntryKind.ATTACK_RESOLVED:
-            yield without_dice(_reversal(now, other, request.reason).but(reopens=None))
-    yield without_dice(_reversal(now, target, request.reason), past.audience, main=True)
+
+def _with_sequels(now: Situation, past: Past) -> Iterator[Past]:
+    """Yields an entry and all that falls with it, or refuses if another roll rests on it."""
+    yield past
+    for other in now.history.referring_to(past.entry.index):
+        if other.entry.kind in ROLLS and past.entry.kind is not EntryKind.CHECK_REQUESTED:
+            raise Conflict(_CARRIED, "index", index=other.entry.index)
+        if other.entry.kind in (EntryKind.ATTACK_RESOLVED, EntryKind.EFFECT, EntryKind.TURN_STARTED):
+            yield from _with_sequels(now, other)
 
 
-def _require_latest(now: Situation, target: LogEntry, such: Latest) -> None:
-    if (latest := now.history.latest(such)) not in (None, target.index):
+def _require_untouched(now: Situation, character: CharacterState) -> None:
+    if (
+        character.encounter_id
+        or now.history.latest(Latest(_TOUCHING, participant_id=character.id)) is not None
+    ):
+        raise Conflict(_TOUCHED, "index", name=character.name)
+
+
+def _require_latest(now: Situation, indexes: Collection[int], such: Latest) -> None:
+    if (latest := now.history.latest(such)) not in (None, *indexes):
         raise Conflict(_NOT_LATEST, "index", index=latest)
 
 
 def _require_character_can_go_back(now: Situation, target: LogEntry, change: CharacterUpdatedDetail) -> None:
     character = now.state.characters[change.character.id]
-    _require_latest(now, target, Latest((target.kind,), actor_id=character.id))
+    _require_latest(now, [target.index], Latest((target.kind,), actor_id=character.id))
     if change.before.dossier:
         require_free_external_id(now, change.before.dossier.external_id, character.id)
         if fault := fault_of(change.before.dossier.sheet, now.settings):
@@ -104,41 +132,11 @@ def _require_character_can_go_back(now: Situation, target: LogEntry, change: Cha
         raise Conflict(_WOULD_ARCHIVE, "index", name=character.name)
 
 
-def _require_encounter_can_go_back(now: Situation, target: LogEntry, change: EncounterChange) -> None:
+def _require_encounter_can_go_back(now: Situation, indexes: Collection[int], change: EncounterChange) -> None:
     before = change.before
-    _require_latest(now, target, Latest(ENCOUNTER_CHANGES, encounter_id=before.id))
+    _require_latest(now, indexes, Latest(ENCOUNTER_CHANGES, encounter_id=before.id))
     require_settled(now, before)
     now.history.load_characters([*before.character_ids, *change.after.character_ids])
     for character in (now.state.characters[each] for each in before.character_ids):
         if character.archived or character.encounter_id not in (None, before.id):
             raise Conflict(_ARCHIVED if character.archived else _ELSEWHERE, "index", name=character.name)
-
-
-def _reversal(now: Situation, target: LogEntry, reason: str) -> VoidedDetail:
-    """Returns the entry that undoes the target, whose characters and encounter must be loaded."""
-    data, facts = target.data, target.data.facts()
-    encounter = now.state.encounters[facts.encounter_id] if facts.encounter_id else None
-    restored = rewind(encounter, data.before) if encounter and isinstance(data, EncounterChange) else None
-    encounter = restored or encounter
-    refunded: tuple[Spent, ...] = ()
-    if isinstance(data, Deed) and encounter and not encounter.ended and encounter.round == facts.round:
-        refunded = refundable(encounter, data.spent, now.game.combat.budget(now.house))
-    effects = (
-        real_effect(
-            now, each.character.id, Change(-each.life_change, each.removed_conditions, each.added_conditions)
-        ).but(character=each.character)
-        for each in facts.effects
-    )
-    return VoidedDetail(
-        system=now.game.id,
-        index=target.index,
-        reason=reason,
-        actor=facts.actor,
-        encounter_id=facts.encounter_id,
-        round=encounter.round if encounter else None,
-        effects=tuple(effect for effect in effects if effect.changes_anything),
-        refunded=refunded,
-        restored_character=data.before if isinstance(data, CharacterUpdatedDetail) else None,
-        restored_encounter=restored,
-        reopens=data.index if isinstance(data, AttackResolvedDetail) else None,
-    )

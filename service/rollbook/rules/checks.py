@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from typing import Any, Generic, Protocol
+from typing import Any, ClassVar, Generic, Protocol
 
 from rollbook.dice.source import Dice
 from rollbook.language import Language
@@ -30,6 +30,19 @@ class Modifier(Input):
 class CheckRequest(Input):
     """The base of each system's input for a check."""
 
+    additions: ClassVar[tuple[str, ...]] = ("modifiers",)
+    """The fields that an answer to a GM's request may add to."""
+
+    @property
+    def stats(self) -> tuple[str, ...]:
+        """The stats that it names, as they were typed."""
+        return (stat,) if (stat := getattr(self, "stat", None)) else ()
+
+    @property
+    def needed(self) -> int | None:
+        """The difficulty that it sets."""
+        return None
+
     @property
     def against(self) -> str | None:
         """The id of another character whose sheet the check reads."""
@@ -41,7 +54,18 @@ class CheckRequest(Input):
         return None
 
 
-class CheckResult(Shape):
+class Result(Shape):
+    @property
+    def is_critical(self) -> bool:
+        return False
+
+    @property
+    def outcome_key(self) -> str | None:
+        """The key of its outcome, in a game that names them."""
+        return None
+
+
+class CheckResult(Result):
     """The base of what each system's check returns."""
 
     success: bool | None
@@ -79,13 +103,13 @@ class CheckRules(Protocol):
 
     def play_opposed(
         self, active: Any, passive: Any, dice: Dice, /
-    ) -> tuple[CheckResult, CheckResult, OpposedSide]:
-        """Rolls both sides, the active one first, and names the winner."""
+    ) -> tuple[CheckResult, CheckResult, OpposedSide | None]:
+        """Rolls both sides, the active one first, and names the winner, if there is one."""
 
     def chance(self, given: Any, /) -> Fraction | None:
         """Of success; None where nothing is decided. Quick, since it is stored with every check."""
 
-    def opposed_chance(self, active: Any, passive: Any, /) -> Fraction:
+    def opposed_chance(self, active: Any, passive: Any, /) -> Fraction | None:
         """That the active side wins. Quick too."""
 
     def words(self, given: Any, result: Any, language: Language, /) -> str:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Generic, Protocol
 from rollbook.dice import Distribution, Roll
 from rollbook.dice.source import Dice
 from rollbook.language import Language
-from rollbook.rules.checks import OpposedSide
+from rollbook.rules.checks import OpposedSide, Result
 from rollbook.rules.sheets import Actor, House, Named, OptionsT
 from rollbook.rules.vitals import Change, ResourceChange
 from rollbook.shapes import Format2, Input, Ref, Shape
@@ -91,7 +91,7 @@ class Impact(Shape):
         return Change(self.life_change, self.added_conditions, self.removed_conditions, self.resource_changes)
 
 
-class AttackResult(Shape):
+class AttackResult(Result):
     """The base of what each system's attack, and its resolution, returns."""
 
     success: bool | None

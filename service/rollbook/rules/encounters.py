@@ -4,10 +4,14 @@ Each combatant remembers whether its turn in this round has come. So joining, le
 down cannot skip or repeat anybody else's.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from typing import Any
 
 from rollbook.rules.combat import Budget
-from rollbook.shapes import Ref, Shape
+from rollbook.shapes import Later, Ref, Shape
+
+Budgets = Callable[[str], Budget]
+"""Gives the budget of the combatant with that id."""
 
 
 class Spent(Shape):
@@ -36,6 +40,10 @@ class Place(Shape):
     """Combat actions left in this round."""
     free_actions_left: int | None
     """Free actions left in this round; null where the system does not count them."""
+    side: Later[str | None] = None
+    """The side that it fights on."""
+    surprised: Later[bool] = False
+    """Whether it is passed over, and cannot defend, until this round ends."""
 
     @property
     def rank(self) -> tuple[int, int]:
@@ -70,21 +78,42 @@ class EncounterState(Shape):
         return next((place for place in self.order if place.character_id == character_id), None)
 
 
-def join(encounter: EncounterState, character_id: str, initiative: int, budget: Budget) -> EncounterState:
+def join(
+    encounter: EncounterState, character_id: str, initiative: int, budgets: Budgets, **marks: Any
+) -> EncounterState:
     """Adds a combatant, or moves one that is there. A newcomer ahead of the current turn waits a round."""
     if place := encounter.place_of(character_id):
         place = place.but(initiative=initiative)
     else:
-        current = encounter.place_of(encounter.current_id)
+        current, budget = encounter.place_of(encounter.current_id), budgets(character_id)
         place = Place(
             character_id=character_id,
             initiative=initiative,
-            joined=max((other.joined for other in encounter.order), default=0) + 1,
+            joined=_next_rank(encounter),
             had_turn=current is not None and initiative > current.initiative,
             actions_left=budget.actions,
             free_actions_left=budget.free_actions,
         )
-    others = [other for other in encounter.order if other.character_id != character_id]
+    return _placed(encounter, place.but(**marks))
+
+
+def delay(encounter: EncounterState, place: Place, initiative: int) -> EncounterState:
+    """Moves the current combatant down, behind any with that initiative. It is then nobody's turn."""
+    later = place.but(initiative=initiative, joined=_next_rank(encounter), had_turn=False)
+    return _placed(encounter, later).but(current_id=None)
+
+
+def restart(encounter: EncounterState) -> EncounterState:
+    """Returns the round with everybody still to act. It is nobody's turn."""
+    return encounter.but(current_id=None, order=tuple(each.but(had_turn=False) for each in encounter.order))
+
+
+def _next_rank(encounter: EncounterState) -> int:
+    return max((other.joined for other in encounter.order), default=0) + 1
+
+
+def _placed(encounter: EncounterState, place: Place) -> EncounterState:
+    others = [other for other in encounter.order if other.character_id != place.character_id]
     return encounter.but(order=tuple(sorted([*others, place], key=lambda each: each.rank)))
 
 
@@ -96,25 +125,45 @@ def leave(encounter: EncounterState, character_ids: Collection[str]) -> Encounte
     )
 
 
-def pass_turn(encounter: EncounterState, down: Collection[str], budget: Budget) -> EncounterState:
+def pass_turn(encounter: EncounterState, down: Collection[str], budgets: Budgets) -> EncounterState:
     """To the first who is still to act and is not down; failing that, to a new round."""
     if following := turn_in_this_round(encounter, down):
         return following
-    renewal = {"had_turn": False, "actions_left": budget.actions, "free_actions_left": budget.free_actions}
+
+    def renew(place: Place) -> Place:
+        budget = budgets(place.character_id)
+        return place.but(
+            had_turn=False,
+            surprised=False,
+            actions_left=budget.actions,
+            free_actions_left=budget.free_actions,
+        )
+
     renewed = encounter.but(
         round=encounter.round + 1,
         current_id=None,
-        order=tuple(place.but(**renewal) for place in encounter.order),
+        order=tuple(map(renew, encounter.order)),
     )
     return turn_in_this_round(renewed, down) or renewed
 
 
 def turn_in_this_round(encounter: EncounterState, down: Collection[str]) -> EncounterState | None:
     for position, place in enumerate(encounter.order, start=1):
-        if not place.had_turn and place.character_id not in down:
+        if not (place.had_turn or place.surprised or place.character_id in down):
             reached = tuple(each.but(had_turn=True) for each in encounter.order[:position])
             return encounter.but(current_id=place.character_id, order=reached + encounter.order[position:])
     return None
+
+
+def passed_over(before: EncounterState, after: EncounterState) -> list[tuple[str, int]]:
+    """Returns those whose turn went by between two moments, each with the round of that turn."""
+    waiting = [place.character_id for place in before.order if not place.had_turn]
+    gone = [
+        each.character_id for each in after.order if each.had_turn and each.character_id != after.current_id
+    ]
+    if after.round == before.round:
+        return [(each, after.round) for each in gone if each in waiting]
+    return [(each, before.round) for each in waiting] + [(each, after.round) for each in gone]
 
 
 def spend(encounter: EncounterState, spending: Iterable[Spent], *, refund: bool = False) -> EncounterState:
@@ -126,11 +175,12 @@ def spend(encounter: EncounterState, spending: Iterable[Spent], *, refund: bool 
     return encounter.but(order=tuple(places.values()))
 
 
-def refundable(encounter: EncounterState, spending: Iterable[Spent], budget: Budget) -> tuple[Spent, ...]:
+def refundable(encounter: EncounterState, spending: Iterable[Spent], budgets: Budgets) -> tuple[Spent, ...]:
     """No more than fills the budget, which joining again or beginning the round again has done already."""
     refunds = []
     for spent in spending:
         if place := encounter.place_of(spent.character_id):
+            budget = budgets(spent.character_id)
             free_missing = (budget.free_actions or 0) - (place.free_actions_left or 0)
             refund = spent.but(
                 actions=max(0, min(spent.actions, budget.actions - place.actions_left)),

@@ -84,6 +84,11 @@ class Glossary:
     def find(self, name: str) -> Term | None:
         return self._by_name.get(fold_name(name))
 
+    def identity(self, name: str) -> str:
+        """Returns a text that is the same for all the names of one stat, known or not."""
+        term = self.find(name)
+        return fold_name(term.key if term else name)
+
     def term(self, name: str, field: str | None = None, owner: str | None = None) -> Term:
         """Refuses an unknown name, and offers the nearest."""
         if term := self.find(name):

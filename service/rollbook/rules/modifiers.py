@@ -1,14 +1,20 @@
 """Bonuses and penalties: their sum, and how a summary shows them."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
 from rollbook.rules.checks import Modifier
+from rollbook.rules.sheets import Actor
 from rollbook.shapes import saturate
 
 Modifiers = Annotated[tuple[Modifier, ...], Field(max_length=50)]
+
+
+def with_conditions(actor: Actor[Any] | None, modifiers: tuple[Modifier, ...] = ()) -> tuple[Modifier, ...]:
+    """Returns a request's modifiers, and those of its character's conditions."""
+    return modifiers + actor.vitals.modifiers() if actor else modifiers
 
 
 def modified(value: int, modifiers: Iterable[Modifier]) -> int:

@@ -7,9 +7,13 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from rollbook.errors import InvalidInput
-from rollbook.language import COMMA, DID_YOU_MEAN, OR, Phrase
+from rollbook.language import COMMA, DID_YOU_MEAN, OR, Language, Phrase
+from rollbook.shapes import Shape
 
 _JOINTS = re.compile(r"[\s_\-]+")
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_MAY_HAVE_ACCENTS = re.compile("[^ -~а-я«»—→]")
 
 _TWINS = Phrase(
     '"{one}" and "{other}" are the same name. Remove or rename one.',
@@ -22,8 +26,16 @@ _SOME_OF = Phrase("Choose from {names} and others.", "Есть: {names} и др�
 
 
 def fold_text(text: str) -> str:
-    """For search. Done here because Postgres's `lower()` misses Cyrillic in a `C` locale."""
+    """Returns text without case. Postgres's `lower()` would miss Cyrillic in a `C` locale."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold()).replace("ё", "е")
+
+
+def search_words(text: str) -> list[str]:
+    """Returns the distinct words of a text, without case, accents or stress marks. `й` stays a letter."""
+    folded = fold_text(text).replace("−", "-")
+    if _MAY_HAVE_ACCENTS.search(folded):
+        folded = _ACCENTS.sub("", unicodedata.normalize("NFD", folded).replace("и\u0306", "й"))
+    return list(dict.fromkeys(folded.split()))
 
 
 @lru_cache(maxsize=4096)
@@ -50,3 +62,19 @@ def refuse_twins(names: Iterable[str], field: str, identity: Callable[[str], str
         if same in seen:
             raise InvalidInput(_TWINS, f"{field}.{place}.name", one=seen[same], other=name)
         seen[same] = name
+
+
+class Worded(Shape):
+    """A name in both languages."""
+
+    en: str
+    """The name in English."""
+    ru: str
+    """The name in Russian."""
+
+    @classmethod
+    def of(cls, phrase: Phrase) -> "Worded":
+        return cls(en=phrase.en, ru=phrase.ru)
+
+    def __call__(self, language: Language) -> str:
+        return self.ru if language is Language.RU else self.en

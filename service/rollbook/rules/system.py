@@ -1,12 +1,14 @@
 """A game system: its shapes and its rules. The registry in `rollbook.systems` lists them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
-from rollbook.language import Phrase
+from rollbook.language import Language, Phrase
 from rollbook.rules.checks import CheckRequest, CheckResult, CheckRules
 from rollbook.rules.combat import AttackRequest, AttackResult, CombatRules, DecisionRules, Guard, Strike
+from rollbook.rules.glossary import Glossary, Term
 from rollbook.rules.sheets import SheetRules
 from rollbook.rules.vitals import VitalRules
 from rollbook.shapes import Input, Patch, Shape
@@ -50,7 +52,10 @@ class GameSystem:
     as_sent: Callable[[Any], Shape] = lambda sheet: sheet
     """Returns a new sheet without what its creation added to the input, such as rolled attributes."""
     options_shape_sheets: bool = False
+
     """Whether any change of the options may leave a saved sheet unfit."""
+    added_terms: Callable[[Any], Iterable[Term]] = lambda options: ()
+    """Returns the stats that a campaign's options add to the built-in ones."""
     earlier: tuple["GameSystem", ...] = ()
     """The released versions before this one, each made with `dataclasses.replace` of what differs."""
 
@@ -60,6 +65,17 @@ class GameSystem:
             return self
         return next((each for each in self.earlier if each.version == version), None)
 
+    def glossary(self, options: Shape) -> Glossary:
+        """Returns the stats that a campaign knows."""
+        return _glossary(self, options)
+
     def request_for(self, sheet: Any) -> Patch:
         """Returns the input that makes this new sheet, for holding it against the creation limits."""
         return self.shapes.sheet_input.model_validate(self.as_sent(sheet).model_dump(), extra="ignore")
+
+
+@lru_cache(maxsize=256)
+def _glossary(system: GameSystem, options: Shape) -> Glossary:
+    both = zip(*map(system.sheets.definitions, Language), strict=True)
+    built_in = [Term(en.key, Phrase(en.name, ru.name), en.group, en.origin, en.aliases) for en, ru in both]
+    return Glossary([*built_in, *system.added_terms(options)])

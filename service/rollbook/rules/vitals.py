@@ -1,16 +1,21 @@
 """What a system says about the things that change in play: life, conditions and resources."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
+from rollbook.dice import Roll
+from rollbook.dice.rolls import StatValue
+from rollbook.dice.source import Dice
 from rollbook.language import Phrase
+from rollbook.rules.names import Worded, fold_name
 from rollbook.shapes import Count, Input, Name, Shape
 
 if TYPE_CHECKING:
-    from rollbook.rules.sheets import House
+    from rollbook.rules.sheets import Actor, House
 
 
 class Resource(Shape):
@@ -45,6 +50,45 @@ class Spend(Input):
 Price = Annotated[tuple[Spend, ...], Field(max_length=20)]
 
 
+class ResourceTerms(Shape):
+    """A resource apart from its value."""
+
+    name: str
+    """The name of the resource."""
+    max: int | None = None
+    """The most that the character can have; null if it has no limit of its own."""
+
+
+class ConditionTerms(Shape):
+    """How long a condition lasts, and what it does meanwhile."""
+
+    name: str
+    """The name of the condition."""
+    given_at: int
+    """The index of the entry that gave it."""
+    rounds: int | None = None
+    """The rounds that it has left; null if it lasts until it is removed."""
+    modifier: int = 0
+    """What it adds to the bearer's checks, attacks and defences."""
+    each_turn: Roll | None = None
+    """What it adds to the bearer's life as a turn begins."""
+    ticked_in: str | None = None
+    """The encounter and round in which `eachTurn` was last rolled."""
+    counted_in: str | None = None
+    """The encounter and round in which `rounds` is not to go down again."""
+
+    @property
+    def matter(self) -> bool:
+        return bool(self.rounds or self.modifier or self.each_turn)
+
+
+class EffectPart(StrEnum):
+    """`PRICE` is paid whatever the dice show. `UNDOING` takes back the outcome of a roll made again."""
+
+    PRICE = "PRICE"
+    UNDOING = "UNDOING"
+
+
 @dataclass(frozen=True, slots=True)
 class Change:
     """What the rules mean to do to a character. The referee holds it within the character's limits."""
@@ -53,16 +97,42 @@ class Change:
     added_conditions: Sequence[str] = ()
     removed_conditions: Sequence[str] = ()
     resource_changes: Sequence[ResourceChange] = ()
+    condition_terms: Sequence[ConditionTerms] = ()
+    """Of those added conditions that have any."""
+    resource_terms: Sequence[ResourceTerms] = ()
+    removed_resources: Sequence[str] = ()
+    part: EffectPart | None = None
+
+    @property
+    def without_resources(self) -> "Change":
+        return replace(self, resource_changes=(), resource_terms=(), removed_resources=())
+
+    @property
+    def only_resources(self) -> "Change":
+        return replace(self, life_change=0, added_conditions=(), removed_conditions=(), condition_terms=())
+
+    @property
+    def resource_names(self) -> list[str]:
+        return [
+            *(each.name for each in self.resource_terms),
+            *self.removed_resources,
+            *(each.name for each in self.resource_changes),
+        ]
+
+    @property
+    def is_empty(self) -> bool:
+        return not (
+            self.life_change or self.added_conditions or self.removed_conditions or self.resource_names
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class ResourceRule:
-    """A resource that the game gives a character unasked."""
+    """A resource that the game gives a character unasked. It is kept under its key."""
 
     key: str
     name: Phrase
-    start: int
-    max: int | None
+    aliases: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +146,58 @@ class ConditionRule:
     aliases: tuple[str, ...] = ()
 
 
+DOWNING = (
+    ConditionRule(
+        "unconscious",
+        Phrase("unconscious", "без сознания"),
+        down=True,
+        aliases=("бессознательный", "бессознательная", "бессознательное", "бессознательные", "без чувств"),
+    ),
+    ConditionRule(
+        "dead",
+        Phrase("dead", "смерть"),
+        down=True,
+        aliases=(
+            *("мёртв" + ending for ending in ("", "а", "о", "ы", "ый", "ая", "ое", "ые")),
+            *("погиб" + ending for ending in ("", "ла", "ло", "ли")),
+            *("убит" + ending for ending in ("", "а", "о", "ы")),
+        ),
+    ),
+)
+"""The conditions that every game knows."""
+
+
+def key_among(rules: Iterable[ConditionRule | ResourceRule], name: str) -> str:
+    """Returns the key that a name stands for, or else the name itself."""
+    folded = fold_name(name)
+    known = (each.key for each in rules if folded in map(fold_name, (each.key, *each.name, *each.aliases)))
+    return next(known, name.strip())
+
+
+class Hardiness(Shape):
+    """What damage meets in a character."""
+
+    armour: int = 0
+    """What is taken off the damage."""
+    values: tuple[StatValue, ...] = ()
+    """What the system's own tests of a wound are played from."""
+
+
+class WoundTest(Shape):
+    """A test that damage called for."""
+
+    name: Worded
+    """What the test is called."""
+    faces: tuple[int, ...]
+    """What the dice showed."""
+    target_number: int
+    """The number that they had to reach."""
+    success: bool
+    """Whether the test was passed."""
+    added_conditions: tuple[str, ...] = ()
+    """The conditions that its failure gives."""
+
+
 class VitalRules:
     """The rules of a game with nothing particular to say. A system overrides what it needs."""
 
@@ -83,12 +205,30 @@ class VitalRules:
         """Returns whether characters have life at all."""
         return True
 
-    def min_life(self, sheet: Any, house: "House[Any]", /) -> int | None:
+    def min_life(self, actor: "Actor[Any]", house: "House[Any]", /) -> int | None:
         """Returns the life at which damage stops, if there is one. Never refuses."""
         return None
 
-    def resources(self, sheet: Any, house: "House[Any]", /) -> Sequence[ResourceRule]:
-        """Returns the resources that the game gives a character with this sheet. Never refuses."""
+    def actions(self, actor: "Actor[Any]", house: "House[Any]", /) -> int | None:
+        """Returns a character's combat actions in a round, if they are not the same for all."""
+        return None
+
+    def hardiness(self, actor: "Actor[Any]", house: "House[Any]", /) -> Hardiness:
+        """Returns what an effect's damage meets in a character. Never refuses."""
+        return Hardiness()
+
+    def wound_tests(
+        self, hardiness: Hardiness, damage: int, fells: Callable[[], bool], dice: Dice, /
+    ) -> tuple[WoundTest, ...]:
+        """Plays the tests that an effect's damage calls for. `fells` is whether it leaves no life."""
+        return ()
+
+    def resources(self, house: "House[Any]", /) -> Sequence[ResourceRule]:
+        """Returns the resources that the game gives its characters."""
+        return ()
+
+    def new_resources(self, sheet: Any, house: "House[Any]", /) -> Sequence[Resource]:
+        """Returns them as a character with this sheet begins with them. Never refuses."""
         return ()
 
     def conditions(self, house: "House[Any]", /) -> Sequence[ConditionRule]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from rollbook.log.state import Membership, Role
 from rollbook.referee.history import Latest, Past
+from rollbook.rules.names import fold_name
 from rollbook.store import characters, encounters, entries, members
 from rollbook.store.entries import EntryRow
 from rollbook.store.searches import Criteria
@@ -91,7 +92,7 @@ class StoredHistory:
     def latest(self, such: Latest) -> int | None:
         criteria = Criteria(
             kinds=tuple(such.kinds),
-            character_id=such.actor_id,
+            character_id=such.actor_id or such.participant_id,
             actor_id=such.actor_id,
             encounter_id=such.encounter_id,
             play_session=self._reader.head.play_session if such.rolled else None,
@@ -105,3 +106,14 @@ class StoredHistory:
         return self._loaded(
             ("holder", external_id), partial(characters.holder_of_external_id, external_id=external_id)
         )
+
+    def next_index(self) -> int:
+        return self._reader.size
+
+    def life_changes(self, character_id: str) -> list[tuple[int, int]]:
+        return self._loaded(("life", character_id), partial(entries.life_changes, character_id=character_id))
+
+    def names_like(self, name: str) -> list[str]:
+        search = characters.CharacterSearch(self._reader.campaign_id, self._reader.viewer, name=name)
+        found = self._loaded(search, lambda db, _: search.listings(db))
+        return [each.folded_name for each in found if each.folded_name.startswith(fold_name(name))]

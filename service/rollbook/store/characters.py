@@ -1,7 +1,8 @@
 """Characters, now and in the past."""
 
 from collections.abc import Collection, Iterator
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from sqlalchemy import Boolean, Integer, Text, any_, bindparam, func, select
 from sqlalchemy.dialects.postgresql import ARRAY
@@ -9,29 +10,38 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from rollbook.log.access import Viewer
 from rollbook.log.slots import specialise
 from rollbook.log.state import CharacterState, Exposure
+from rollbook.rules.names import fold_name
 from rollbook.rules.system import GameSystem
 from rollbook.store.statement import Executor, Statement, in_campaign
 from rollbook.store.tables import character, character_past
 
 _EXTERNAL_ID = bindparam("external_id", type_=Text)
 _CONTROLLED = bindparam("gm", type_=Boolean) | (character.c.owner_id == bindparam("member", type_=Text))
+_SHEET_SEEN = _CONTROLLED | (character.c.exposure == Exposure.OPEN.value)
+_NAME, _TAG, _OWNER = (bindparam(each, type_=Text) for each in ("name", "tag", "owner_id"))
 _LISTED = (
     in_campaign(character),
     character.c.archived == bindparam("archived"),
+    ~character.c.void,
     _CONTROLLED | (character.c.exposure != Exposure.HIDDEN.value),
-    _EXTERNAL_ID.is_(None)
-    | (
-        (character.c.external_id == _EXTERNAL_ID)
-        & (_CONTROLLED | (character.c.exposure == Exposure.OPEN.value))
-    ),
+    _EXTERNAL_ID.is_(None) | ((character.c.external_id == _EXTERNAL_ID) & _SHEET_SEEN),
+    _TAG.is_(None) | ((any_(character.c.folded_tags) == _TAG) & _SHEET_SEEN),
+    _NAME.is_(None) | (func.strpos(character.c.folded_name, _NAME) > 0),
+    _OWNER.is_(None) | (character.c.owner_id == _OWNER),
 )
-
+_NAMES = Statement(
+    select(character.c.id, character.c.folded_name, character.c.owner_id)
+    .where(*_LISTED)
+    .order_by(character.c.created)
+)
 _BY_ID = Statement(
     select(character.c.state).where(
         in_campaign(character), character.c.id == any_(bindparam("ids", type_=ARRAY(Text)))
     )
 )
-_ALL = Statement(select(character.c.state).where(in_campaign(character)).order_by(character.c.created))
+_ALL = Statement(
+    select(character.c.state).where(in_campaign(character), ~character.c.void).order_by(character.c.created)
+)
 _LIST = Statement(
     select(character.c.state)
     .where(*_LISTED, character.c.created > bindparam("after"))
@@ -39,7 +49,11 @@ _LIST = Statement(
     .limit(bindparam("limit", type_=Integer))
 )
 _COUNT_LISTED = Statement(select(func.count()).where(*_LISTED))
-_COUNT = Statement(select(func.count()).where(in_campaign(character)))
+_COUNT = Statement(
+    select(func.count(), func.count().filter(~character.c.archived, character.c.owner_id == _OWNER)).where(
+        in_campaign(character)
+    )
+)
 _BY_EXTERNAL_ID = Statement(
     select(character.c.id).where(in_campaign(character), character.c.external_id == _EXTERNAL_ID)
 )
@@ -80,17 +94,34 @@ async def character_as_of(
     return read_character(rows[0][0], system) if rows else None
 
 
-class CharacterSearch:
-    """The characters that a viewer knows of. An external id finds only those whose sheet they may see."""
+class Listing(NamedTuple):
+    """A character, by what can be read without its sheet."""
 
-    def __init__(self, campaign_id: str, viewer: Viewer, *, archived: bool, external_id: str | None) -> None:
-        self._values: dict[str, Any] = {
-            "campaign": campaign_id,
-            "gm": viewer.is_gm,
-            "member": viewer.member_id,
-            "archived": archived,
-            "external_id": external_id,
-        }
+    id: str
+    folded_name: str
+    owner_id: str | None
+
+
+@dataclass(frozen=True)
+class CharacterSearch:
+    """The characters that a viewer knows of. An external id or a tag finds only sheets that they may see."""
+
+    campaign_id: str
+    viewer: Viewer
+    archived: bool = False
+    external_id: str | None = None
+    name: str | None = None
+    tag: str | None = None
+    owner_id: str | None = None
+
+    @property
+    def _values(self) -> dict[str, Any]:
+        folded = {"name": self.name and fold_name(self.name), "tag": self.tag and fold_name(self.tag)}
+        return (
+            vars(self)
+            | folded
+            | {"campaign": self.campaign_id, "gm": self.viewer.is_gm, "member": self.viewer.member_id}
+        )
 
     async def page(self, db: Executor, system: GameSystem, after: int, limit: int) -> list[CharacterState]:
         rows = await db.run(_LIST, after=after, limit=limit, **self._values)
@@ -99,9 +130,14 @@ class CharacterSearch:
     async def count(self, db: Executor) -> int:
         return int((await db.run(_COUNT_LISTED, **self._values))[0][0])
 
+    async def listings(self, db: Executor) -> list[Listing]:
+        return [Listing(*row) for row in await db.run(_NAMES, **self._values)]
 
-async def count_characters(db: Executor, campaign_id: str) -> int:
-    return int((await db.run(_COUNT, campaign=campaign_id))[0][0])
+
+async def count_characters(db: Executor, campaign_id: str, owner_id: str | None) -> tuple[int, int]:
+    """Returns how many a campaign has had, and how many one member has in play."""
+    [(everybody, own)] = await db.run(_COUNT, campaign=campaign_id, owner_id=owner_id)
+    return everybody, own
 
 
 async def holder_of_external_id(db: Executor, campaign_id: str, external_id: str) -> str | None:

@@ -5,10 +5,14 @@ from enum import StrEnum
 from typing import Any
 
 from rollbook.audit.seals import Written
+from rollbook.language import Language
 from rollbook.log.details.base import Facts
+from rollbook.log.details.encounters import TurnStartedDetail
 from rollbook.log.entry import LogEntry
 from rollbook.log.kinds import EntryKind
-from rollbook.rules.names import fold_text
+from rollbook.log.state import CharacterState, State
+from rollbook.rules.names import fold_name, search_words
+from rollbook.shapes import saturate
 from rollbook.store.campaigns import Head
 from rollbook.store.entries import FACE_BITS
 
@@ -29,18 +33,34 @@ def _dice_source(entry: LogEntry, head: Head) -> DiceSource | None:
     return DiceSource.SEEDED if head.chosen else DiceSource.FAIR
 
 
-def _damage(entry: LogEntry, facts: Facts) -> dict[str, int]:
-    """Life that a void takes back is no damage."""
-    if entry.kind is EntryKind.VOIDED:
-        return {}
-    return {effect.character.id: -effect.life_change for effect in facts.effects if effect.life_change < 0}
+def _life_changes(entry: LogEntry, facts: Facts) -> dict[str, int]:
+    """Returns each character's change of life. What a void takes back is neither damage nor healing."""
+    changes: dict[str, int] = {}
+    for effect in facts.effects if entry.kind is not EntryKind.VOIDED else ():
+        changes[effect.character.id] = saturate(changes.get(effect.character.id, 0) + effect.life_change)
+    return changes
+
+
+def _searchable(entry: LogEntry, facts: Facts) -> str:
+    shown = [*map(entry.data.words, Language), facts.label or "", *facts.tags, *facts.stats]
+    return " ".join(search_words(" ".join([*shown, *(named.name for named in facts.named)])))
+
+
+def _turn_order(entry: LogEntry, state: State) -> str | None:
+    """Returns the encounter after a turn whose entry leaves the order out."""
+    if isinstance(entry.data, TurnStartedDetail) and entry.data.reached:
+        return state.encounters[entry.data.after.id].model_dump_json()
+    return None
 
 
 def entry_columns(
-    entry: LogEntry, facts: Facts, written: Written, nodes: bytes, head: Head
+    entry: LogEntry, facts: Facts, written: Written, nodes: bytes, head: Head, state: State
 ) -> dict[str, Any]:
+    """Returns an entry's row, given the head and the state just after it."""
     chance = entry.data.chance()
-    by_hand = entry.kind is EntryKind.CHARACTER_ADJUSTED
+    dealt = _life_changes(entry, facts).values() if facts.dealt else ()
+    asked = [each.id for each in facts.targets] if entry.kind is EntryKind.CHECK_REQUESTED else []
+    glossary = state.settings.game.glossary(state.settings.options)
     return {
         "campaign_id": head.campaign_id,
         "index": entry.index,
@@ -68,22 +88,47 @@ def entry_columns(
         "probability": None if chance is None else float(chance),
         "awaiting_id": facts.awaiting and facts.awaiting.id,
         "refers_to": facts.refers_to,
-        "pending": facts.awaiting is not None,
+        "pending": bool(facts.awaiting or asked),
         "voided": False,
-        "damage_dealt": 0 if by_hand else sum(_damage(entry, facts).values()),
-        # A control character parts them, so that no search runs from one into the next.
-        "folded": fold_text("\x1f".join([facts.label or "", *(named.name for named in facts.named)])),
+        "damage_dealt": -sum(min(0, each) for each in dealt),
+        "healing_done": sum(max(0, each) for each in dealt),
+        "folded": _searchable(entry, facts),
+        "critical": facts.critical,
+        "outcome": facts.outcome,
+        "stats": list(map(glossary.identity, facts.stats)),
+        "awaiting_ids": asked,
+        "voided_by": None,
+        "void_audience": None,
+        "rerolled_by": None,
+        "via_id": entry.via,
+        "turn_order": _turn_order(entry, state),
     }
 
 
 def mention_columns(entry: LogEntry, facts: Facts, head: Head) -> list[dict[str, Any]]:
-    damage = _damage(entry, facts)
+    life = _life_changes(entry, facts)
     return [
         {
             "campaign_id": head.campaign_id,
             "character_id": each,
             "index": entry.index,
-            "damage_taken": damage.get(each, 0),
+            "damage_taken": max(0, -life.get(each, 0)),
+            "life_change": life.get(each, 0),
         }
         for each in {named.id for named in facts.participants}
     ]
+
+
+def character_columns(character: CharacterState) -> dict[str, Any]:
+    return {
+        "id": character.id,
+        "created": character.created,
+        "owner_id": character.owner_id,
+        "exposure": character.exposure,
+        "archived": character.archived,
+        "external_id": character.dossier.external_id,
+        "folded_name": fold_name(character.name),
+        "folded_tags": list(map(fold_name, character.dossier.tags)),
+        "void": character.void,
+        "state": character.model_dump_json(),
+    }

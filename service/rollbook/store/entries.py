@@ -5,12 +5,15 @@ from datetime import datetime
 from typing import NamedTuple
 
 import orjson
-from sqlalchemy import Boolean, ColumnElement, Integer, Text, any_, bindparam, func, select
+from sqlalchemy import Boolean, ColumnElement, Integer, Text, and_, any_, bindparam, func, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
+from rollbook.log.details.base import Detail
+from rollbook.log.details.encounters import TurnStartedDetail
 from rollbook.log.entry import LogEntry
+from rollbook.rules.encounters import EncounterState
 from rollbook.store.statement import Executor, Statement, in_campaign
-from rollbook.store.tables import entry
+from rollbook.store.tables import entry, mention
 
 FACE_BITS = 20
 """A die is stored as one number, `sides << FACE_BITS | face`, which Postgres can count by."""
@@ -43,13 +46,29 @@ class EntryRow(NamedTuple):
     refers_to: int | None
     pending: bool
     voided: bool
+    campaign_id: str
+    critical: bool
+    outcome: str | None
+    awaiting_ids: list[str]
+    voided_by: int | None
+    void_audience: list[str] | None
+    rerolled_by: int | None
+    via_id: str | None
+    turn_order: str | None
 
     @property
     def size(self) -> int:
-        return len(self.body or self.leaf)
+        return len(self.body or self.leaf) + len(self.turn_order or "")
 
     def read(self) -> LogEntry:
         return LogEntry.from_json(orjson.loads(self.body or self.leaf))
+
+    def detail(self) -> Detail:
+        """Returns its data as the APIs show it, which for a turn is with both orders."""
+        data = self.read().data
+        if self.turn_order and isinstance(data, TurnStartedDetail):
+            return data.in_full(EncounterState.model_validate_json(self.turn_order).order)
+        return data
 
 
 ENTRY_COLUMNS = tuple(entry.c[name] for name in EntryRow._fields)
@@ -83,6 +102,18 @@ _NODES = Statement(
     )
 )
 
+_LIFE = Statement(
+    select(mention.c.index, mention.c.life_change)
+    .join(entry, and_(in_campaign(entry), entry.c.index == mention.c.index))
+    .where(
+        in_campaign(mention),
+        mention.c.character_id == bindparam("id"),
+        mention.c.life_change != 0,
+        ~entry.c.voided,
+    )
+    .order_by(mention.c.index)
+)
+
 
 async def entries_between(db: Executor, campaign_id: str, start: int, stop: int) -> list[EntryRow]:
     """From `start` up to but not including `stop`, whoever they are for."""
@@ -109,3 +140,8 @@ async def tree_nodes(db: Executor, campaign_id: str, indexes: Collection[int]) -
     """The nodes that each of these entries completed."""
     rows = await db.run(_NODES, campaign=campaign_id, indexes=list(indexes))
     return dict(rows)
+
+
+async def life_changes(db: Executor, campaign_id: str, character_id: str) -> list[tuple[int, int]]:
+    """Returns the index and the change of each standing entry that changed a character's life."""
+    return [(index, change) for index, change in await db.run(_LIFE, campaign=campaign_id, id=character_id)]

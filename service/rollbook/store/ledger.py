@@ -4,22 +4,30 @@ from collections import defaultdict
 from typing import Any
 
 from psycopg import DataError, IntegrityError
-from sqlalchemy import Boolean, Update, bindparam, case, delete, func, null, update
+from sqlalchemy import Integer, Update, bindparam, delete, func, select, update
 
 from rollbook.audit.seals import Written
 from rollbook.errors import InvalidInput
 from rollbook.language import Phrase
 from rollbook.log.apply import Changes, apply
 from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
+from rollbook.log.details.base import Rerollable
 from rollbook.log.details.campaign import CampaignImportedDetail, CampaignUpdatedDetail
 from rollbook.log.details.combat import AttackResolvedDetail
-from rollbook.log.details.play_sessions import DiceCutDetail, PlaySessionClosedDetail, PlaySessionOpenedDetail
+from rollbook.log.details.play_sessions import (
+    DiceCutDetail,
+    PlaySessionClosedDetail,
+    PlaySessionOpenedDetail,
+    PlaySessionRenamedDetail,
+)
+from rollbook.log.details.rolls import CheckDetail
 from rollbook.log.entry import Lane, LogEntry
 from rollbook.log.formats import needs_format_2
+from rollbook.log.kinds import EntryKind
 from rollbook.log.state import State
 from rollbook.store import tables
 from rollbook.store.campaigns import Head, save_settings
-from rollbook.store.columns import entry_columns, mention_columns
+from rollbook.store.columns import character_columns, entry_columns, mention_columns
 from rollbook.store.entries import EntryRow
 from rollbook.store.requests import StoredResult
 from rollbook.store.statement import (
@@ -29,11 +37,13 @@ from rollbook.store.statement import (
     constant,
     in_campaign,
     insert_rows,
-    sent_rows,
+    patch_rows,
     upsert_rows,
 )
 
 Columns = dict[str, Any]
+MARKS = ("voided", "voided_by", "void_audience", "rerolled_by", "pending", "audience")
+"""The columns of an entry that later ones change."""
 
 _UNSTORABLE = Phrase(
     "An entry before entry {index} holds a text or number that cannot be stored.",
@@ -58,39 +68,42 @@ def _appending() -> Update:
     )
 
 
-def _marking() -> Update:
-    entry = tables.entry
-    mark = sent_rows(entry, "rows")
-    return (
-        update(entry)
-        .where(in_campaign(entry), entry.c.index == mark.c.index)
-        .values(
-            voided=func.coalesce(mark.c.voided, entry.c.voided, type_=Boolean),
-            pending=func.coalesce(mark.c.pending, entry.c.pending, type_=Boolean),
-            audience=case((mark.c.audience.is_(None), entry.c.audience), else_=null()),
+def _settling() -> Update:
+    """Works out whom each request for a check still waits for."""
+    asking, answer = tables.entry, tables.entry.alias("answer")
+    asked = func.unnest(asking.c.target_ids).column_valued("asked")
+    answered = (
+        select(answer.c.index)
+        .where(
+            in_campaign(answer),
+            answer.c.refers_to == asking.c.index,
+            answer.c.kind == EntryKind.CHECK.value,
+            answer.c.actor_id == asked,
+            ~answer.c.voided,
         )
+        .correlate_except(answer)
     )
-
-
-def _closing() -> Update:
-    session = tables.play_session
-    closed = sent_rows(session, "rows")
+    is_open = asking.c.play_session == bindparam("open_session", type_=Integer)
+    waiting = select(asked).where(is_open, ~asking.c.voided, ~answered.exists()).correlate(asking)
     return (
-        update(session)
-        .where(in_campaign(session), session.c.number == closed.c.number)
-        .values(closed_at=closed.c.closed_at, public_seed=closed.c.public_seed)
+        update(asking)
+        .where(
+            in_campaign(asking), asking.c.kind == EntryKind.CHECK_REQUESTED.value, asking.c.pending | is_open
+        )
+        .values(pending=waiting.exists(), awaiting_ids=func.array(waiting.scalar_subquery()))
     )
 
 
 _APPEND = Statement(_appending())
 _FORGET_DRAWS = Statement(delete(tables.draw_count).where(in_campaign(tables.draw_count)))
 _AFTERWARDS = {
-    "marks": Statement(_marking()),
+    "marks": Statement(patch_rows(tables.entry, MARKS)),
     "characters": Statement(upsert_rows(tables.character)),
     "pasts": Statement(insert_rows(tables.character_past)),
     "encounters": Statement(upsert_rows(tables.encounter, keep=["created"])),
     "opened": Statement(insert_rows(tables.play_session)),
-    "closed": Statement(_closing()),
+    "amended": Statement(patch_rows(tables.play_session, ("closed_at", "public_seed", "title"))),
+    "settled": Statement(_settling()),
 }
 
 
@@ -108,11 +121,16 @@ class Ledger:
         """The state must hold the characters and the encounter that the entry changes."""
         facts = entry.data.facts()
         self._follow(entry)
+        struck = {each.character.id for each in facts.effects} if facts.dealt else set()
+        standing = self._standing(struck)
         self._project(apply(self.state, entry, facts), entry.index)
         self.head.time = entry.time
         if self.head.log_format == 1 and needs_format_2(entry.data):
             self.head.log_format = 2
-        columns = entry_columns(entry, facts, written, self.head.tree.append(written.leaf), self.head)
+        columns = entry_columns(
+            entry, facts, written, self.head.tree.append(written.leaf), self.head, self.state
+        )
+        columns["felled"] = len(standing - self._standing(standing))
         self._rows["entries"][entry.index] = columns
         for mention in mention_columns(entry, facts, self.head):
             self._rows["mentions"][entry.index, mention["character_id"]] = mention
@@ -124,10 +142,15 @@ class Ledger:
     def remember(self, caller: str, key: str, done: StoredResult) -> None:
         self._rows["requests"][key] = {"caller": caller, "key": key, **done._asdict()}
 
+    def take_rows(self) -> dict[str, list[Columns]]:
+        """Returns the rows that are kept, by their statement, and forgets them."""
+        rows = {name: list(kept.values()) for name, kept in self._rows.items()}
+        self._rows.clear()
+        return rows
+
     async def flush(self, db: Executor) -> None:
         """The campaign's lock must be held. The number of statements does not grow with that of entries."""
-        head, rows = self.head, {name: list(kept.values()) for name, kept in self._rows.items()}
-        self._rows.clear()
+        head, rows = self.head, self.take_rows()
         if "opened" in rows:
             await db.run(_FORGET_DRAWS, campaign=head.campaign_id)
         await db.run(
@@ -145,7 +168,12 @@ class Ledger:
         )
         for name, statement in _AFTERWARDS.items():
             if name in rows:
-                await db.run(statement, campaign=head.campaign_id, rows=as_json(rows[name]))
+                await db.run(
+                    statement,
+                    campaign=head.campaign_id,
+                    rows=as_json(rows[name]),
+                    open_session=head.play_session,
+                )
         if self._settings_changed:
             self._settings_changed = False
             await save_settings(db, head.campaign_id, self.state.settings)
@@ -172,10 +200,17 @@ class Ledger:
                 first_index = 0 if opened.number == 1 else entry.index
                 columns = dict(opened, first_index=first_index, opened_at=entry.time)
                 self._keep("opened", opened.number, **columns)
+                self._keep("settled", None)
             case PlaySessionClosedDetail(number=number, public_seed=seed):
-                self._keep("closed", number, number=number, closed_at=entry.time, public_seed=seed)
+                self._keep("amended", number, number=number, closed_at=entry.time, public_seed=seed)
             case CampaignImportedDetail():
-                self._keep("closed", head.play_session, number=head.play_session, closed_at=entry.time)
+                self._keep("amended", head.play_session, number=head.play_session, closed_at=entry.time)
+            case PlaySessionRenamedDetail(number=number, title=title):
+                self._keep("amended", number, number=number, title=title)
+            case CheckDetail(answers=int()):
+                self._keep("settled", None)
+            case Rerollable(rerolls=int(first)):
+                self._mark(first, rerolled_by=entry.index)
             case DiceCutDetail(entropy=entropy):
                 head.entropy = entropy
             case CampaignUpdatedDetail():
@@ -183,29 +218,25 @@ class Ledger:
             case AttackResolvedDetail(index=attack):
                 self._mark(attack, pending=False)
             case VoidedDetail(index=target, reopens=attack):
-                self._mark(target, voided=True, pending=False)
+                self._mark(
+                    target, voided=True, voided_by=entry.index, void_audience=entry.audience, pending=False
+                )
+                self._keep("settled", None)
                 if attack is not None:
                     self._mark(attack, pending=True)
-            case RevealedDetail(index=target):
-                # Any audience in a mark stands for "everybody", since null there means "unchanged".
-                self._mark(target, audience=[])
+            case RevealedDetail(index=target, body=body):
+                self._mark(target, audience=None)
+                if body["kind"] == EntryKind.VOIDED:
+                    self._mark(body["data"]["index"], void_audience=None)
+
+    def _standing(self, ids: set[str]) -> set[str]:
+        return {each for each in ids if not self.state.characters[each].is_down(self.state.settings)}
 
     def _project(self, changes: Changes, index: int) -> None:
         for character_id in changes.characters:
-            character = self.state.characters[character_id]
-            stored = character.model_dump_json()
-            self._keep("pasts", (character_id, index), id=character_id, index=index, state=stored)
-            self._keep(
-                "characters",
-                character_id,
-                id=character_id,
-                created=character.created,
-                owner_id=character.owner_id,
-                exposure=character.exposure,
-                archived=character.archived,
-                external_id=character.dossier.external_id,
-                state=stored,
-            )
+            columns = character_columns(self.state.characters[character_id])
+            self._keep("pasts", (character_id, index), id=character_id, index=index, state=columns["state"])
+            self._keep("characters", character_id, **columns)
         for encounter_id in changes.encounters:
             encounter = self.state.encounters[encounter_id]
             created = self._rows["encounters"].get(encounter_id, {}).get("created", index)

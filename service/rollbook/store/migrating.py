@@ -1,7 +1,8 @@
 """Bringing a database up to date, safely beside other servers that do the same."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import psycopg
@@ -13,8 +14,11 @@ from sqlalchemy import Connection, NullPool, create_engine, func, select
 from sqlalchemy.exc import DBAPIError
 
 from rollbook.errors import Unavailable
+from rollbook.store.reindexing import reindex
 
 _LOCK = int.from_bytes(b"rollbook")
+_BEFORE_SEARCH = "0001"
+"""The version whose entries lack the columns that search and statistics now read."""
 _HOLD_ANY_TEXT = ("UTF8", "SQL_ASCII")
 _IN_THE_WHEEL = Path(__file__).with_name("migrations")
 _IN_A_CHECKOUT = Path(__file__).parents[3] / "migrations"
@@ -53,7 +57,8 @@ def alembic_on(url: str) -> Iterator[tuple[Config, Connection]]:
         raise Unavailable(f"Cannot use the database: {str(error.orig).splitlines()[0]}") from None
 
 
-def migrate(url: str) -> None:
+def migrate(url: str, tell: Callable[[str], None] = lambda _: None) -> None:
+    """Brings the tables up to date, all at once or not at all. `tell` hears how a long upgrade goes."""
     with alembic_on(url) as (config, connection):
         encoding = connection.scalar(select(func.current_setting("server_encoding")))
         if encoding not in _HOLD_ANY_TEXT:
@@ -64,3 +69,11 @@ def migrate(url: str) -> None:
                 f"The database is at version {current}, newer than this Rollbook. Upgrade Rollbook."
             )
         command.upgrade(config, "head")
+        if current == _BEFORE_SEARCH:
+            reindex(connection, partial(_report, tell, set()))
+
+
+def _report(tell: Callable[[str], None], told: set[int], done: int, total: int) -> None:
+    if (tenth := 10 * done // total) not in told:
+        told.add(tenth)
+        tell(f"Upgrading the database: {done:,} of {total:,} entries.")

@@ -24,7 +24,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.log.access import Viewer
 from rollbook.log.kinds import EntryKind
-from rollbook.rules.names import fold_text
+from rollbook.store.columns import DiceSource
 from rollbook.store.entries import ENTRY_COLUMNS, OPENABLE, EntryRow
 from rollbook.store.statement import Executor, Statement, constant, in_campaign
 from rollbook.store.tables import entry, mention, play_session
@@ -44,15 +44,20 @@ class Criteria:
     voided: bool | None = None
     rolled: bool | None = None
     tag: str | None = None
-    text: str | None = None
+    words: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each word to find, with the members whose entries count as holding it."""
+    stat: str | None = None
+    critical: bool | None = None
+    refers_to: int | None = None
+    dice_source: DiceSource | None = None
     since: datetime | None = None
     until: datetime | None = None
 
 
 Terms = frozenset[str]
-"""The names of the given criteria, with `sealed` if the kinds include it and `void` for voided ones."""
+"""The names of the given criteria, with `sealed` and `void` if those are sought, and `word0` and so on."""
 
-_CRITERIA = tuple(each.name for each in fields(Criteria))
+_CRITERIA = tuple(each.name for each in fields(Criteria) if each.name != "words")
 _KINDS = bindparam("kinds", type_=ARRAY(Text))
 _INSIDE: dict[str, ColumnElement[bool]] = {
     "character_id": true(),
@@ -64,9 +69,18 @@ _INSIDE: dict[str, ColumnElement[bool]] = {
     "void": and_(entry.c.voided),
     "rolled": entry.c.dice_source.is_not(None) == bindparam("rolled"),
     "tag": bindparam("tag", type_=Text) == any_(entry.c.tags),
-    "text": func.strpos(entry.c.folded, bindparam("text", type_=Text)) > constant("0"),
+    "stat": bindparam("stat", type_=Text) == any_(entry.c.stats),
+    "critical": entry.c.critical == bindparam("critical"),
+    "refers_to": entry.c.refers_to == bindparam("refers_to"),
+    "dice_source": entry.c.dice_source == bindparam("dice_source"),
 }
 """The criteria that look inside an entry, and so never find one that is sealed to the viewer."""
+
+
+def _holds(word: str) -> ColumnElement[bool]:
+    writers = bindparam(f"{word}_writers", type_=ARRAY(Text))
+    found = func.strpos(entry.c.folded, bindparam(word, type_=Text)) > constant("0")
+    return found | (entry.c.member_id == any_(writers))
 
 
 def _first_index(number: ColumnElement[int]) -> ColumnElement[int]:
@@ -100,6 +114,7 @@ def matching(terms: Terms, *columns: Any, kind: ColumnElement[str] | None = None
             mentioned.c.character_id == bindparam("character_id"), *_outside(terms, mentioned.c.index)
         )
     inside = [condition for term, condition in _INSIDE.items() if term in terms]
+    inside += [_holds(term) for term in sorted(terms) if term.startswith("word")]
     unopenable = entry.c.audience.is_not(None) & ~OPENABLE if "sealed" in terms and not inside else false()
     if "kinds" in terms:
         inside.append(entry.c.kind == (any_(_KINDS) if kind is None else kind))
@@ -138,8 +153,9 @@ class Search:
             given["kinds"] = [kind.value for kind in set(criteria.kinds)]
             if EntryKind.SEALED in criteria.kinds:
                 terms.add("sealed")
-        if criteria.text is not None:
-            given["text"] = fold_text(criteria.text)
+        for place, (word, writers) in enumerate(criteria.words):
+            terms.add(f"word{place}")
+            given |= {f"word{place}": word, f"word{place}_writers": list(writers)}
         if criteria.voided:
             terms.add("void")
         self.terms: Terms = frozenset(terms)

@@ -47,7 +47,7 @@ async def pages_as_of(db: Executor, campaign_id: str, size: int) -> AsyncIterato
 
 def _before(later: set[tuple[str, int]], row: EntryRow) -> EntryRow:
     if (EntryKind.VOIDED, row.index) in later:
-        row = row._replace(voided=False)
+        row = row._replace(voided=False, voided_by=None)
     if (EntryKind.REVEALED, row.index) in later and row.body:
         row = row._replace(audience=orjson.loads(row.body).get("audience") or [])
     return row

@@ -10,11 +10,14 @@ from sqlalchemy import (
     ColumnElement,
     Table,
     Text,
+    Update,
     bindparam,
     cast,
     func,
     literal_column,
     select,
+    tuple_,
+    update,
 )
 from sqlalchemy.dialects.postgresql import Insert, insert
 from sqlalchemy.dialects.postgresql.psycopg import dialect
@@ -73,6 +76,27 @@ def upsert_rows(table: Table, parameter: str = "rows", *, keep: Iterable[str] = 
     changing = [each.name for each in table.c if not each.primary_key and each.name not in keep]
     return inserting.on_conflict_do_update(
         index_elements=list(table.primary_key), set_={name: inserting.excluded[name] for name in changing}
+    )
+
+
+def patch_rows(table: Table, columns: Sequence[str]) -> Update:
+    """Changes rows of a campaign by their keys. Each patch in `rows` sets those of `columns` that it has."""
+    patches = func.json_array_elements(cast(bindparam("rows", type_=Text), JSON)).table_valued("value")
+    keys = [each for each in table.primary_key if each.name != "campaign_id"]
+    patched = func.json_populate_record(constant(f'"{table.name}"'), patches.c.value).table_valued(*columns)
+    return (
+        update(table)
+        .where(
+            in_campaign(table),
+            *(key == cast(patches.c.value.op("->>")(constant(f"'{key.name}'")), key.type) for key in keys),
+        )
+        .values(
+            {
+                tuple_(*(table.c[name] for name in columns)): select(patched)
+                .correlate(table, patches)
+                .scalar_subquery()
+            }
+        )
     )
 
 

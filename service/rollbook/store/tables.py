@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, DateTime, Index, Integer, Table, Text, text
+from sqlalchemy import BigInteger, Boolean, DateTime, Index, Integer, Table, Text, text
 from sqlalchemy.dialects.postgresql import ARRAY
 from sqlmodel import Field, SQLModel
 
@@ -17,6 +17,11 @@ def column(kind: Any, **options: Any) -> Any:
 
 def key(**options: Any) -> Any:
     return column(_KEY, **options)
+
+
+def filled(default: str, kind: Any = Boolean) -> Any:
+    """Returns a column that a migration added, with what the rows before it hold."""
+    return column(kind, sa_column_kwargs={"server_default": default})
 
 
 def campaign_key() -> Any:
@@ -55,7 +60,7 @@ class HeadTable(SQLModel, table=True):
     chosen: bool
     master: bytes
     entropy: str = key()
-    log_format: int = Field(sa_column_kwargs={"server_default": "1"})
+    log_format: int = filled("1", Integer)
 
 
 class DrawCountTable(SQLModel, table=True):
@@ -121,6 +126,17 @@ class EntryTable(SQLModel, table=True):
     voided: bool
     damage_dealt: int = column(BigInteger)
     folded: str = key()
+    critical: bool = filled("false")
+    outcome: str | None = column(Text)
+    stats: list[str] = filled("{}", ARRAY(Text))
+    awaiting_ids: list[str] = filled("{}", ARRAY(Text))
+    voided_by: int | None
+    void_audience: list[str] | None = column(ARRAY(Text))
+    rerolled_by: int | None
+    via_id: str | None = key()
+    healing_done: int = filled("0", BigInteger)
+    felled: int = filled("0", Integer)
+    turn_order: str | None = column(Text)
 
 
 class MentionTable(SQLModel, table=True):
@@ -132,6 +148,7 @@ class MentionTable(SQLModel, table=True):
     character_id: str = key(primary_key=True)
     index: int = Field(primary_key=True)
     damage_taken: int
+    life_change: int = filled("0", Integer)
 
 
 class PlaySessionTable(SQLModel, table=True):
@@ -160,6 +177,7 @@ class MemberTable(SQLModel, table=True):
     external_id: str | None = key()
     joined: int
     version: int
+    delegate: bool = filled("false")
 
 
 class TokenTable(SQLModel, table=True):
@@ -168,6 +186,20 @@ class TokenTable(SQLModel, table=True):
     campaign_id: str = campaign_key()
     hash: bytes = Field(primary_key=True)
     member_id: str = key()
+
+
+class InvitationTable(SQLModel, table=True):
+    """A code that gives a member one more token. A used one stays, for a retry with its key."""
+
+    __tablename__ = "invitation"
+
+    campaign_id: str = campaign_key()
+    hash: bytes = Field(primary_key=True)
+    member_id: str = key()
+    issuer_id: str = key()
+    expires_at: datetime = moment()
+    used_key: str | None = key()
+    used_token: bytes | None
 
 
 class CharacterTable(SQLModel, table=True):
@@ -182,6 +214,9 @@ class CharacterTable(SQLModel, table=True):
     archived: bool
     external_id: str | None = key()
     state: str = column(Text)
+    folded_name: str = filled("", _KEY)
+    folded_tags: list[str] = filled("{}", ARRAY(Text))
+    void: bool = filled("false")
 
 
 class CharacterPastTable(SQLModel, table=True):
@@ -252,6 +287,7 @@ mention = table_of(MentionTable)
 play_session = table_of(PlaySessionTable)
 member = table_of(MemberTable)
 token = table_of(TokenTable)
+invitation = table_of(InvitationTable)
 character = table_of(CharacterTable)
 character_past = table_of(CharacterPastTable)
 encounter = table_of(EncounterTable)

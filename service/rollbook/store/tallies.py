@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Integer, Select, and_, cast, func, or_, select
 
-from rollbook.log.kinds import ROLLS
+from rollbook.log.kinds import ROLLS, EntryKind
+from rollbook.shapes import saturate
 from rollbook.store.entries import FACE_BITS, OPENABLE
 from rollbook.store.searches import Search, Terms, matching
 from rollbook.store.statement import Executor, Statement, constant, in_campaign
@@ -16,10 +17,15 @@ MOST_SIDES = 100
 
 class ActorTally(NamedTuple):
     character_id: str | None
-    checks: int
-    successes: int
-    expected_successes: float
-    damage_dealt: int
+    expected_successes: float = 0.0
+    checks: int = 0
+    successes: int = 0
+    damage_dealt: int = 0
+    attacks: int = 0
+    hits: int = 0
+    criticals: int = 0
+    healing_done: int = 0
+    felled: int = 0
 
 
 class Tallies(NamedTuple):
@@ -36,16 +42,22 @@ def _standing(terms: Terms, *columns: Any) -> Select[Any]:
 @lru_cache(maxsize=64)
 def _statements(terms: Terms) -> tuple[Statement, Statement, Statement]:
     is_check = or_(*(entry.c.kind == kind.value for kind in sorted(ROLLS)))
+    is_attack = entry.c.kind == EntryKind.ATTACK.value
     decided = and_(entry.c.success.is_not(None), is_check)
     # A check whose chance is not known counts as neither lucky nor unlucky.
     expected = func.coalesce(entry.c.probability, cast(entry.c.success, Integer))
     actors = _standing(
         terms,
         entry.c.actor_id,
+        func.sum(expected).filter(decided),
         func.count().filter(decided),
         func.count().filter(decided, entry.c.success),
-        func.sum(expected).filter(decided),
         func.sum(entry.c.damage_dealt),
+        func.count().filter(is_attack),
+        func.count().filter(is_attack | (entry.c.kind == EntryKind.ATTACK_RESOLVED.value), entry.c.success),
+        func.count().filter(entry.c.critical, entry.c.success.is_not(False)),
+        func.sum(entry.c.healing_done),
+        func.sum(entry.c.felled),
     ).group_by(entry.c.actor_id)
     wounds = (
         _standing(terms, mention.c.character_id, func.sum(mention.c.damage_taken))
@@ -68,8 +80,8 @@ async def tally(db: Executor, search: Search) -> Tallies:
     ]
     return Tallies(
         [
-            ActorTally(actor, checks, won, expected or 0.0, int(dealt))
-            for actor, checks, won, expected, dealt in actors
+            ActorTally(actor, expected or 0.0, *(saturate(int(each)) for each in counts))
+            for actor, expected, *counts in actors
         ],
         {character_id: int(taken) for character_id, taken in wounds},
         {divmod(die, 1 << FACE_BITS): count for die, count in faces},

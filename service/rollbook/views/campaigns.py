@@ -31,6 +31,12 @@ class PlaySession(Shape):
     """The hash of the seed of its other dice."""
     public_seed: str | None
     """Null until it is closed."""
+    first_index: int
+    """The index of its first entry."""
+    last_index: int | None
+    """The index of its last entry; null while it is open."""
+    first_played_at: Moment | None
+    """The time of its first roll, check or attack that the caller may open."""
 
 
 class CampaignListing(Shape):
@@ -57,6 +63,8 @@ class Campaign(CampaignListing):
     """Its game system's options, defaults included."""
     formulas: tuple[Formula, ...]
     """The house formulas that it replaces."""
+    lock_sheets: bool
+    """Whether only a GM changes or copies a sheet, and a player can only spend resources."""
     head_index: int
     """The newest entry's index."""
     public_key: str

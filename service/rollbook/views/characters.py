@@ -8,10 +8,24 @@ from pydantic import Field, SkipValidation, computed_field
 from rollbook.language import Language
 from rollbook.log.state import CampaignSettings, CharacterState, Exposure
 from rollbook.rules.sheets import Stat
+from rollbook.rules.vitals import Resource
 from rollbook.runtime.reader import Reader
 from rollbook.shapes import Ref, Shape
 from rollbook.views.members import Member, member_views
 from rollbook.views.scalars import AnySheet
+
+
+class Condition(Shape):
+    """A condition that a character has."""
+
+    name: str
+    """Its key if the game knows it, and otherwise its name as it was typed."""
+    rounds_left: int | None = None
+    """The rounds that it has left; null if it lasts until it is removed."""
+    modifier: int = 0
+    """What it adds to the bearer's checks, attacks and defences."""
+    each_turn: str | None = None
+    """The expression that is added to the bearer's life as each of its turns begins."""
 
 
 class Character(Shape):
@@ -46,6 +60,14 @@ class Character(Shape):
     sheet: AnySheet | None = None
     """What was put in."""
 
+    active_conditions: tuple[Condition, ...]
+    """Its conditions, with how long they last and what they do."""
+    resources: tuple[Resource, ...] | None = None
+    """Its counters, such as gold or fate points."""
+    description: str | None = None
+    """Free text about it."""
+    tags: tuple[str, ...] | None = None
+    """Words to find it by."""
     settings: SkipValidation[Any] = Field(exclude=True)
     language: Language = Field(exclude=True)
 
@@ -74,10 +96,22 @@ def character_view(
         secrets = {
             "external_id": character.dossier.external_id,
             "version": character.version,
-            "life": character.life(settings),
-            "max_life": character.max_life(settings),
             "sheet": character.dossier.sheet,
+            "resources": character.resources(settings),
+            "description": character.dossier.description,
+            "tags": character.dossier.tags,
         }
+        if settings.has_life:
+            secrets |= {"life": character.life(settings), "max_life": character.max_life(settings)}
+    timed = {
+        each.name: Condition(
+            name=each.name,
+            rounds_left=each.rounds,
+            modifier=each.modifier,
+            each_turn=each.each_turn.expression if each.each_turn else None,
+        )
+        for each in character.terms
+    }
     return Character(
         id=character.id,
         name=character.name,
@@ -88,6 +122,7 @@ def character_view(
         as_of=as_of,
         down=character.is_down(settings),
         conditions=character.conditions,
+        active_conditions=tuple(timed.get(each) or Condition(name=each) for each in character.conditions),
         settings=settings,
         language=reader.language,
         **secrets,

@@ -21,6 +21,10 @@ class Combatant(Shape):
     """Combat actions left in this round."""
     free_actions_left: int | None
     """Free actions left in this round; null where the system does not count them."""
+    side: str | None
+    """The side that it fights on, as free text."""
+    surprised: bool
+    """Whether it is passed over, and cannot defend, until this round ends."""
 
 
 class Encounter(Shape):
@@ -62,6 +66,8 @@ async def encounter_views(reader: Reader, encounters: Sequence[EncounterState]) 
                     initiative=place.initiative,
                     actions_left=place.actions_left,
                     free_actions_left=place.free_actions_left,
+                    side=place.side,
+                    surprised=place.surprised,
                 )
                 for place in encounter.order
             ),

@@ -8,7 +8,9 @@ from pydantic import Field, SkipValidation, computed_field
 from rollbook.language import Language, Phrase
 from rollbook.log.access import Viewer, Visibility, visibility_of
 from rollbook.log.details.base import Detail
+from rollbook.log.effects import by_character
 from rollbook.log.kinds import ROLLS, EntryKind
+from rollbook.rules.vitals import ResourceChange
 from rollbook.shapes import Ref, Shape
 from rollbook.store.columns import DiceSource
 from rollbook.store.entries import FACE_BITS, EntryRow
@@ -17,7 +19,14 @@ from rollbook.views.scalars import AnyDetail, Moment
 
 _SEALED = Phrase("A sealed entry.", "Скрытая запись.")
 _WITH_EFFECTS = frozenset(
-    {EntryKind.ATTACK, EntryKind.ATTACK_RESOLVED, EntryKind.CHARACTER_ADJUSTED, EntryKind.VOIDED}
+    {
+        *ROLLS,
+        EntryKind.ATTACK,
+        EntryKind.ATTACK_RESOLVED,
+        EntryKind.CHARACTER_ADJUSTED,
+        EntryKind.VOIDED,
+        EntryKind.EFFECT,
+    }
 )
 
 
@@ -44,11 +53,15 @@ class Effect(Shape):
     """Conditions that it gained."""
     removed_conditions: tuple[str, ...]
     """Conditions that it lost."""
+    resource_changes: tuple[ResourceChange, ...]
+    """Its gains and losses of resources."""
 
 
 class Entry(Shape):
     """An entry of the log. One that is sealed to the caller has only an index, a time and a play session."""
 
+    id: Ref
+    """An id that no entry of any other campaign has."""
     index: int
     """Its place in the log, from 0, with no gap."""
     time: Moment
@@ -86,13 +99,25 @@ class Entry(Shape):
     chance: Chance | None = None
     """The chance that a check had of succeeding, before its dice."""
     pending: bool = False
-    """An attack that still waits for a decision."""
+    """Whether it is an attack that waits for a decision, or a request that waits for an answer."""
     awaiting_id: Ref | None = None
     """The id of the character whose decision it waits for."""
     refers_to: int | None = None
-    """The entry that this one resolves, carries over, voids or reveals."""
+    """The index of the entry that this one resolves, answers, follows, repeats, voids or reveals."""
     voided: bool = False
     """Whether a GM has struck it out."""
+    voided_by: int | None = None
+    """The index of its void; null if it stands, or if the caller may not open the void."""
+    rerolled_by: int | None = None
+    """The index of the latest entry that rolled it again."""
+    awaiting_ids: tuple[Ref, ...] = ()
+    """The ids of all the characters that it waits for."""
+    critical: bool = False
+    """Whether it was a critical. With `success: false` it was a fumble."""
+    outcome: str | None = None
+    """The key of its outcome, in a game that names them."""
+    via_id: Ref | None = None
+    """The id of the delegate that wrote it for its member."""
 
     row: SkipValidation[Any] = Field(None, exclude=True)
     language: Language = Field(exclude=True)
@@ -100,16 +125,17 @@ class Entry(Shape):
     @cached_property
     def data(self) -> Detail | None:
         """Read only when needed, since that costs more than all the other fields."""
-        return None if self.row is None else self.row.read().data
+        return None if self.row is None else self.row.detail()
 
     @computed_field  # type: ignore[prop-decorator]
     @property
     def effects(self) -> tuple[Effect, ...]:
-        """What it did to characters' life and conditions."""
+        """What it did to characters' life, conditions and resources."""
         if self.kind not in _WITH_EFFECTS or self.data is None:
             return ()
         return tuple(
-            Effect(character_id=each.character.id, **dict(each)) for each in self.data.facts().effects
+            Effect(character_id=each.character.id, **dict(each))
+            for each in by_character(self.data.facts().effects)
         )
 
     @computed_field  # type: ignore[prop-decorator]
@@ -144,8 +170,10 @@ def _die(stored: int) -> Die:
 
 
 def entry_view(row: EntryRow, viewer: Viewer, language: Language) -> Entry:
+    entry_id = f"{row.campaign_id}:{row.index}"
     if not viewer.may_open(row.audience):
         return Entry(
+            id=entry_id,
             index=row.index,
             time=row.time,
             kind=EntryKind.SEALED,
@@ -154,6 +182,7 @@ def entry_view(row: EntryRow, viewer: Viewer, language: Language) -> Entry:
         )
     return Entry.model_validate(
         {
+            "id": entry_id,
             "index": row.index,
             "time": row.time,
             "kind": row.kind,
@@ -176,6 +205,12 @@ def entry_view(row: EntryRow, viewer: Viewer, language: Language) -> Entry:
             "awaitingId": row.awaiting_id if row.pending else None,
             "refersTo": row.refers_to,
             "voided": row.voided,
+            "voidedBy": row.voided_by if viewer.may_open(row.void_audience) else None,
+            "rerolledBy": row.rerolled_by,
+            "awaitingIds": (row.awaiting_ids or (row.awaiting_id,)) if row.pending else (),
+            "critical": row.critical,
+            "outcome": row.outcome,
+            "viaId": row.via_id,
             "row": row,
             "language": language,
         }

@@ -13,8 +13,9 @@ from rollbook.views.entries import Entry, entry_view
 
 def _identity(row: EntryRow, viewer: Viewer, language: Language) -> Hashable:
     """Returns all that a view is made from, as just read, so that a kept one is never stale."""
-    marks = row.audience is None, row.voided, row.pending, row.play_session, row.dice_source
-    return row.leaf, viewer.may_open(row.audience), language, marks
+    marks = row.audience is None, row.voided_by, row.rerolled_by, row.pending, *row.awaiting_ids
+    opens = viewer.may_open(row.audience), viewer.may_open(row.void_audience)
+    return row.campaign_id, row.leaf, opens, language, marks
 
 
 @cached(LRUCache(24 * 1024**2, getsizeof=len), key=_identity)

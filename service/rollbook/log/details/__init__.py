@@ -2,7 +2,16 @@
 
 from typing import Any
 
-from rollbook.log.details import amendments, campaign, characters, combat, encounters, play_sessions, rolls
+from rollbook.log.details import (
+    amendments,
+    campaign,
+    characters,
+    combat,
+    effects,
+    encounters,
+    play_sessions,
+    rolls,
+)
 from rollbook.log.details.base import Detail, OfSystem
 from rollbook.log.kinds import EntryKind
 from rollbook.log.slots import specialise
@@ -25,6 +34,9 @@ _SHAPES: tuple[type[Detail], ...] = (
     rolls.CheckDetail,
     rolls.OpposedCheckDetail,
     rolls.NoteDetail,
+    rolls.CheckRequestedDetail,
+    effects.EffectDetail,
+    play_sessions.PlaySessionRenamedDetail,
     combat.AttackDetail,
     combat.AttackResolvedDetail,
     combat.ActionDetail,

@@ -9,7 +9,7 @@ from rollbook.log.kinds import EntryKind
 from rollbook.log.state import Profile
 from rollbook.rules.encounters import EncounterState, Spent
 from rollbook.rules.sheets import Named
-from rollbook.shapes import Ref
+from rollbook.shapes import Later, Ref
 
 _VOIDED = Phrase("Entry {index} is void: {reason}", "Запись {index} отменена: {reason}")
 _REOPENED = Phrase("The attack waits for a decision again.", "Атака снова ждёт решения.")
@@ -41,6 +41,10 @@ class VoidedDetail(OfSystem):
     """The encounter again, where a change of it is void."""
     reopens: int | None = None
     """The attack that is pending again, where its resolution is void."""
+    recounted: Later[bool] = False
+    """Whether less life comes back than the void entry changed, because of the entries after it."""
+    erases: Later[bool] = False
+    """Whether the void entry is a character's creation."""
 
     def facts(self) -> Facts:
         return Facts(

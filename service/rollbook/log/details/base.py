@@ -6,12 +6,17 @@ from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
 from rollbook.language import Language, Phrase
-from rollbook.log.effects import LoggedEffect
+from rollbook.log.effects import LoggedEffect, effect_words
 from rollbook.log.kinds import EntryKind
+from rollbook.rules.checks import CheckResult
+from rollbook.rules.combat import AttackResult
 from rollbook.rules.sheets import Named
 from rollbook.rules.system import GameSystem
-from rollbook.shapes import Ref, Shape
+from rollbook.rules.vitals import Spend
+from rollbook.shapes import Later, Ref, Shape
 from rollbook.systems import SYSTEMS
+
+_AGAIN = Phrase("Entry {index} is rolled again.", "Переброс записи {index}.")
 
 
 class Facts(NamedTuple):
@@ -31,6 +36,11 @@ class Facts(NamedTuple):
     awaiting: Named | None = None
     refers_to: int | None = None
     effects: tuple[LoggedEffect, ...] = ()
+    dealt: bool = False
+    """Whether its damage and healing count as its actor's doing."""
+    critical: bool = False
+    outcome: str | None = None
+    stats: tuple[str, ...] = ()
 
     @property
     def actor_id(self) -> str | None:
@@ -82,6 +92,37 @@ class InPlay(Detail):
 
     def labelled(self, words: str) -> str:
         return f"{self.label} — {words}" if self.label else words
+
+
+class Rerollable(InPlay):
+    """A roll or check, which can have a price and be made again."""
+
+    spend: Later[tuple[Spend, ...]] = ()
+    """The price that the request named."""
+    effects: Later[tuple[LoggedEffect, ...]] = ()
+    """What it cost and changed. Those of a sealed one are in entries of their own."""
+    rerolls: Later[int | None] = None
+    """The index of the entry that it plays again."""
+
+    def facts_with(self, **facts: Any) -> Facts:
+        if self.rerolls is not None:
+            facts["refers_to"] = self.rerolls
+        return super().facts_with(effects=self.effects, **facts)
+
+    def told(self, words: str, language: Language) -> str:
+        """Returns its whole summary, around the words for its dice."""
+        again = "" if self.rerolls is None else _AGAIN(language, index=self.rerolls)
+        return self.labelled(f"{again} {words} {effect_words(self.effects, language)}".strip())
+
+
+def verdict_of(result: CheckResult | AttackResult) -> dict[str, Any]:
+    """Returns the facts that the result of any check or attack gives."""
+    return {
+        "success": result.success,
+        "total": result.total,
+        "critical": result.is_critical,
+        "outcome": result.outcome_key,
+    }
 
 
 class OfSystem(Detail):

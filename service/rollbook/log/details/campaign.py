@@ -16,6 +16,7 @@ _SETTINGS = {
     "language": Phrase("language", "язык"),
     "physical_dice": Phrase("physical dice", "настоящие кости"),
     "options": Phrase("options", "варианты правил"),
+    "lock_sheets": Phrase("locked sheets", "запрет менять листы"),
     "formulas": Phrase("house formulas", "домашние формулы"),
 }
 _IMPORTED = Phrase(

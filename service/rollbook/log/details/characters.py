@@ -2,7 +2,8 @@
 
 from rollbook.language import Language, Phrase
 from rollbook.log.details.base import Facts, InPlay, OfSystem, Ruled
-from rollbook.log.effects import LoggedEffect
+from rollbook.log.details.differences import sheet_differences
+from rollbook.log.effects import LoggedEffect, effect_words
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import Exposure, Profile
 from rollbook.rules.sheets import Named, Problem
@@ -11,7 +12,8 @@ from rollbook.shapes import Ref, Shape
 _CREATED = Phrase("New character: {name}.", "Новый персонаж: {name}.")
 _ROLLED = Phrase("Rolled for the attributes: {faces}.", "Броски на атрибуты: {faces}.")
 _RENAMED = Phrase("renamed from {name}", "прежнее имя — {name}")
-_SHEET = Phrase("the sheet is changed", "лист изменён")
+_DESCRIPTION = Phrase("the description is changed", "описание изменено")
+_TAGS = Phrase("the tags are changed", "метки изменены")
 _EXTERNAL_ID = Phrase("the external id is changed", "внешний идентификатор изменён")
 _OWNER = Phrase("the owner is changed", "владелец изменён")
 _ARCHIVED = {True: Phrase("archived", "в архиве"), False: Phrase("back from the archive", "снова в игре")}
@@ -71,7 +73,8 @@ class CharacterUpdatedDetail(OfSystem, InPlay):
             phrase(language, name=before.name)
             for changed, phrase in (
                 (before.name != after.name, _RENAMED),
-                (old and new and old.sheet != new.sheet, _SHEET),
+                (old and new and old.description != new.description, _DESCRIPTION),
+                (old and new and old.tags != new.tags, _TAGS),
                 (old and new and old.external_id != new.external_id, _EXTERNAL_ID),
                 (before.owner_id != after.owner_id, _OWNER),
                 (before.exposure != after.exposure, _EXPOSED[after.exposure]),
@@ -79,6 +82,8 @@ class CharacterUpdatedDetail(OfSystem, InPlay):
             )
             if changed
         ]
+        if old and new:
+            changes += sheet_differences(self.game, old.sheet, new.sheet, language)
         return self.labelled(f"{after.name}: {'; '.join(changes) or _UNCHANGED(language)}.")
 
 
@@ -109,4 +114,4 @@ class CharacterAdjustedDetail(InPlay):
         return self.facts_with(actor=self.character, effects=self.effects)
 
     def words(self, language: Language) -> str:
-        return self.labelled(" ".join(effect.words(language) for effect in self.effects))
+        return self.labelled(effect_words(self.effects, language))

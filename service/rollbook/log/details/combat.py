@@ -3,8 +3,8 @@
 from enum import StrEnum
 
 from rollbook.language import Language, Phrase
-from rollbook.log.details.base import Facts, InPlay, Ruled, names, sentence
-from rollbook.log.effects import LoggedEffect
+from rollbook.log.details.base import Facts, InPlay, Ruled, names, sentence, verdict_of
+from rollbook.log.effects import LoggedEffect, effect_words
 from rollbook.log.kinds import EntryKind
 from rollbook.log.slots import (
     SystemAttack,
@@ -17,8 +17,9 @@ from rollbook.log.slots import (
 from rollbook.rules.checks import OpposedSide
 from rollbook.rules.encounters import Spent
 from rollbook.rules.sheets import Named
+from rollbook.rules.vitals import Spend
 from rollbook.rules.weapons import UNARMED
-from rollbook.shapes import Ref
+from rollbook.shapes import Later, Ref
 
 _ATTACKS = Phrase("{attacker} attacks {targets}.", "{attacker} атакует: {targets}.")
 _HELPS = Phrase("{attacker} helps {targets}.", "{attacker} помогает: {targets}.")
@@ -61,6 +62,8 @@ class AttackDetail(Ruled, Deed):
     """All that the rules returned."""
     effects: tuple[LoggedEffect, ...]
     """The changes really made."""
+    spend: Later[tuple[Spend, ...]] = ()
+    """The price that the request named."""
 
     @property
     def targets(self) -> tuple[Named, ...]:
@@ -79,8 +82,8 @@ class AttackDetail(Ruled, Deed):
         return self.facts_with(
             actor=self.attacker,
             targets=self.targets,
-            success=self.result.success,
-            total=self.result.total,
+            dealt=True,
+            **verdict_of(self.result),
             awaiting=self.awaiting,
             effects=self.effects,
         )
@@ -88,9 +91,11 @@ class AttackDetail(Ruled, Deed):
     def words(self, language: Language) -> str:
         phrase = _HELPS if self.strike.helps else _ATTACKS
         opening = phrase(language, attacker=self.attacker.name, targets=names(self.targets))
-        return self.labelled(
-            f"{opening} {self.game.combat.words(self.strike, self.guards, self.result, language)}"
-        )
+        played = self.game.combat.words(self.strike, self.guards, self.result, language)
+        # A system words the damage itself.
+        others = [each.but(life_change=0) for each in self.effects if each.part or self.result.outcome_key]
+        changed = effect_words([each for each in others if each.changes_anything], language)
+        return self.labelled(f"{opening} {played} {changed}")
 
 
 class AttackResolvedDetail(Ruled, Deed):
@@ -122,8 +127,8 @@ class AttackResolvedDetail(Ruled, Deed):
         return self.facts_with(
             actor=self.attacker,
             targets=self.targets,
-            success=self.result.success,
-            total=self.result.total,
+            dealt=True,
+            **verdict_of(self.result),
             refers_to=self.index,
             effects=self.effects,
         )

@@ -13,6 +13,10 @@ _CLOSED = Phrase(
     "Play session {number} closes, and its public seed is revealed.",
     "Игровая встреча {number} окончена; зерно открытых бросков опубликовано.",
 )
+_RENAMED = Phrase(
+    "Play session {number} is now called {title}.", "Игровая встреча {number} теперь называется {title}."
+)
+
 _HIDDEN = Phrase(
     "The seed of the hidden dice of play session {number}.", "Зерно скрытых бросков игровой встречи {number}."
 )
@@ -56,6 +60,26 @@ class PlaySessionClosedDetail(Detail):
 
     def words(self, language: Language) -> str:
         return _CLOSED(language, number=self.number)
+
+
+class PlaySessionRenamedDetail(Detail):
+    """A GM gives a play session another title."""
+
+    kind = EntryKind.PLAY_SESSION_RENAMED
+
+    number: int
+    """The number of the play session."""
+    title: str | None
+    """Its new title."""
+
+    def needs_format_2(self) -> bool:
+        return True
+
+    def facts(self) -> Facts:
+        return Facts(label=self.title)
+
+    def words(self, language: Language) -> str:
+        return _RENAMED(language, number=self.number, title=QUOTED(language, text=self.title))
 
 
 class HiddenSeedDetail(Detail):

@@ -4,13 +4,16 @@ from fractions import Fraction
 
 from rollbook.dice import Roll, Rolled, arithmetic, parse
 from rollbook.dice.chances import quick_chance
-from rollbook.language import Language, Phrase
-from rollbook.log.details.base import Facts, InPlay, Ruled
+from rollbook.language import Language, Phrase, number
+from rollbook.log.access import Visibility
+from rollbook.log.details.base import Facts, InPlay, OfSystem, Rerollable, Ruled, names, verdict_of
 from rollbook.log.kinds import EntryKind
 from rollbook.log.slots import SystemCheck, SystemCheckGiven, SystemCheckResult
 from rollbook.rules.checks import OpposedSide
+from rollbook.rules.modifiers import addends
+from rollbook.rules.names import Worded
 from rollbook.rules.sheets import Named
-from rollbook.shapes import Shape
+from rollbook.shapes import Later, Shape
 
 NOTATION_VERSION = 1
 """Raise it when an old expression would no longer be played the same, and keep the old way playable."""
@@ -26,10 +29,19 @@ _OPPOSED = Phrase(
     "Opposed check. {active}. {passive}. {winner} wins: {why}.",
     "Встречная проверка. {active}. {passive}. Побеждает {winner}: {why}.",
 )
+_DRAWN = Phrase(
+    "Opposed check. {active}. {passive}. Nobody wins: {why}.",
+    "Встречная проверка. {active}. {passive}. Никто не побеждает: {why}.",
+)
+
 _SIDES = {
     OpposedSide.ACTIVE: Phrase("The active side", "активная сторона"),
     OpposedSide.PASSIVE: Phrase("The passive side", "пассивная сторона"),
 }
+_ASKS = Phrase("The GM asks for a check from {names}: {what}.", "Ведущий просит проверку ({names}): {what}.")
+_ANY_CHECK = Phrase("any that fits", "любая подходящая")
+_NEEDED = Phrase(", against {needed}", ", против {needed}")
+
 _NOTE = Phrase("Note: {text}", "Заметка: {text}")
 _NOTE_ON = Phrase("Note on {name}: {text}", "Заметка ({name}): {text}")
 
@@ -38,7 +50,7 @@ def _by(actor: Named | None, words: str) -> str:
     return f"{actor.name}, {words}" if actor else words[:1].upper() + words[1:]
 
 
-class RollDetail(InPlay):
+class RollDetail(Rerollable):
     """A roll of any expression."""
 
     kind = EntryKind.ROLL
@@ -58,6 +70,7 @@ class RollDetail(InPlay):
             total=self.rolled.total,
             success=self.rolled.success,
             target_number=self.rolled.target_number,
+            stats=tuple(parse(self.roll.expression).stats),
         )
 
     def chance(self) -> Fraction | None:
@@ -72,10 +85,10 @@ class RollDetail(InPlay):
             parts.append(_CAPPED(language))
         if self.rolled.success is not None:
             parts.append(VERDICTS[self.rolled.success](language))
-        return self.labelled(" ".join(parts))
+        return self.told(" ".join(parts), language)
 
 
-class CheckDetail(Ruled, InPlay):
+class CheckDetail(Ruled, Rerollable):
     """A check."""
 
     kind = EntryKind.CHECK
@@ -90,15 +103,17 @@ class CheckDetail(Ruled, InPlay):
     """All that the rules were given."""
     result: SystemCheckResult
     """All that they returned."""
+    answers: Later[int | None] = None
+    """The index of the request that it answers."""
 
     def facts(self) -> Facts:
         return self.facts_with(
             actor=self.actor,
             targets=(self.against,) if self.against else (),
-            success=self.result.success,
-            total=self.result.total,
+            stats=self.request.stats,
+            **verdict_of(self.result),
             target_number=self.result.target_number,
-            refers_to=self.request.carries,
+            refers_to=self.request.carries if self.answers is None else self.answers,
         )
 
     def chance(self) -> Fraction | None:
@@ -106,8 +121,12 @@ class CheckDetail(Ruled, InPlay):
 
     def words(self, language: Language) -> str:
         words = _by(self.actor, self.game.checks.words(self.given, self.result, language))
-        verdict = "" if self.result.success is None else VERDICTS[self.result.success](language)
-        return self.labelled(f"{words}. {verdict}")
+        verdict = (
+            ""
+            if self.result.success is None or self.result.outcome_key
+            else VERDICTS[self.result.success](language)
+        )
+        return self.told(f"{words}. {verdict}", language)
 
 
 class CheckSide(Shape):
@@ -125,7 +144,7 @@ class CheckSide(Shape):
     """All that they returned."""
 
 
-class OpposedCheckDetail(Ruled, InPlay):
+class OpposedCheckDetail(Ruled, Rerollable):
     """Two checks against each other."""
 
     kind = EntryKind.OPPOSED_CHECK
@@ -136,22 +155,29 @@ class OpposedCheckDetail(Ruled, InPlay):
     """The side that resists."""
     winner: OpposedSide
     """Which side won."""
+    drawn: Later[bool] = False
+    """Whether nobody won, which some games allow. `winner` is then the passive side."""
 
     def facts(self) -> Facts:
         return self.facts_with(
             actor=self.active.actor,
             targets=(self.passive.actor,) if self.passive.actor else (),
             bystanders=tuple(side.against for side in (self.active, self.passive) if side.against),
-            success=self.winner is OpposedSide.ACTIVE,
+            success=None if self.drawn else self.winner is OpposedSide.ACTIVE,
+            critical=self.active.result.is_critical,
+            outcome=self.active.result.outcome_key,
+            stats=tuple(
+                stat for side in (self.active, self.passive) if side.request for stat in side.request.stats
+            ),
         )
 
-    def chance(self) -> Fraction:
+    def chance(self) -> Fraction | None:
         return self.game.checks.opposed_chance(self.active.given, self.passive.given)
 
     def words(self, language: Language) -> str:
         rules, active, passive = self.game.checks, self.active, self.passive
         winner = (active if self.winner is OpposedSide.ACTIVE else passive).actor
-        words = _OPPOSED(
+        words = (_DRAWN if self.drawn else _OPPOSED)(
             language,
             active=_by(active.actor, rules.words(active.given, active.result, language)),
             passive=_by(passive.actor, rules.words(passive.given, passive.result, language)),
@@ -160,7 +186,42 @@ class OpposedCheckDetail(Ruled, InPlay):
                 (active.given, active.result), (passive.given, passive.result), self.winner, language
             ),
         )
-        return self.labelled(words)
+        return self.told(words, language)
+
+
+class CheckRequestedDetail(OfSystem, InPlay):
+    """A GM asks characters for a check."""
+
+    kind = EntryKind.CHECK_REQUESTED
+
+    characters: tuple[Named, ...]
+    """The characters that are asked."""
+    request: SystemCheck
+    """The check that they are asked for."""
+    subjects: tuple[Worded, ...]
+    """What the stats in it are called."""
+    answered_as: Visibility
+    """The visibility of the answers."""
+    against: Named | None = None
+    """The character whose sheet sets its difficulty."""
+
+    def needs_format_2(self) -> bool:
+        return True
+
+    def facts(self) -> Facts:
+        return self.facts_with(
+            targets=self.characters,
+            bystanders=(self.against,) if self.against else (),
+            target_number=self.request.needed,
+            stats=self.request.stats,
+        )
+
+    def words(self, language: Language) -> str:
+        what = " + ".join(each(language) for each in self.subjects) or _ANY_CHECK(language)
+        what += addends(getattr(self.request, "modifiers", ()))
+        if self.request.needed is not None:
+            what += _NEEDED(language, needed=number(self.request.needed))
+        return self.labelled(_ASKS(language, names=names(self.characters), what=what))
 
 
 class NoteDetail(InPlay):

@@ -3,13 +3,14 @@
 import secrets
 
 from rollbook.audit.seeds import chosen_master, commitment, lane_seed
-from rollbook.errors import Conflict
+from rollbook.errors import Conflict, NotFound
 from rollbook.language import Phrase
 from rollbook.log.details.play_sessions import (
     DiceCutDetail,
     HiddenSeedDetail,
     PlaySessionClosedDetail,
     PlaySessionOpenedDetail,
+    PlaySessionRenamedDetail,
 )
 from rollbook.log.entry import Lane
 from rollbook.log.kinds import EntryKind
@@ -18,13 +19,15 @@ from rollbook.referee.permissions import GM, WRITERS
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.runner import writes
 from rollbook.runtime.writer import Writer
-from rollbook.shapes import Input, Label, Name, Reason
+from rollbook.shapes import Input, Int, Label, Name, Reason
 from rollbook.store import play_sessions
 from rollbook.views.answers import recorded
 from rollbook.views.campaigns import PlaySession
 from rollbook.views.paging import Page, Paging, page_of
 
 MASTER_BYTES = 32
+
+NO_PLAY_SESSION = Phrase("There is no play session {number}.", "Игровой встречи {number} нет.")
 
 _SEED_USED = Phrase(
     "Play session {number} had that seed already. Choose another.",
@@ -79,6 +82,23 @@ async def reseed_after_restore(writer: Writer, request: Nothing) -> None:
     await next_play_session.act(writer, NextPlaySessionInput())
 
 
+class RenamePlaySessionInput(Input):
+    """A new title for a play session."""
+
+    number: Int
+    """The number of the play session."""
+    title: Name
+    """What to call it."""
+
+
+@writes(WRITERS[EntryKind.PLAY_SESSION_RENAMED], recorded)
+async def rename_play_session(writer: Writer, request: RenamePlaySessionInput) -> None:
+    """Gives any play session, open or closed, another title."""
+    if not 1 <= request.number <= writer.reader.head.play_session:
+        raise NotFound(NO_PLAY_SESSION, "number", number=request.number)
+    writer.record(PlaySessionRenamedDetail(number=request.number, title=request.title))
+
+
 class CutDiceInput(Input):
     """A cut of the dice."""
 
@@ -95,7 +115,7 @@ async def cut_dice(writer: Writer, request: CutDiceInput) -> None:
 
 
 async def _play_sessions(reader: Reader, after: int, limit: int) -> list[PlaySession]:
-    rows = await play_sessions.list_play_sessions(reader.db, reader.campaign_id, after, limit)
+    rows = await play_sessions.list_play_sessions(reader.db, reader.campaign_id, reader.viewer, after, limit)
     return [PlaySession(**row._asdict()) for row in rows]
 
 

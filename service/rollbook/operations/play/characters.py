@@ -5,7 +5,7 @@ from rollbook.language import Phrase
 from rollbook.log.details.campaign import CampaignUpdatedDetail
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CampaignSettings
-from rollbook.referee import character_changes, creation, vitals
+from rollbook.referee import adjustments, character_changes, creation
 from rollbook.referee.situation import NO_ENTRY
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.runner import ruled
@@ -18,11 +18,15 @@ from rollbook.views.characters import Character, character_view, views_of
 from rollbook.views.members import member_views
 from rollbook.views.paging import Page, Paging, bad_cursor, page_of
 
-MOST_CHARACTERS = 5000
-
+MOST_CHARACTERS = 20_000
+MOST_OWN = 5000
 _FULL = Phrase(
-    "A campaign has at most {most:,} characters. Reuse an old one.",
-    "В кампании не больше {most} персонажей. Используйте одного из старых.",
+    "A campaign holds at most {most:,} characters, archived ones included. A GM can still make more.",
+    "В кампании не больше {most} персонажей, считая архив. Ведущий по-прежнему может создавать новых.",
+)
+_ENOUGH = Phrase(
+    "A player has at most {most:,} characters in play. Archive some first.",
+    "У игрока в игре не больше {most} персонажей. Сначала отправьте часть в архив.",
 )
 _NOT_THEN = Phrase(
     "There was no such character as of entry {index}.", "На момент записи {index} такого персонажа не было."
@@ -30,8 +34,15 @@ _NOT_THEN = Phrase(
 
 
 async def _require_room(writer: Writer, request: Input) -> None:
-    if await characters.count_characters(writer.reader.db, writer.reader.campaign_id) >= MOST_CHARACTERS:
-        raise InvalidInput(_FULL, most=MOST_CHARACTERS)
+    """Refuses a player who has made too many. Nothing that players do can stop a GM."""
+    reader, wanted = writer.reader, getattr(request, "count", 1)
+    if not writer.viewer.is_gm:
+        everybody, own = await characters.count_characters(
+            reader.db, reader.campaign_id, writer.viewer.member_id
+        )
+        for count, most, phrase in (own, MOST_OWN, _ENOUGH), (everybody, MOST_CHARACTERS, _FULL):
+            if count + wanted > most:
+                raise InvalidInput(phrase, most=most)
 
 
 create_character = ruled(
@@ -43,7 +54,7 @@ copy_character = ruled(
 update_character = ruled(
     character_changes.update_character, EntryKind.CHARACTER_UPDATED, character_recorded, long=True
 )
-adjust_character = ruled(vitals.adjust_character, EntryKind.CHARACTER_ADJUSTED, character_recorded)
+adjust_character = ruled(adjustments.adjust_character, EntryKind.CHARACTER_ADJUSTED, character_recorded)
 
 
 class CharacterQuery(Input):
@@ -82,6 +93,12 @@ class CharactersQuery(Paging):
     """Only the one with this external id."""
     archived: Bool = False
     """The archived ones, in place of those in play."""
+    name: Name | None = None
+    """Only those whose name holds this."""
+    tag: Name | None = None
+    """Only those with this tag."""
+    owner_id: Id | None = None
+    """Only those that this member plays."""
 
 
 async def list_characters(reader: Reader, request: CharactersQuery) -> Page[Character]:
@@ -94,7 +111,7 @@ async def list_characters(reader: Reader, request: CharactersQuery) -> Page[Char
         except NotFound:
             raise bad_cursor("after") from None
     search = characters.CharacterSearch(
-        reader.campaign_id, reader.viewer, archived=request.archived, external_id=request.external_id
+        reader.campaign_id, reader.viewer, **request.model_dump(exclude={"first", "after"}, by_alias=False)
     )
     found = await search.page(reader.db, reader.game, after, request.size + 1)
     return page_of(

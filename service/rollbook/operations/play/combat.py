@@ -1,9 +1,9 @@
 """Encounters, turns and attacks."""
 
 from rollbook.log.kinds import EntryKind
-from rollbook.referee import attacks, encounters, rounds
-from rollbook.referee.encounters import InEncounter
+from rollbook.referee import attacks, effects, encounters, passing, rounds
 from rollbook.referee.inputs import Nothing
+from rollbook.referee.passing import InEncounter
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.runner import ruled
 from rollbook.shapes import Bool
@@ -19,15 +19,27 @@ resolve_attack = ruled(attacks.resolve_attack, EntryKind.ATTACK_RESOLVED, record
 take_action = ruled(attacks.take_action, EntryKind.ACTION, recorded)
 start_encounter = ruled(encounters.start_encounter, EntryKind.ENCOUNTER_STARTED, encounter_recorded)
 update_encounter = ruled(encounters.update_encounter, EntryKind.ENCOUNTER_UPDATED, encounter_recorded)
-next_turn = ruled(encounters.next_turn, EntryKind.TURN_STARTED, encounter_recorded)
+next_turn = ruled(passing.next_turn, EntryKind.TURN_STARTED, encounter_recorded)
+delay_turn = ruled(passing.delay_turn, EntryKind.ENCOUNTER_UPDATED, encounter_recorded)
+apply_effect = ruled(effects.apply_effect, EntryKind.EFFECT, recorded)
 resolve_round = ruled(rounds.resolve_round, EntryKind.ORDER_SKIPPED, encounter_recorded, long=True)
 end_encounter = ruled(encounters.end_encounter, EntryKind.ENCOUNTER_ENDED, encounter_recorded)
 
 
+async def _pending(reader: Reader, kind: EntryKind) -> list[Entry]:
+    rows = await pending_entries(reader.db, reader.campaign_id)
+    entries = (entry_view(row, reader.viewer, reader.language) for row in rows)
+    return [each for each in entries if each.kind is kind]
+
+
 async def list_pending_attacks(reader: Reader, request: Nothing) -> list[Entry]:
     """Lists the attacks that wait for a decision, oldest first."""
-    rows = await pending_entries(reader.db, reader.campaign_id)
-    return [entry_view(row, reader.viewer, reader.language) for row in rows]
+    return await _pending(reader, EntryKind.ATTACK)
+
+
+async def list_pending_requests(reader: Reader, request: Nothing) -> list[Entry]:
+    """Lists the requests for a check that wait for an answer, oldest first."""
+    return await _pending(reader, EntryKind.CHECK_REQUESTED)
 
 
 async def get_encounter(reader: Reader, request: InEncounter) -> Encounter:

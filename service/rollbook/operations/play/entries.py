@@ -1,7 +1,7 @@
 """Rolls, checks and notes, and voiding and revealing entries."""
 
 from rollbook.log.kinds import EntryKind
-from rollbook.referee import checks, reveals, rolls, voids
+from rollbook.referee import checks, requests, rerolls, reveals, rolls, voids
 from rollbook.runtime.runner import ruled
 from rollbook.views.answers import recorded
 
@@ -12,3 +12,6 @@ roll_opposed_check = ruled(checks.roll_opposed_check, EntryKind.OPPOSED_CHECK, r
 add_note = ruled(rolls.add_note, EntryKind.NOTE, recorded)
 void_entry = ruled(voids.void_entry, EntryKind.VOIDED, recorded, long=True)
 reveal_entry = ruled(reveals.reveal_entry, EntryKind.REVEALED, recorded)
+
+request_check = ruled(requests.request_check, EntryKind.CHECK_REQUESTED, recorded)
+reroll = ruled(rerolls.reroll, EntryKind.CHECK, recorded)

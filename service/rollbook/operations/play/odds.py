@@ -1,5 +1,7 @@
 """Exact odds. They start from the same prepared values as the roll, and never touch a seed."""
 
+from fractions import Fraction
+
 from rollbook.dice import distribution, prepare_roll
 from rollbook.dice.faults import NO_REPEATS_HERE, refusal
 from rollbook.dice.parser import repeats_in
@@ -7,7 +9,7 @@ from rollbook.errors import InvalidInput, at
 from rollbook.language import Language, Phrase
 from rollbook.referee.notation import expressions_in, notation_warnings
 from rollbook.referee.orders import OrderInput, Plan, read_order
-from rollbook.referee.rolls import no_stat
+from rollbook.referee.resources import no_stat
 from rollbook.referee.sides import SideInput, prepare_opposed, read_side
 from rollbook.referee.situation import Situation
 from rollbook.referee.turns import is_ready
@@ -41,13 +43,16 @@ async def roll_odds(caller: Caller, request: RollOddsQuery) -> Distribution:
     )
 
 
+def _known(chance: Fraction | None, field: str) -> Chance:
+    if chance is None:
+        raise InvalidInput(_NOTHING_TO_PASS, field)
+    return chance_view(chance)
+
+
 async def check_odds(reader: Reader, request: SideInput) -> Chance:
     """The exact chance that a check succeeds."""
     given = await reader.ask(lambda now: read_side(now, request.character_id, request.check).prepare(now))
-    chance = reader.game.checks.chance(given)
-    if chance is None:
-        raise InvalidInput(_NOTHING_TO_PASS, "check")
-    return chance_view(chance)
+    return _known(reader.game.checks.chance(given), "check")
 
 
 class OpposedOddsInput(Input):
@@ -64,7 +69,7 @@ async def opposed_odds(reader: Reader, request: OpposedOddsInput) -> Chance:
     (_, active), (_, passive) = await reader.ask(
         lambda now: prepare_opposed(now, request.active, request.passive)
     )
-    return chance_view(reader.game.checks.opposed_chance(active, passive))
+    return _known(reader.game.checks.opposed_chance(active, passive), "active")
 
 
 async def attack_odds(reader: Reader, request: OrderInput) -> AttackOdds:

@@ -8,9 +8,12 @@ from rollbook.audit.tree import Span, consistency_path, inclusion_path
 from rollbook.errors import InvalidInput
 from rollbook.language import Phrase
 from rollbook.log.kinds import EntryKind
+from rollbook.rules.names import search_words
 from rollbook.runtime.reader import Reader
 from rollbook.shapes import Bool, Count, Id, Input, Int, Label, Name
 from rollbook.store import entries
+from rollbook.store.columns import DiceSource
+from rollbook.store.members import all_members
 from rollbook.store.searches import Criteria, Search
 from rollbook.validation import A_MOMENT
 from rollbook.views.entries import Entry, entry_view
@@ -59,19 +62,36 @@ class LogFilter(Input):
     tag: Name | None = None
     """With this tag."""
     text: Label | None = None
-    """A part of a label, note or character's name, in any letter case."""
+    """Words of its summary in either language, its tags or its writer's name, in any order and case."""
     since: Instant | None = None
     """Written at this time or later."""
     until: Instant | None = None
     """Written at this time or earlier."""
+    stat: Name | None = None
+    """That rolled this stat, by any of its names."""
+    critical: Bool | None = None
+    """That were a critical or a fumble, or that were neither."""
+    refers_to: Int | None = None
+    """That refer to the entry with this index."""
+    dice_source: DiceSource | None = None
+    """Whose dice came from this source."""
 
 
 class Filtered(Input):
     filter: LogFilter | None = None
     """Which entries."""
 
-    def search(self, reader: Reader) -> Search:
-        return reader.search(Criteria(**dict(self.filter or ())))
+    async def search(self, reader: Reader) -> Search:
+        given = dict(self.filter or ())
+        if stat := given.get("stat"):
+            given["stat"] = reader.game.glossary(reader.settings.options).identity(stat)
+        if words := search_words(given.pop("text", None) or ""):
+            everybody = await all_members(reader.db, reader.campaign_id)
+            names = {each.id: " ".join(search_words(each.name)) for each in everybody}
+            given["words"] = tuple(
+                (word, tuple(each for each in names if word in names[each])) for word in words
+            )
+        return reader.search(Criteria(**given))
 
 
 class LogQuery(Paging, Filtered):
@@ -90,7 +110,7 @@ async def list_entries(reader: Reader, request: LogQuery) -> Page[Entry]:
     only_before = stop is not None and request.first is None and request.after is None
     backwards = request.last is not None or only_before
     size = request.size if request.last is None else request.last
-    search = request.search(reader)
+    search = await request.search(reader)
     found = await search.page(reader.db, size + 1, start=start, stop=stop, newest_first=backwards)
     rows, more = found[:size], len(found) > size
     if backwards:

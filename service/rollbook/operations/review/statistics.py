@@ -25,9 +25,19 @@ class CharacterStatistics(Luck):
     character: Character
     """The character."""
     damage_dealt: int
-    """By its attacks."""
+    """The damage that its attacks and effects did."""
     damage_taken: int
-    """From attacks, and by hand."""
+    """The damage that it took, from any cause."""
+    attacks: int
+    """The attacks that it made."""
+    hits: int
+    """How many of them landed."""
+    criticals: int
+    """Its critical checks and attacks, fumbles aside."""
+    healing_done: int
+    """The life that its attacks and effects gave back."""
+    felled: int
+    """How often it brought somebody down."""
 
 
 class FaceCounts(Shape):
@@ -52,16 +62,16 @@ class Statistics(Luck):
 
 async def get_statistics(reader: Reader, request: Filtered) -> Statistics:
     """Successes against expected successes, damage, and face counts with a fairness test."""
-    actors, taken, faces = await tally(reader.db, request.search(reader))
+    actors, taken, faces = await tally(reader.db, await request.search(reader))
     deeds = {each.character_id: each for each in actors if each.character_id}
     known = await character_views(reader, {*deeds, *taken})
 
     def of_character(character: Character) -> CharacterStatistics:
-        own = deeds.get(character.id, ActorTally(character.id, 0, 0, 0.0, 0))
+        own = deeds.get(character.id, ActorTally(character.id))
         return CharacterStatistics(
             character=character,
             damage_taken=saturate(taken.get(character.id, 0)),
-            **own._replace(damage_dealt=saturate(own.damage_dealt))._asdict(),
+            **own._asdict(),
         )
 
     def of_die(sides: int) -> FaceCounts:

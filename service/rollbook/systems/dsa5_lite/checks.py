@@ -9,7 +9,7 @@ from rollbook.dice.source import Dice, throw
 from rollbook.errors import InvalidInput, RuleViolation, at
 from rollbook.language import Language, Phrase, number
 from rollbook.rules.checks import OpposedSide, Scene
-from rollbook.rules.modifiers import addends, modified
+from rollbook.rules.modifiers import addends, modified, with_conditions
 from rollbook.rules.sheets import Actor
 from rollbook.systems.dsa5_lite.roll_shapes import Dsa5LiteCheck, Dsa5LiteCheckGiven, Dsa5LiteCheckResult
 from rollbook.systems.dsa5_lite.sheet_shapes import Dsa5LiteOptions, Dsa5LiteSheet
@@ -55,7 +55,7 @@ def prepare(
         stat=stat,
         dice_count=3 if stat in ATTRIBUTES else 1,
         value=value,
-        modifiers=request.modifiers,
+        modifiers=with_conditions(actor, request.modifiers),
         criticals=options.criticals,
         opposed_tie=options.opposed_tie,
     )

@@ -10,6 +10,7 @@ from rollbook.rules import weapons
 from rollbook.rules.checks import OpposedSide
 from rollbook.rules.combat import AttackChances, Budget, Exchange, Fells
 from rollbook.rules.damage import HIT, MISS
+from rollbook.rules.modifiers import with_conditions
 from rollbook.rules.sheets import Actor, House
 from rollbook.systems.dsa5_lite import checks, decisions
 from rollbook.systems.dsa5_lite.roll_shapes import (
@@ -23,6 +24,7 @@ from rollbook.systems.dsa5_lite.roll_shapes import Dsa5LiteDefence as Defence
 from rollbook.systems.dsa5_lite.sheet_shapes import Dsa5LiteOptions, Dsa5LiteSheet, Dsa5LiteWeaponClass
 from rollbook.systems.dsa5_lite.tables import campaign_stats
 from rollbook.systems.dsa5_lite.values import Values
+from rollbook.systems.dsa5_lite.vitals import protection
 
 weapon_to_draw = weapons.weapon_to_draw
 wielded = weapons.wielded
@@ -52,7 +54,7 @@ def prepare_strike(
         weapon=weapons.name_of(weapon),
         drawn=weapon is not weapons.in_hand(sheet),
         value=values.need("attack", attacker.name),
-        modifiers=request.modifiers,
+        modifiers=with_conditions(attacker, request.modifiers),
         damage=prepare_roll(weapon.damage, lookup) if weapon else unarmed_damage.roll(house, lookup),
         damage_modifiers=request.damage_modifiers,
         can_be_parried=not sheet.huge and values.weapon_class is not Dsa5LiteWeaponClass.RANGED,
@@ -69,15 +71,13 @@ def prepare_guard(
 ) -> Dsa5LiteGuard:
     sheet, house = target.sheet, exchange.house
     decisions.check_parry(request.defence, strike)
-    guard = Dsa5LiteGuard(
-        target=target.named, ready=ready, protection=sheet.armour.protection if sheet.armour else 0
-    )
+    guard = Dsa5LiteGuard(target=target.named, ready=ready, protection=protection(sheet))
     if not ready or not house.options.defence:
         return guard.but(choice=Defence.NONE)
     defends_unasked = not target.owned if sheet.auto_defence is None else sheet.auto_defence
     if request.defence or defends_unasked or exchange.automatic:
         choice, rating = decisions.settle(request.defence or Defence.BEST, strike, target, house)
-        return guard.but(choice=choice, rating=rating)
+        return guard.but(choice=choice, rating=rating, modifiers=with_conditions(target))
     return guard.but(defences=(*decisions.legal_defences(strike, Values(sheet, house)), Defence.NONE))
 
 

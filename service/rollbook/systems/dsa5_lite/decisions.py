@@ -7,9 +7,9 @@ from rollbook.dice import play_roll
 from rollbook.dice.source import Dice
 from rollbook.errors import RuleViolation, at
 from rollbook.language import Language, Phrase
-from rollbook.rules.checks import Modifier
 from rollbook.rules.combat import AttackChances, Impact
 from rollbook.rules.damage import Damage
+from rollbook.rules.modifiers import with_conditions
 from rollbook.rules.sheets import Actor, House
 from rollbook.systems.dsa5_lite import checks
 from rollbook.systems.dsa5_lite.roll_shapes import (
@@ -84,18 +84,18 @@ def prepare(
     check_parry(choice.defence, strike)
     wish = choice.defence if ready and house.options.defence else Defence.NONE
     defence, rating = settle(wish, strike, decider, house)
-    return after_hit(strike, guard.but(choice=defence, rating=rating), choice.modifiers)
+    return after_hit(
+        strike, guard.but(choice=defence, rating=rating, modifiers=with_conditions(decider, choice.modifiers))
+    )
 
 
-def after_hit(
-    strike: Dsa5LiteStrike, guard: Dsa5LiteGuard, modifiers: tuple[Modifier, ...] = ()
-) -> Dsa5LiteResolutionGiven:
+def after_hit(strike: Dsa5LiteStrike, guard: Dsa5LiteGuard) -> Dsa5LiteResolutionGiven:
     """For a guard whose choice is made."""
     return Dsa5LiteResolutionGiven(
         target=guard.target,
         choice=guard.choice or Defence.NONE,
         rating=guard.rating,
-        modifiers=modifiers,
+        modifiers=guard.modifiers,
         criticals=strike.criticals,
         damage=strike.damage,
         damage_modifiers=strike.damage_modifiers,

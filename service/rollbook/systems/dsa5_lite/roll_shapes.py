@@ -10,7 +10,7 @@ from rollbook.rules.checks import CheckRequest, CheckResult, Modifier, OpposedSi
 from rollbook.rules.combat import AttackRequest, AttackResult, Guard, Strike
 from rollbook.rules.modifiers import Modifiers
 from rollbook.rules.sheets import Named
-from rollbook.shapes import Input, Int, Name, Shape
+from rollbook.shapes import Input, Int, Later, Name, Shape
 
 
 class Dsa5LiteCheck(CheckRequest):
@@ -48,6 +48,10 @@ class Dsa5LiteCheckResult(CheckResult):
     """What the dice showed."""
     critical: bool
     """Whether the dice alone decided it, under the option `criticals`."""
+
+    @property
+    def is_critical(self) -> bool:
+        return self.critical
 
 
 class Dsa5LiteDefence(StrEnum):
@@ -112,6 +116,8 @@ class Dsa5LiteGuard(Guard):
     """The value of the parry or dodge that it chose."""
     defences: tuple[Dsa5LiteDefence, ...] = ()
     """What it may choose from, if a hit must wait."""
+    modifiers: Later[tuple[Modifier, ...]] = ()
+    """What its conditions add to the parry or dodge."""
 
 
 class Dsa5LiteAttackResult(AttackResult):
@@ -125,6 +131,10 @@ class Dsa5LiteAttackResult(AttackResult):
     """The weapon's roll, if the attack landed."""
     defences: tuple[Dsa5LiteDefence, ...] = ()
     """The legal choices, while the attack waits. `BEST` is always accepted too."""
+
+    @property
+    def is_critical(self) -> bool:
+        return bool(self.attack_roll and self.attack_roll.critical)
 
 
 class Dsa5LiteChoice(Input):

@@ -8,6 +8,7 @@ from rollbook.errors import InvalidInput
 from rollbook.language import Language, Phrase
 from rollbook.rules.checks import OpposedSide
 from rollbook.rules.combat import AttackChances, Budget, Exchange, Fells
+from rollbook.rules.modifiers import modified, with_conditions
 from rollbook.rules.sheets import Actor, House
 from rollbook.systems.sparks import aiming, decisions
 from rollbook.systems.sparks.pools import gather, throw_words
@@ -68,7 +69,9 @@ def prepare_guard(
     exchange: Exchange[SparksOptions],
 ) -> SparksGuard:
     healing = strike.effect is SparksEffect.HEALING
-    defence = 0 if healing else built_in(target.sheet, exchange.house)["defence"]
+    defence = (
+        0 if healing else modified(built_in(target.sheet, exchange.house)["defence"], with_conditions(target))
+    )
     return SparksGuard(target=target.named, ready=ready, defence=defence)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rollbook.errors import InvalidInput
 from rollbook.language import Language, Phrase
+from rollbook.rules.modifiers import modified, with_conditions
 from rollbook.rules.sheets import Actor
 from rollbook.systems.sparks.roll_shapes import SparksPool, SparksPoolRequest
 from rollbook.systems.sparks.sheet_shapes import LARGEST_POOL, SparksOptions, SparksSheet, SparksSource
@@ -36,6 +37,7 @@ def gather(
             dice=len(sides) + net,
             most=LARGEST_POOL,
         )
+    net = min(modified(net, with_conditions(actor)), LARGEST_POOL - len(sides))
     if net >= 0:
         sides = sorted(sides + [options.advantage_die] * net)
     else:

@@ -38,6 +38,8 @@ class SparksPool(Shape):
 class SparksCheck(SparksPoolRequest, CheckRequest):
     """The pool's highest face, plus 1 for each die at its maximum, against a difficulty."""
 
+    additions = ("sources", "extra_dice", "advantage", "disadvantage")
+
     difficulty: Int | None = None
     """The least total that succeeds. With none there is only a total. An opposed check sets its own."""
     carry_from: Int | None = None
@@ -46,6 +48,14 @@ class SparksCheck(SparksPoolRequest, CheckRequest):
     @property
     def carries(self) -> int | None:
         return self.carry_from
+
+    @property
+    def stats(self) -> tuple[str, ...]:
+        return self.sources
+
+    @property
+    def needed(self) -> int | None:
+        return self.difficulty
 
 
 class SparksCheckGiven(Shape):

@@ -9,8 +9,8 @@ from rollbook.dice.source import Dice, throw
 from rollbook.errors import InvalidInput, at
 from rollbook.language import Language, Phrase, number
 from rollbook.rules.checks import OpposedSide, Scene
-from rollbook.rules.modifiers import addends, modified
-from rollbook.rules.sheets import Actor
+from rollbook.rules.modifiers import addends, modified, with_conditions
+from rollbook.rules.sheets import Actor, House
 from rollbook.systems.two_d6.roll_shapes import TwoD6Check, TwoD6CheckGiven, TwoD6CheckResult
 from rollbook.systems.two_d6.sheet_shapes import TwoD6Options, TwoD6Sheet
 from rollbook.systems.two_d6.tables import CHECKED, NAMED_ROLLS
@@ -26,6 +26,10 @@ _NO_TARGET = Phrase(
 )
 
 
+def defence_of(target: Actor[TwoD6Sheet], house: House[TwoD6Options]) -> int:
+    return modified(Values(target.sheet, house).need("defence", target.name), with_conditions(target))
+
+
 def prepare(
     actor: Actor[TwoD6Sheet] | None, request: TwoD6Check, scene: Scene[TwoD6Options]
 ) -> TwoD6CheckGiven:
@@ -36,7 +40,7 @@ def prepare(
     elif scene.against:
         against_name = scene.against.name
         with at("againstId"):
-            needed = Values(scene.against.sheet, scene.house).need("defence", against_name)
+            needed = defence_of(scene.against, scene.house)
     elif stat and actor:
         values = Values(actor.sheet, scene.house)
         with at("stat"):
@@ -50,7 +54,7 @@ def prepare(
         needed=needed,
         stat_value=stat_value,
         against_name=against_name,
-        modifiers=request.modifiers,
+        modifiers=with_conditions(actor, request.modifiers),
         swap_naturals=scene.house.options.swap_naturals,
     )
 

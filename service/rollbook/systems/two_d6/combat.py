@@ -10,8 +10,9 @@ from rollbook.rules import weapons
 from rollbook.rules.checks import Modifier
 from rollbook.rules.combat import AttackChances, Budget, Exchange, Fells, Impact
 from rollbook.rules.damage import HIT, MISS, Damage
+from rollbook.rules.modifiers import with_conditions
 from rollbook.rules.sheets import Actor, House
-from rollbook.systems.two_d6 import checks
+from rollbook.systems.two_d6 import checks, wounds
 from rollbook.systems.two_d6.roll_shapes import (
     TwoD6Attack,
     TwoD6AttackResult,
@@ -47,7 +48,7 @@ def prepare_strike(
         weapon=weapons.name_of(weapon),
         drawn=weapon is not weapons.in_hand(attacker.sheet),
         bonus=weapon.bonus if weapon else 0,
-        modifiers=request.modifiers,
+        modifiers=with_conditions(attacker, request.modifiers),
         damage=prepare_roll(weapon.damage, lookup) if weapon else UNARMED_DAMAGE.roll(exchange.house, lookup),
         melee_damage=0 if weapon and weapon.ranged else values.need("meleeDamage", attacker.name),
         damage_modifiers=request.damage_modifiers,
@@ -62,20 +63,13 @@ def prepare_guard(
     request: TwoD6Attack,
     exchange: Exchange[TwoD6Options],
 ) -> TwoD6Guard:
-    values = Values(target.sheet, exchange.house)
-    guard = TwoD6Guard(
+    return TwoD6Guard(
         target=target.named,
         ready=ready,
-        defence=values.need("defence", target.name),
+        defence=checks.defence_of(target, exchange.house),
         protection=target.sheet.armour,
+        **wounds.thresholds(target.sheet, exchange.house),
     )
-    if not exchange.house.options.automatic_tests:
-        return guard
-    guard = guard.but(death_resistance_needed=values.find_target_number("deathResistance"))
-    threshold, knockout = values.find("painThreshold"), values.find_target_number("knockout")
-    if threshold is None or knockout is None:
-        return guard
-    return guard.but(pain_threshold=threshold, knockout_needed=knockout)
 
 
 _WEAPON = Phrase("weapon", "оружие")
@@ -103,10 +97,6 @@ def _damage(strike: TwoD6Strike, guard: TwoD6Guard, language: Language = Languag
     return Damage(strike.damage, modifiers, guard.protection)
 
 
-def _test(needed: int, strike: TwoD6Strike) -> TwoD6CheckGiven:
-    return TwoD6CheckGiven(stat=None, passive=True, needed=needed, swap_naturals=strike.swap_naturals)
-
-
 def play(strike: TwoD6Strike, guards: Sequence[TwoD6Guard], dice: Dice, fells: Fells) -> TwoD6AttackResult:
     (guard,) = guards
     check = checks.play(_attack_check(strike, guard), dice)
@@ -114,27 +104,18 @@ def play(strike: TwoD6Strike, guards: Sequence[TwoD6Guard], dice: Dice, fells: F
         return TwoD6AttackResult(success=False, total=0, check=check)
     rolled = play_roll(strike.damage, dice)
     dealt = _damage(strike, guard).dealt(rolled.total)
-    knockout = death_resistance = None
-    conditions: tuple[str, ...] = ()
-    if fells(guard.target.id, dealt):
-        if guard.death_resistance_needed is not None:
-            death_resistance = checks.play(_test(guard.death_resistance_needed, strike), dice)
-            conditions = () if death_resistance.success else ("dead",)
-    elif (
-        guard.knockout_needed is not None
-        and guard.pain_threshold is not None
-        and dealt > guard.pain_threshold
-    ):
-        knockout = checks.play(_test(guard.knockout_needed, strike), dice)
-        conditions = () if knockout.success else ("unconscious",)
+    tests = wounds.play(
+        dict(guard), strike.swap_naturals, dealt, partial(fells, guard.target.id, dealt), dice
+    )
+    conditions = tuple(wounds.FAILING[name] for name, test in tests.items() if not test.success)
     return TwoD6AttackResult(
         success=True,
         total=dealt,
         impacts=(Impact(character_id=guard.target.id, life_change=-dealt, added_conditions=conditions),),
         check=check,
         damage_roll=rolled,
-        knockout=knockout,
-        death_resistance=death_resistance,
+        knockout=tests.get("knockout"),
+        death_resistance=tests.get("deathResistance"),
     )
 
 
@@ -173,7 +154,7 @@ def words(
         (result.death_resistance, guard.death_resistance_needed, _DEATH_RESISTANCE, _SURVIVES, _DIES),
     ):
         if test and needed is not None:
-            rolled = checks.roll_words(_test(needed, strike), test, language)
+            rolled = checks.roll_words(wounds.test(needed, strike.swap_naturals), test, language)
             threshold = number(guard.pain_threshold or 0)
             sentences.append(called_for(language, name=name, rolled=rolled, threshold=threshold))
             sentences.append((passed if test.success else failed)(language, name=name))

@@ -25,6 +25,10 @@ class TwoD6Check(CheckRequest):
     def against(self) -> str | None:
         return self.against_id
 
+    @property
+    def needed(self) -> int | None:
+        return self.target_number
+
 
 class TwoD6CheckGiven(Shape):
     """All that a 2d6 check is played from."""
@@ -52,6 +56,10 @@ class TwoD6CheckResult(CheckResult):
     """What the dice showed."""
     natural: bool
     """Whether a natural 1-1 or 6-6 decided it."""
+
+    @property
+    def is_critical(self) -> bool:
+        return self.natural
 
 
 class TwoD6Attack(AttackRequest):
@@ -116,3 +124,7 @@ class TwoD6AttackResult(AttackResult):
     """The target's knockout test, if one followed."""
     death_resistance: TwoD6CheckResult | None = None
     """The target's death resistance test, if one followed."""
+
+    @property
+    def is_critical(self) -> bool:
+        return self.check.natural

@@ -23,6 +23,7 @@ class _Mark(NamedTuple):
     kind: EntryKind
     rolled: bool
     audience: Audience
+    encounter_id: str | None
 
 
 class ExportHistory:
@@ -36,14 +37,21 @@ class ExportHistory:
         self._revealed: set[int] = set()
         self._referring: defaultdict[int, list[int]] = defaultdict(list)
         self._marks: defaultdict[str | None, list[_Mark]] = defaultdict(list)
-        """By the id of the acting character, and of the encounter."""
+        """By the id of the acting character, and of the encounter. The openings of play sessions are
+        under None."""
+        self._mentions: defaultdict[str, list[_Mark]] = defaultdict(list)
+        self._life: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
         self._session_start = 0
         self._read = lru_cache(maxsize=1024)(self._read_anew)
 
     def follow(self, entry: LogEntry, facts: Facts) -> None:
-        mark = _Mark(entry.index, entry.kind, bool(entry.dice), entry.audience)
+        mark = _Mark(entry.index, entry.kind, bool(entry.dice), entry.audience, facts.encounter_id)
         for subject in filter(None, (facts.actor_id, facts.encounter_id)):
             self._marks[subject].append(mark)
+        for named in facts.participants:
+            self._mentions[named.id].append(mark)
+        for effect in facts.effects if entry.kind is not EntryKind.VOIDED else ():
+            self._life[effect.character.id].append((entry.index, effect.life_change))
         if facts.refers_to is not None:
             self._referring[facts.refers_to].append(entry.index)
             if entry.kind is EntryKind.VOIDED:
@@ -52,6 +60,7 @@ class ExportHistory:
                 self._revealed.add(facts.refers_to)
         elif entry.kind is EntryKind.PLAY_SESSION_OPENED:
             self._session_start = entry.index
+            self._marks[None].append(mark)
 
     def load_characters(self, ids: Iterable[str | None]) -> None:
         """All that the export tells is in the state already."""
@@ -84,7 +93,12 @@ class ExportHistory:
         return self._standing(self._referring.get(index, ()))
 
     def latest(self, such: Latest) -> int | None:
-        for mark in reversed(self._marks[such.actor_id or such.encounter_id]):
+        marks = (
+            self._mentions[such.participant_id]
+            if such.participant_id
+            else self._marks[such.actor_id or such.encounter_id]
+        )
+        for mark in reversed(marks):
             if such.rolled and mark.index < self._session_start:
                 break
             readable = mark.index in self._revealed or self.writer.may_open(mark.audience)
@@ -92,6 +106,7 @@ class ExportHistory:
                 mark.kind in such.kinds
                 and mark.rolled >= such.rolled
                 and readable
+                and such.encounter_id in (None, mark.encounter_id)
                 and mark.index not in self._voided
             ):
                 return mark.index
@@ -101,3 +116,13 @@ class ExportHistory:
         holder = self._knowledge.state.characters.get(self._knowledge.holders.get(external_id, ""))
         holds = holder and Doubt.SHEET not in holder.doubt and holder.dossier.external_id == external_id
         return holder.id if holder and holds else None
+
+    def next_index(self) -> int:
+        return len(self._spool) - 1
+
+    def life_changes(self, character_id: str) -> list[tuple[int, int]]:
+        return [each for each in self._life[character_id] if each[0] not in self._voided]
+
+    def names_like(self, name: str) -> list[str]:
+        """Returns none, since names lead only to warnings, and to numbers that anybody could have typed."""
+        return []

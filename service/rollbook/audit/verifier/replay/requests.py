@@ -3,6 +3,7 @@
 One request can lead to many entries. Where each of them could have been asked for alone, it is judged so.
 """
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
 from typing import Any, cast, get_type_hints
@@ -10,6 +11,7 @@ from typing import Any, cast, get_type_hints
 from rollbook.audit.verifier.faults import EntryFault
 from rollbook.log.access import visibility_of
 from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
+from rollbook.log.details.base import Rerollable
 from rollbook.log.details.campaign import CampaignUpdatedDetail, MemberAddedDetail, MemberUpdatedDetail
 from rollbook.log.details.characters import (
     CharacterAdjustedDetail,
@@ -17,6 +19,7 @@ from rollbook.log.details.characters import (
     CharacterUpdatedDetail,
 )
 from rollbook.log.details.combat import ActionDetail, AttackDetail, AttackResolvedDetail, OrderSkippedDetail
+from rollbook.log.details.effects import EffectCause, EffectDetail
 from rollbook.log.details.encounters import (
     EncounterEndedDetail,
     EncounterStartedDetail,
@@ -24,21 +27,36 @@ from rollbook.log.details.encounters import (
     Muster,
     TurnStartedDetail,
 )
-from rollbook.log.details.rolls import CheckDetail, CheckSide, NoteDetail, OpposedCheckDetail, RollDetail
+from rollbook.log.details.rolls import (
+    CheckDetail,
+    CheckRequestedDetail,
+    CheckSide,
+    NoteDetail,
+    OpposedCheckDetail,
+    RollDetail,
+)
+from rollbook.log.effects import LoggedEffect
 from rollbook.log.entry import LogEntry
 from rollbook.log.state import Dossier, Profile
 from rollbook.referee import attacks, checks, creation, encounters, members, options, rolls, rounds
+from rollbook.referee.adjustments import adjust_character
 from rollbook.referee.character_changes import change_character
+from rollbook.referee.conditions import ConditionInput
+from rollbook.referee.effects import apply_effect
 from rollbook.referee.encounters import CombatantInput
 from rollbook.referee.inputs import AttackChoiceInput, AttackRulesInput, CheckInput, OneOf, SheetInput
 from rollbook.referee.orders import Order, OrderInput
+from rollbook.referee.passing import delay_turn, next_turn
 from rollbook.referee.permissions import own_character
+from rollbook.referee.requests import request_check
+from rollbook.referee.rerolls import reroll
+from rollbook.referee.resources import ResourceInput
 from rollbook.referee.reveals import reveal_entry
 from rollbook.referee.sides import SideInput
 from rollbook.referee.situation import Prepared, Ruling, Situation
-from rollbook.referee.vitals import adjust_character
 from rollbook.referee.voids import void_entry
 from rollbook.rules.sheets import Named, SecretSheet
+from rollbook.rules.vitals import ConditionTerms
 from rollbook.shapes import INT_MAX, Input, Shape
 
 
@@ -53,7 +71,7 @@ def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
         return rule(now, _request_shape(rule).model_construct(**given | entry.data.__dict__ | fields))
 
     def member_of(shape: type[OneOf], value: Shape | None) -> Any:
-        return value and shape.model_construct({now.game.id}, **{now.game.id: value})
+        return value and shape.holding(now.game, value)
 
     def side(told: CheckDetail | CheckSide) -> dict[str, Any]:
         return {"character_id": _id(told.actor), "check": member_of(CheckInput, told.request)}
@@ -68,8 +86,22 @@ def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
         return rounds.read_orders(now, asked)[0]
 
     match data := entry.data:
+        case Rerollable(rerolls=int(first)):
+            return None if _is_shut(now, first) else ask(reroll, index=first)
         case CheckDetail():
             return ask(checks.roll_check, **side(data))
+        case CheckRequestedDetail():
+            ids, check = [each.id for each in data.characters], member_of(CheckInput, data.request)
+            return ask(request_check, character_ids=ids, check=check, visibility=data.answered_as)
+        case EffectDetail(cause=EffectCause.APPLIED):
+            return ask(apply_effect, **_applied(data))
+        case EffectDetail(cause=EffectCause.SEALED_ENTRY, follows=int(roll), actor=Named(id=roller)) if (
+            _is_shut(now, roll)
+        ):
+            own_character(now, roller)
+            return None
+        case EffectDetail():
+            raise EntryFault(entry.index, "is an effect that nothing before it calls for")
         case RollDetail():
             return ask(rolls.roll, expression=data.roll.expression, character_id=_id(data.actor))
         case OpposedCheckDetail():
@@ -95,21 +127,38 @@ def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
             return ask(attacks.take_action, character_id=data.character.id, wield=data.draws)
         case EncounterStartedDetail():
             return ask(encounters.start_encounter, name=data.after.name, combatants=_joining(data))
+        case EncounterUpdatedDetail(delayed=True, joiners=(joiner, *_)):
+            return ask(
+                delay_turn,
+                encounter_id=data.after.id,
+                character_id=joiner.character.id,
+                initiative=joiner.initiative,
+            )
         case EncounterUpdatedDetail():
             leave = [each.id for each in data.leavers]
             return ask(
-                encounters.update_encounter, encounter_id=data.after.id, join=_joining(data), leave=leave
+                encounters.update_encounter,
+                encounter_id=data.after.id,
+                join=_joining(data),
+                leave=leave,
+                reroll_initiative=data.rerolled,
+                restart_round=data.restarted,
             )
         case TurnStartedDetail():
-            return ask(encounters.next_turn, encounter_id=data.after.id)
+            return ask(next_turn, encounter_id=data.after.id)
         case EncounterEndedDetail():
             return ask(encounters.end_encounter, encounter_id=data.after.id)
         case CharacterCreatedDetail(after=Profile(dossier=Dossier() as dossier)):
-            fields = dict(data.after, external_id=dossier.external_id)
+            fields = dict(data.after) | dict(
+                dossier,
+                resources=[
+                    ResourceInput(name=each.name, set=each.value, max=each.max) for each in dossier.resources
+                ],
+            )
             if data.copied_from:
                 return ask(creation.copy_character, **fields, character_id=data.copied_from)
             sheet = member_of(SheetInput, now.game.request_for(dossier.sheet))
-            return ask(creation.create_character, **fields, sheet=sheet)
+            return ask(creation.create_character, **fields | {"sheet": sheet})
         case CharacterCreatedDetail():
             raise EntryFault(entry.index, "should create a new character, with its sheet")
         case CharacterUpdatedDetail():
@@ -123,13 +172,7 @@ def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
                 data.label,
             )
         case CharacterAdjustedDetail(effects=(effect, *_)):
-            conditions = {
-                "add_conditions": effect.added_conditions,
-                "remove_conditions": effect.removed_conditions,
-            }
-            return ask(
-                adjust_character, character_id=data.character.id, life_change=effect.life_change, **conditions
-            )
+            return ask(adjust_character, character_id=data.character.id, **_adjusted(effect))
         case CharacterAdjustedDetail():
             raise EntryFault(entry.index, "should have an effect")
         case VoidedDetail():
@@ -161,16 +204,63 @@ def _only(prepared: Prepared) -> Ruling:
 
 def _joining(muster: Muster) -> list[CombatantInput]:
     return [
-        CombatantInput(character_id=each.character.id, initiative=None if each.roll else each.initiative)
+        CombatantInput(
+            character_id=each.character.id,
+            initiative=None if each.roll else each.initiative,
+            side=each.side,
+            surprised=each.surprised,
+        )
         for each in muster.joiners
     ]
 
 
+def _is_shut(now: Situation, index: int) -> bool:
+    try:
+        now.entry(index)
+    except SecretSheet:
+        return True
+    return False
+
+
+def _condition(terms: ConditionTerms) -> ConditionInput:
+    each_turn = terms.each_turn.expression if terms.each_turn else None
+    return ConditionInput(name=terms.name, rounds=terms.rounds, modifier=terms.modifier, each_turn=each_turn)
+
+
+def _applied(effect: EffectDetail) -> dict[str, Any]:
+    return {
+        "source_id": _id(effect.actor),
+        "target_ids": [each.target.id for each in effect.struck],
+        "healing" if effect.heals else "damage": effect.roll.expression if effect.roll else None,
+        "ignore_armour": effect.ignores_armour,
+        "halved_for": [each.target.id for each in effect.struck if each.halved],
+        "conditions": list(map(_condition, effect.conditions)),
+    }
+
+
+def _adjusted(effect: LoggedEffect) -> dict[str, Any]:
+    resources: defaultdict[str, dict[str, Any]] = defaultdict(dict)
+    for change in effect.resource_changes:
+        resources[change.name]["change"] = change.change
+    for terms in effect.new_resources:
+        resources[terms.name]["max"] = terms.max
+    for terms in effect.old_resources:
+        if "max" not in resources[terms.name]:
+            resources[terms.name] = {"remove": True}
+    renewed = [each.name for each in effect.old_terms if each.name not in effect.removed_conditions]
+    return {
+        "life_change": effect.life_change,
+        "add_conditions": [*effect.added_conditions, *renewed],
+        "remove_conditions": effect.removed_conditions,
+        "conditions": list(map(_condition, effect.new_terms)),
+        "resources": [ResourceInput(name=name, **fields) for name, fields in resources.items()],
+    }
+
+
 def _void(now: Situation, void: VoidedDetail, ask: Callable[..., Ruling]) -> Ruling | None:
     """A resolution that is voided for good is the first step in voiding its attack."""
-    try:
-        target = now.entry(void.index).entry.data
-    except SecretSheet:
+    if _is_shut(now, void.index):
         return None
+    target = now.entry(void.index).entry.data
     for_good = isinstance(target, AttackResolvedDetail) and void.reopens is None
     return ask(void_entry, index=target.facts().refers_to if for_good else void.index)

@@ -1,0 +1,123 @@
+"""Changing life, conditions and resources by hand."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from rollbook.errors import InvalidInput, RuleViolation
+from rollbook.language import Phrase
+from rollbook.log.changes import suffer
+from rollbook.log.details.characters import CharacterAdjustedDetail, Vitals
+from rollbook.log.state import CharacterState, Exposure
+from rollbook.referee.character_changes import Versioned, current
+from rollbook.referee.conditions import MOST_CONDITIONS, Conditions, condition_key, giving, read_conditions
+from rollbook.referee.consequences import among, by_audience, real_effect
+from rollbook.referee.inputs import Tags
+from rollbook.referee.resources import Resources, by_hand, require_only_spending
+from rollbook.referee.situation import Ruling, Situation, whereabouts, without_dice
+from rollbook.rules.vitals import Change, ConditionTerms
+from rollbook.shapes import Int, Name
+
+Names = Annotated[tuple[Name, ...], Field(max_length=MOST_CONDITIONS)]
+_BOTH_LIVES = Phrase(
+    "Give a change of life or a new life, not both.", "Укажите либо изменение жизни, либо новое значение."
+)
+_BOTH_WAYS = Phrase(
+    "A condition cannot be both added and removed.", "Состояние нельзя одновременно наложить и снять."
+)
+NO_LIFE = Phrase("Characters have no life in this game.", "В этой игре у персонажей нет жизни.")
+
+
+class AdjustCharacterInput(Versioned):
+    """Damage, healing, conditions and resources. Give `lifeChange` or `setLife`, not both."""
+
+    life_change: Int | None = None
+    """The life to add, which is negative for damage. Healing stops at `maxLife`."""
+    set_life: Int | None = None
+    """The life to leave it with, up to `maxLife`."""
+    add_conditions: Names = ()
+    """`unconscious` and `dead`, in either language, put it down; any other text is only noted."""
+    remove_conditions: Names = ()
+    """The conditions that it loses."""
+    resources: Resources = ()
+    """Changes of its resources."""
+    conditions: Conditions = ()
+    """Conditions that last some rounds, modify its rolls or change its life each turn."""
+    tags: Tags = ()
+    """Words to find the entry by."""
+
+
+def adjust_character(now: Situation, request: AdjustCharacterInput) -> Ruling:
+    """Records damage, healing, conditions and resources by hand.
+
+    The resources of a character that is not open are changed in an entry that is sealed as its sheet is.
+    """
+    character = current(now, request)
+    change = _meant(now, character, request)
+    parts = [(audience, each) for audience, [each] in by_audience(character, [change])]
+    parts = [part for part in parts if not part[1].is_empty] or parts[:1]
+    place = whereabouts(now.encounter_of(character))
+    for audience, part in parts:
+        # A label that explains a secret change is secret too.
+        labels = {"label": request.label, "tags": request.tags} if audience == parts[-1][0] else {}
+        yield without_dice(
+            _adjustment(now, now.state.characters[character.id], part, **labels, **place), audience
+        )
+
+
+def _meant(now: Situation, character: CharacterState, request: AdjustCharacterInput) -> Change:
+    life = request.life_change or 0
+    if request.life_change is not None and request.set_life is not None:
+        raise InvalidInput(_BOTH_LIVES, "setLife")
+    if (life or request.set_life is not None) and not now.settings.has_life:
+        raise RuleViolation(NO_LIFE, "lifeChange" if life else "setLife")
+    if request.set_life is not None:
+        life = request.set_life - (character.max_life(now.settings) - character.wounds)
+    terms = read_conditions(now, request.conditions, character, lambda told: told.effects[0].new_terms)
+    plain = [ConditionTerms(name=condition_key(now, each), given_at=0) for each in request.add_conditions]
+    removed = [condition_key(now, each) for each in request.remove_conditions]
+    if among([*plain, *terms], removed):
+        raise InvalidInput(_BOTH_WAYS, "removeConditions")
+    # A condition that 1.0.0 kept under a Russian name goes by any of its names.
+    removed += [
+        *request.remove_conditions,
+        *(each for each in character.conditions if condition_key(now, each) in removed),
+    ]
+    kept = character.but(
+        conditions=tuple(each for each in character.conditions if not among([each], removed))
+    )
+    given = giving(now, kept, [*plain, *terms], "conditions" if terms else "addConditions")
+    resources = by_hand(now, character, request.resources)
+    require_only_spending(now, resources)
+    return replace(
+        resources,
+        life_change=life,
+        added_conditions=given.added_conditions,
+        removed_conditions=removed,
+        condition_terms=given.condition_terms,
+    )
+
+
+def _adjustment(
+    now: Situation, character: CharacterState, change: Change, **more: Any
+) -> CharacterAdjustedDetail:
+    def vitals(state: CharacterState, side: str) -> Vitals:
+        conditions = now.unless_sealed(
+            lambda: state.followed().conditions, lambda told: getattr(told, side).conditions
+        )
+        life = now.unless_sealed(
+            lambda: (
+                state.life(now.settings)
+                if state.followed().exposure is not Exposure.NAME_ONLY and now.settings.has_life
+                else None
+            ),
+            lambda told: getattr(told, side).life,
+        )
+        return Vitals(life=life, conditions=conditions)
+
+    effect = real_effect(now, character, change)
+    before, after = vitals(character, "before"), vitals(suffer(character, effect, now.settings), "after")
+    return CharacterAdjustedDetail(
+        character=character.named, before=before, after=after, effects=(effect,), **more
+    )

@@ -1,0 +1,127 @@
+"""A GM's request for a check, and what an answer to it may say."""
+
+from functools import partial
+from typing import Any
+
+from rollbook.errors import Conflict, InvalidInput, RuleViolation
+from rollbook.field_names import field_name
+from rollbook.language import Phrase, as_phrase
+from rollbook.log.access import Audience, Viewer, Visibility
+from rollbook.log.details.rolls import CheckRequestedDetail
+from rollbook.log.kinds import EntryKind
+from rollbook.log.state import CharacterState, Exposure, Role
+from rollbook.referee.history import Latest
+from rollbook.referee.inputs import CheckInput, Ids, refuse_repeats
+from rollbook.referee.permissions import bring_into_play
+from rollbook.referee.sides import read_side, require_not_blind
+from rollbook.referee.situation import Ruling, Situation, whereabouts, without_dice
+from rollbook.rules.checks import CheckRequest
+from rollbook.rules.names import Worded, fold_name
+from rollbook.shapes import Input, Label
+
+_NO_REQUEST = Phrase("Entry {index} is not a request for a check.", "Запись {index} — не просьба о проверке.")
+_NOT_ASKED = Phrase(
+    "Name a character that entry {index} asks for a check.",
+    "Укажите персонажа, которого просят о проверке в записи {index}.",
+)
+_ANSWERED = Phrase("{name} has answered entry {index} already.", "{name}: на запись {index} уже есть ответ.")
+_OVER = Phrase(
+    "The request in entry {index} is void, or its play session has closed.",
+    "Просьба из записи {index} отменена, или её игровая встреча окончена.",
+)
+_CHANGES = Phrase(
+    "An answer may add to the check, but not change what was asked: {what}.",
+    "Ответ может дополнить проверку, но не изменить то, о чём просили: {what}.",
+)
+
+
+class RequestCheckInput(Input):
+    """A check to ask for."""
+
+    character_ids: Ids
+    """The characters that are to make it."""
+    check: CheckInput
+    """What they are to check."""
+    visibility: Visibility = Visibility.PUBLIC
+    """Who may see the answers."""
+    label: Label | None = None
+    """What it is for."""
+
+
+def request_check(now: Situation, request: RequestCheckInput) -> Ruling:
+    """Asks characters for a check. Each owner answers with `rollCheck`, or the GM does. It blocks nothing."""
+    refuse_repeats(request.character_ids, "characterIds")
+    now.history.load_characters(request.character_ids)
+    asked = [now.character(each, "characterIds") for each in request.character_ids]
+    sides = [read_side(now, each.id, request.check, alone=False) for each in asked]
+    named = [character for side in sides for character in side.characters]
+    audience: Audience = None
+    if any(each.exposure is Exposure.HIDDEN for each in named):
+        owners = {each.owner_id for each in asked if each.owner_id}
+        audience = tuple(
+            sorted(each for each in owners if all(map(Viewer(each, Role.PLAYER).knows_of, named)))
+        )
+    for side, character in zip(sides, asked, strict=True):
+        bring_into_play(now, character, audience, "characterIds")
+        if given := now.unless_sealed(partial(side.prepare, now), lambda _: None):
+            require_not_blind(now, given, request.visibility)
+    check, glossary = request.check.of(now.game, "check"), now.game.glossary(now.settings.options)
+    subjects = [term.name if (term := glossary.find(each)) else as_phrase(each) for each in check.stats]
+    detail = CheckRequestedDetail(
+        system=now.game.id,
+        characters=tuple(each.named for each in asked),
+        against=sides[0].recorded["against"],
+        request=check,
+        subjects=tuple(map(Worded.of, subjects)),
+        answered_as=request.visibility,
+        label=request.label,
+        **whereabouts(now.encounter_of(asked[0])),
+    )
+    yield without_dice(detail, audience)
+
+
+def answer(
+    now: Situation, index: int, character: CharacterState | None, check: CheckInput | None, label: str | None
+) -> dict[str, Any]:
+    """Returns the check, visibility and label that an answer is rolled with, or refuses it."""
+    past = now.unless_sealed(lambda: now.entry(index, "answers"), lambda _: None)
+    if past is None:
+        return {}
+    asking = past.entry.data
+    if not (isinstance(asking, CheckRequestedDetail) and now.viewer.may_open(past.audience)):
+        raise InvalidInput(_NO_REQUEST, "answers", index=index)
+    if character is None or character.id not in (each.id for each in asking.characters):
+        raise InvalidInput(_NOT_ASKED, "characterId", index=index)
+    if past.voided or (now.history.latest(Latest((EntryKind.PLAY_SESSION_OPENED,))) or 0) > index:
+        raise Conflict(_OVER, "answers", index=index)
+    for other in now.history.referring_to(index):
+        if other.entry.kind is EntryKind.CHECK and other.entry.data.facts().actor_id == character.id:
+            raise Conflict(_ANSWERED, "answers", name=character.name, index=index)
+    whole = _added_to(now, asking.request, check.of(now.game, "check")) if check else asking.request
+    return {
+        "check": CheckInput.holding(now.game, whole),
+        "visibility": asking.answered_as,
+        "label": label or asking.label,
+    }
+
+
+def _added_to(now: Situation, asked: CheckRequest, own: CheckRequest) -> CheckRequest:
+    """Returns the request with the answer's additions. Repeating what was asked adds nothing."""
+    glossary, changes = now.game.glossary(now.settings.options), {}
+
+    def meaning(value: object) -> object:
+        return (glossary.find(value) or fold_name(value)) if isinstance(value, str) else value
+
+    for name, field in type(own).model_fields.items():
+        first, given = getattr(asked, name), getattr(own, name)
+        if name in own.additions:
+            changes[name] = (
+                max(first, given)
+                if isinstance(first, int)
+                else (*first, *(each for each in given if each not in first))
+            )
+        elif given != field.default and meaning(given) != meaning(first):
+            raise RuleViolation(
+                _CHANGES, f"check.{now.game.id}.{field.alias}", what=field_name(field.alias or name)
+            )
+    return asked.but(**changes)
