@@ -19,6 +19,7 @@ class MemberRow(NamedTuple):
     joined: int
     version: int
     """The indexes of the entries that added it and last changed it."""
+    delegate: bool = False
 
 
 _MEMBERS = select(*(member.c[name] for name in MemberRow._fields)).where(in_campaign(member))
