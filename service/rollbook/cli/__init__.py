@@ -7,7 +7,7 @@ from typing import cast
 
 import typer
 
-from rollbook.cli import backups, serve, transfer, verify
+from rollbook.cli import backups, games, serve, transfer, verify
 from rollbook.cli.wiring import say
 from rollbook.errors import Refusal
 from rollbook.settings import StartupError
@@ -34,6 +34,7 @@ def main() -> None:
     )
     for name, command in _COMMANDS.items():
         commands.command(name)(command)
+    commands.add_typer(games.game, name="game")
     try:
         commands(prog_name="rollbook")
     except (StartupError, Refusal) as error:

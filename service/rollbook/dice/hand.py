@@ -68,14 +68,15 @@ class _Die:
 class Hand:
     """Rolls the terms of one expression, which share its extra dice."""
 
-    def __init__(self, source: Dice) -> None:
+    def __init__(self, source: Dice, most: int = MAX_DICE + MAX_EXTRA_DICE) -> None:
         self._source = source
         self._own_left = MAX_DICE
         self._extra_left = MAX_EXTRA_DICE
+        self._left = most
         self.capped = False
 
     def roll(self, term: DiceTerm) -> Term:
-        dice = [self._draw(term) for _ in range(min(term.count, self._own_left))]
+        dice = [self._draw(term) for _ in range(min(term.count, self._own_left, self._left))]
         self._own_left -= len(dice)
         self.capped |= len(dice) < term.count
         for modifier in term.modifiers:
@@ -91,11 +92,12 @@ class Hand:
         return _record(term, dice)
 
     def _draw(self, term: DiceTerm) -> _Die:
+        self._left -= 1
         face = self._source.draw(term.sides)
         return _Die(face, term.values[face - 1])
 
     def _take_extra(self) -> bool:
-        if self._extra_left:
+        if self._extra_left and self._left:
             self._extra_left -= 1
         else:
             self.capped = True

@@ -32,6 +32,8 @@ def _queries() -> Fields:
     return {
         "systems": root_field(systems.list_systems, nullable=False),
         "previewCharacter": root_field(systems.preview_character, whole=True),
+        "games": root_field(systems.list_games, nullable=False),
+        "reviewGame": root_field(systems.review_game),
         "rollOdds": root_field(odds.roll_odds),
         "me": root_field(members.get_me),
         "campaign": resolved_field(

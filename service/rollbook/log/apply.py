@@ -31,8 +31,8 @@ def apply(state: State, entry: LogEntry, facts: Facts) -> Changes:
     """`facts` are the entry's own, which the caller has at hand."""
     step = _Step(state, entry.index)
     match entry.data:
-        case CampaignUpdatedDetail(after=settings):
-            state.settings = settings
+        case CampaignUpdatedDetail() as change:
+            state.settings = change.applied_to(state.settings)
         case MemberDetail() as member:
             state.members[member.id] = Membership(role=member.role, revoked=member.revoked)
         case CharacterCreatedDetail(character=named, after=profile):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from rollbook.dice.source import Dice
 from rollbook.errors import RuleViolation
 from rollbook.language import Phrase
-from rollbook.log.access import Audience, Visibility, roll_audience
+from rollbook.log.access import Audience, Visibility, roll_audience, visibility_of
 from rollbook.log.details.base import Rerollable
 from rollbook.log.details.rolls import CheckDetail, CheckSide, OpposedCheckDetail
 from rollbook.log.state import CharacterState
@@ -63,11 +63,15 @@ def _one_check(
     now: Situation, request: Checking, side: Side, field: str, spend: Price = (), answers: int | None = None
 ) -> Ruling:
     """Refuses at once, and returns a ruling that no longer can."""
+    if side.followed:
+        request = request.but(visibility=visibility_of(side.followed.audience))
     audience = _audience(now, request, {field: side})
+    if side.followed and audience is not None:
+        audience = tuple(sorted({*(side.followed.audience or ()), *audience}))
     if audience is None and (side.carries_unseen or (side.carried and side.carried.audience is not None)):
         raise RuleViolation(_SEALED_TOTAL, "visibility")
     place = whereabouts(now.encounter_of(side.character))
-    given = now.unless_sealed(lambda: side.prepare(now), lambda told: told.given)
+    given = now.playable(lambda: side.prepare(now), lambda told: told.given)
     price = stakes(now, side.character, given, spend, request.visibility)
 
     def play(dice: Dice) -> CheckDetail:
@@ -76,6 +80,7 @@ def _one_check(
             result=now.game.checks.play(given, dice),
             spend=spend,
             answers=answers,
+            continues=side.followed.entry.index if side.followed else None,
             label=request.label,
             tags=request.tags,
             **now.ruled,

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rollbook.dice.source import Dice, throw
+from rollbook.dice.source import Dice, EntryDice, TypedFaces, throw
 from rollbook.errors import Conflict, InvalidInput, RuleViolation, at
 from rollbook.language import SPACE, Phrase
 from rollbook.log.access import sheet_audience
@@ -122,13 +122,16 @@ def create_character(now: Situation, request: CreateCharacterInput) -> Ruling:
     now.warnings += warnings
 
     def play(dice: Dice) -> CharacterCreatedDetail:
-        faces = throw(dice, *draft.dice)
-        sheet = system.sheets.with_rolled(draft.sheet, faces) if faces else draft.sheet
+        noted = EntryDice(TypedFaces(), dice.draw)
+        dice.begin()
+        sheet = draft.roll(noted) if draft.roll else draft.sheet
+        if draft.dice:
+            sheet = system.sheets.with_rolled(sheet, throw(noted, *draft.dice))
         return CharacterCreatedDetail(
             **now.ruled,
             character=Named(id=now.new_id(), name=request.name),
             after=_endowed(now, profile.but(dossier=dossier.but(sheet=sheet)), request.resources),
-            faces=faces,
+            faces=tuple(face for _, face in noted.drawn),
             warnings=warnings,
         )
 

@@ -27,7 +27,9 @@ class Latest(NamedTuple):
     actor_id: str | None = None
     encounter_id: str | None = None
     rolled: bool = False
-    """Only one with dice, in the open play session."""
+    """Only one with dice."""
+    this_session: bool = False
+    """Only one in the open play session."""
     participant_id: str | None = None
     """Only one with this character as its actor or a target."""
 

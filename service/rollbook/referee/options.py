@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from rollbook.errors import InvalidInput, at
+from rollbook.errors import InvalidInput, RuleViolation, at
 from rollbook.language import Language, Phrase
 from rollbook.log.details.campaign import CampaignUpdatedDetail
 from rollbook.log.state import CampaignSettings, CharacterState
@@ -15,7 +15,7 @@ from rollbook.referee.situation import Ruling, Situation, without_dice
 from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Formula
 from rollbook.rules.system import GameSystem
-from rollbook.shapes import Bool, Name, Patch, Shape, overlay
+from rollbook.shapes import Bool, Name, Patch, Shape
 
 Formulas = Annotated[tuple[Formula, ...], Field(max_length=50)]
 
@@ -40,8 +40,9 @@ def checked_options(system: GameSystem, request: OptionsInput | None, before: Sh
     """Returns the options after a change or, with no request, the defaults."""
     if request is None:
         return system.shapes.options()
-    options = overlay(before or system.shapes.options(), request.of(system, "options"))
+    asked = request.of(system, "options")
     with at(f"options.{system.id}"):
+        options: Shape = system.files.settled(before or system.shapes.options(), asked, is_new=before is None)
         system.sheets.check_options(options)
     return options
 
@@ -81,7 +82,7 @@ def fault_of(sheet: Shape, settings: CampaignSettings) -> Phrase | None:
     system = settings.game
     try:
         system.sheets.revise(sheet, system.shapes.sheet_input(), settings.house)
-    except InvalidInput as fault:
+    except (InvalidInput, RuleViolation) as fault:
         return _AT.fill(field=fault.field, fault=fault.phrase)
     return None
 
@@ -140,4 +141,7 @@ def change_settings(now: Situation, after: CampaignSettings) -> Ruling:
             now.game.sheets.check_formula(formula.name, formula.expression, after.options)
         except InvalidInput as fault:
             raise InvalidInput(_BREAKS_FORMULA, "options", name=formula.name, fault=fault.phrase) from None
-    yield without_dice(CampaignUpdatedDetail(system=now.game.id, before=now.settings, after=after))
+    before = now.settings
+    if before.options == after.options:
+        before, after = (each.but(options=now.game.files.abridged(each.options)) for each in (before, after))
+    yield without_dice(CampaignUpdatedDetail(system=now.game.id, before=before, after=after))

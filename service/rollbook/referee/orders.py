@@ -64,7 +64,7 @@ class Order:
             )
 
         with at(f"attack.{now.game.id}"):
-            strike = now.unless_sealed(
+            strike = now.playable(
                 lambda: rules.prepare_strike(now.actor(self.attacker), self.request, exchange),
                 lambda told: told.strike,
             )

@@ -66,7 +66,9 @@ def request_check(now: Situation, request: RequestCheckInput) -> Ruling:
         if given := now.unless_sealed(partial(side.prepare, now), lambda _: None):
             require_not_blind(now, given, request.visibility)
     check, glossary = request.check.of(now.game, "check"), now.game.glossary(now.settings.options)
-    subjects = [term.name if (term := glossary.find(each)) else as_phrase(each) for each in check.stats]
+    subjects = now.game.files.subjects(check, now.house) or [
+        term.name if (term := glossary.find(each)) else as_phrase(each) for each in check.stats
+    ]
     detail = CheckRequestedDetail(
         system=now.game.id,
         characters=tuple(each.named for each in asked),

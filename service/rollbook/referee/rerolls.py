@@ -1,10 +1,11 @@
 """Playing a roll or check again."""
 
 from dataclasses import replace
+from typing import Any
 
 from rollbook.dice import play_roll
 from rollbook.dice.source import Dice
-from rollbook.errors import Forbidden, InvalidInput, RuleViolation
+from rollbook.errors import Forbidden, InvalidInput, RuleViolation, at
 from rollbook.language import Phrase
 from rollbook.log.details.base import Rerollable
 from rollbook.log.details.rolls import CheckDetail, OpposedCheckDetail, RollDetail
@@ -68,10 +69,12 @@ def reroll(now: Situation, request: RerollInput) -> Ruling:
     roller = own_character(now, actor_id, "index")
     if not now.viewer.is_gm:
         _bind_player(now, past.entry, first, request)
-    if now.history.latest(Latest(ROLLS, actor_id=actor_id, rolled=True)) != request.index:
+    if now.history.latest(Latest(ROLLS, actor_id=actor_id, this_session=True)) != request.index:
         raise RuleViolation(_NOT_LATEST, "index", name=roller.name)
     bring_into_play(now, roller, past.audience, "index")
     take_dice_from(now, request)
+    with at("index"):
+        first = _with_rules(now, first)
     price, undone = price_of(now, roller, request.spend), _undone(now, past.entry, roller)
     place = {"encounter_id": None, "round": None} | whereabouts(now.encounter_of(roller))
 
@@ -105,11 +108,22 @@ def _undone(now: Situation, first: LogEntry, roller: CharacterState) -> Change:
     return replace(undoing(roller, outcome[0]), part=EffectPart.UNDOING) if outcome else Change()
 
 
+def _with_rules(now: Situation, first: Rerollable) -> Rerollable:
+    def playable(side: Any) -> Any:
+        return side.but(given=now.game.files.with_rules(side.given, now.house))
+
+    if isinstance(first, OpposedCheckDetail):
+        return first.but(active=playable(first.active), passive=playable(first.passive))
+    return playable(first) if isinstance(first, CheckDetail) else first
+
+
 def _again(now: Situation, first: Rerollable, dice: Dice) -> Rerollable:
     if isinstance(first, RollDetail):
         return first.but(rolled=play_roll(first.roll, dice), rules_version=now.notation_version)
     if isinstance(first, CheckDetail):
-        return first.but(result=now.game.checks.play(first.given, dice), answers=None, **now.ruled)
+        return first.but(
+            result=now.game.checks.play(first.given, dice), answers=None, continues=None, **now.ruled
+        )
     assert isinstance(first, OpposedCheckDetail)
     acted, resisted, winner = now.game.checks.play_opposed(first.active.given, first.passive.given, dice)
     return first.but(

@@ -8,7 +8,8 @@ from typing import Any
 from rollbook.errors import InvalidInput, RuleViolation, at
 from rollbook.language import Phrase
 from rollbook.log.access import Visibility
-from rollbook.log.kinds import EntryKind
+from rollbook.log.details.rolls import CheckDetail
+from rollbook.log.kinds import ROLLS, EntryKind
 from rollbook.log.state import CharacterState
 from rollbook.referee.history import Latest, Past
 from rollbook.referee.inputs import CheckInput
@@ -33,6 +34,11 @@ _NOT_LATEST = Phrase(
 )
 
 
+_FOLLOWS_ALONE = Phrase(
+    "This check follows an earlier one, so one character makes it, unasked and unopposed.",
+    "Эта проверка продолжает предыдущую: её делает один персонаж, не по просьбе и не во встречной.",
+)
+_FOLLOWS_BLIND = Phrase("A blind check cannot be followed.", "Проверку вслепую нельзя продолжить.")
 _BLIND_CHANGE = Phrase(
     "This check's outcome can change its character, which would give it away. It can be private, but "
     "not blind.",
@@ -56,6 +62,7 @@ class Side:
     request: CheckRequest | None
     against: CharacterState | None
     carried: Past | None
+    followed: Past | None = None
 
     @property
     def carries_unseen(self) -> bool:
@@ -80,10 +87,12 @@ class Side:
         if self.carries_unseen:
             raise SecretSheet
         actor = now.actor(self.character) if self.character else None
+        last = self.followed.entry.data if self.followed else None
         scene = Scene(
             now.house,
             now.actor(self.against) if self.against else None,
             self.carried.entry.data.facts().total if self.carried else None,
+            (last.given, last.result) if isinstance(last, CheckDetail) else None,
         )
         if active is None and self.request is None:
             raise InvalidInput(_NO_CHECK, "check")
@@ -109,12 +118,30 @@ def read_side(
             if character is None or not alone:
                 raise InvalidInput(_NOT_ALONE)
             carried = now.unless_sealed(partial(_carried, now, character, request.carries), lambda _: None)
-    return Side(character, request, against, carried)
+    followed = None
+    if request and now.game.files.follows(request, now.house):
+        if character is None or not alone:
+            raise InvalidInput(_FOLLOWS_ALONE, f"check.{now.game.id}")
+        followed = _followed(now, character)
+    return Side(character, request, against, carried, followed)
+
+
+def _followed(now: Situation, character: CharacterState) -> Past | None:
+    """Returns the character's latest roll, unless that is blind or has been followed already."""
+    latest = now.history.latest(Latest(ROLLS, actor_id=character.id, this_session=True))
+    if latest is None or any(each.entry.kind in ROLLS for each in now.history.referring_to(latest)):
+        return None
+    past = now.entry(latest)
+    if past.audience == ():
+        raise RuleViolation(_FOLLOWS_BLIND, "check")
+    return past
 
 
 def _carried(now: Situation, character: CharacterState, index: int) -> Past:
     now.history.entry(index)  # A verifier stops here if it is sealed.
-    latest = now.history.latest(Latest((EntryKind.CHECK,), actor_id=character.id, rolled=True))
+    latest = now.history.latest(
+        Latest((EntryKind.CHECK,), actor_id=character.id, rolled=True, this_session=True)
+    )
     if latest != index:
         raise RuleViolation(
             _NONE_TO_CARRY if latest is None else _NOT_LATEST, name=character.name, index=latest
@@ -133,7 +160,7 @@ def prepare_opposed(
         if vet:
             vet(side, not prepared)
         resisted = prepared[0][1] if prepared else None
-        given = now.unless_sealed(lambda: side.prepare(now, resisted), lambda told: getattr(told, name).given)
+        given = now.playable(lambda: side.prepare(now, resisted), lambda told: getattr(told, name).given)
         prepared.append((side, given))
 
     for name, asked in ("active", active), ("passive", passive):

@@ -17,6 +17,7 @@ from rollbook.referee.history import History, Past
 from rollbook.rules.encounters import EncounterState
 from rollbook.rules.sheets import Actor, House, Problem, SecretSheet, Unhurt
 from rollbook.rules.system import GameSystem
+from rollbook.shapes import ShapeT
 
 T = TypeVar("T")
 
@@ -83,6 +84,10 @@ class Situation:
             if self.claim is None:
                 raise
             return told(self.claim)
+
+    def playable(self, prepare: Callable[[], ShapeT], told: Callable[[Any], ShapeT]) -> ShapeT:
+        """Returns a prepared check or strike, as `unless_sealed` does, with the rules to play it by."""
+        return self.game.files.with_rules(self.unless_sealed(prepare, told), self.house)
 
     def expect_sequel(self, index: int) -> None:
         """Has a verifier take nothing on the word of an entry that does not follow from that one."""

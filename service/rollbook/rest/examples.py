@@ -52,6 +52,7 @@ BODIES: dict[str, dict[str, Any]] = {
     "addMember": {"name": "Anna", "role": "PLAYER"},
     "updateMember": {"newToken": True},
     "previewCharacter": {"sheet": _SHEET},
+    "reviewGame": {"source": 'format = "rollbook-game/1"\nname = "Lanterns"\n'},
     "createCharacter": {"name": "Alrik", "sheet": _SHEET, "exposure": "OPEN"},
     "copyCharacter": {"name": "Alrik's twin"},
     "updateCharacter": {"sheet": {"dsa5Lite": {"attributes": {"strength": 12}}}, "label": "training"},

@@ -61,6 +61,8 @@ ROUTES: dict[tuple[str, str], list[Endpoint]] = {
         calling("POST", _CHARACTER + "/copies", characters.copy_character),
         calling("POST", "/v1/character-previews", systems.preview_character, public=True),
         calling("GET", "/v1/systems", systems.list_systems, public=True),
+        calling("GET", "/v1/games", systems.list_games, public=True),
+        calling("POST", "/v1/game-reviews", systems.review_game, public=True),
     ],
     ("Odds", "Exact chances. They draw no die and write nothing."): [
         calling("GET", "/v1/roll-odds", odds.roll_odds, public=True),

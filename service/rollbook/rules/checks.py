@@ -85,6 +85,8 @@ class Scene(Generic[OptionsT]):
     """The character that `CheckRequest.against` names."""
     carried: int | None = None
     """The total of the check that `CheckRequest.carries` names."""
+    last: tuple[Any, Any] | None = None
+    """The given and the result of the check that this one follows."""
 
 
 class CheckRules(Protocol):

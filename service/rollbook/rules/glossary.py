@@ -16,7 +16,7 @@ _OUT_OF_RANGE = Phrase(
 STAT = Phrase("stat", "показателя")
 ATTRIBUTE = Phrase("attribute", "атрибута")
 LACKS = Phrase('{owner} has no {noun} "{name}". {hint}', "{owner}: нет {noun} «{name}». {hint}")
-_UNKNOWN = Phrase('There is no {noun} "{name}". {hint}', "Нет {noun} «{name}». {hint}")
+UNKNOWN = Phrase('There is no {noun} "{name}". {hint}', "Нет {noun} «{name}». {hint}")
 _NO_VALUE = Phrase(
     "{owner} has no value for {stat}. Put it on the sheet.",
     "{owner}: не задано значение {stat}. Впишите его в лист.",
@@ -71,6 +71,7 @@ class Glossary:
         self._noun = noun
         self._by_key = {term.key: term for term in terms}
         self._by_name = {fold_name(name): term for term in self for name in term.names}
+        self._by_name |= {fold_name(term.key): term for term in self}
 
     def __iter__(self) -> Iterator[Term]:
         return iter(self._by_key.values())
@@ -95,7 +96,7 @@ class Glossary:
             return term
         hint = did_you_mean(name, {folded: term.quoted for folded, term in self._by_name.items()})
         raise InvalidInput(
-            LACKS if owner else _UNKNOWN, field, owner=owner, noun=self._noun, name=name, hint=hint
+            LACKS if owner else UNKNOWN, field, owner=owner, noun=self._noun, name=name, hint=hint
         )
 
     def missing(self, key: str, owner: str, made_of: Iterable[str] = ()) -> InvalidInput:

@@ -1,12 +1,13 @@
 """What a system says about characters: their sheets, and the stats that follow from them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from pydantic import Field
 
+from rollbook.dice.source import Dice
 from rollbook.errors import Forbidden
 from rollbook.language import Language, Phrase, as_phrase
 from rollbook.rules.vitals import Resource
@@ -192,6 +193,8 @@ class Draft(Generic[SheetT]):
     warnings: tuple[Problem, ...] = ()
     dice: tuple[int, ...] = ()
     """The sides of the dice that `with_rolled` needs to complete the sheet."""
+    roll: Callable[[Dice], SheetT] | None = None
+    """Completes the sheet in their place, where the dice are not known beforehand."""
 
 
 class SheetRules(Protocol):

@@ -8,6 +8,7 @@ from typing import Any
 from rollbook.language import Language, Phrase
 from rollbook.rules.checks import CheckRequest, CheckResult, CheckRules
 from rollbook.rules.combat import AttackRequest, AttackResult, CombatRules, DecisionRules, Guard, Strike
+from rollbook.rules.files import FileRules
 from rollbook.rules.glossary import Glossary, Term
 from rollbook.rules.sheets import SheetRules
 from rollbook.rules.vitals import VitalRules
@@ -49,6 +50,7 @@ class GameSystem:
     decisions: DecisionRules | None = None
     """Comes with `shapes.choice` and `shapes.resolution_given`."""
     vitals: VitalRules = field(default_factory=VitalRules)
+    files: FileRules = field(default_factory=FileRules)
     as_sent: Callable[[Any], Shape] = lambda sheet: sheet
     """Returns a new sheet without what its creation added to the input, such as rolled attributes."""
     options_shape_sheets: bool = False

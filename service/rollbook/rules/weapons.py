@@ -93,8 +93,12 @@ def wield(sheet: ArmedT, name: str | None) -> ArmedT:
     return sheet.but(wielding=name) if name is None or knows(sheet, name) else sheet
 
 
-def check_weapons(weapons: Sequence[Weapon], glossary: Glossary, given: Mapping[str, int]) -> None:
+def check_weapon_names(weapons: Sequence[Weapon]) -> None:
     refuse_twins((weapon.name for weapon in weapons), "weapons", _identity)
+
+
+def check_weapons(weapons: Sequence[Weapon], glossary: Glossary, given: Mapping[str, int]) -> None:
+    check_weapon_names(weapons)
     for place, weapon in enumerate(weapons):
         with at(f"weapons.{place}.damage"):
             check_expression(weapon.damage, glossary, given)

@@ -95,7 +95,7 @@ class StoredHistory:
             character_id=such.actor_id or such.participant_id,
             actor_id=such.actor_id,
             encounter_id=such.encounter_id,
-            play_session=self._reader.head.play_session if such.rolled else None,
+            play_session=self._reader.head.play_session if such.this_session else None,
             rolled=such.rolled or None,
             voided=False,
         )

@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+import cachetools
 import orjson
 from sqlalchemy import (
     Integer,
@@ -27,6 +28,7 @@ from rollbook.log.access import Viewer
 from rollbook.log.entry import Lane
 from rollbook.log.slots import specialise
 from rollbook.log.state import CampaignSettings, Role
+from rollbook.shares import off_the_loop
 from rollbook.store import requests
 from rollbook.store.statement import Executor, Row, Statement, as_json, in_campaign, insert_rows
 from rollbook.store.tables import campaign, character, draw_count, head, member, request, token
@@ -80,7 +82,9 @@ def _signer(campaign_id: str, private_key: bytes) -> Signer:
     return Signer(origin_of(campaign_id), private_key)
 
 
-@lru_cache(maxsize=1024)
+@cachetools.cached(
+    cachetools.LRUCache(8_000_000, getsizeof=lambda each: len(each.model_dump_json())), key=str
+)
 def _settings(stored: str) -> CampaignSettings:
     settings = orjson.loads(stored)
     return specialise(CampaignSettings, find_system(settings["system"])).model_validate(settings)
@@ -109,12 +113,14 @@ _OPEN = Statement(_OPENED)
 _WIDTH = len(_OPENED.selected_columns)
 
 
-def _opened(campaign_id: str, row: Row) -> Opened:
-    created_at, key, settings, size, edge, *end, member_id, role = row[:_WIDTH]
-    signer = _signer(campaign_id, key)
+async def _opened(campaign_id: str, row: Row) -> Opened:
+    created_at, key, stored, size, edge, *end, member_id, role = row[:_WIDTH]
+    signer, settings = _signer(campaign_id, key), _settings(stored)
+    if load := settings.game.files.loading(settings.options):
+        await off_the_loop(load)
     return Opened(
         Head(campaign_id, created_at, signer, Tree(size, edge), *end),
-        _settings(settings),
+        settings,
         Viewer(member_id, Role(role)) if member_id else None,
     )
 
@@ -122,7 +128,7 @@ def _opened(campaign_id: str, row: Row) -> Opened:
 async def open_campaign(db: Executor, campaign_id: str, token_hash: bytes | None) -> Opened | None:
     """None if there is no such campaign, or a token is given that is not one of its members'."""
     rows = await db.run(_OPEN, campaign=campaign_id, token=token_hash)
-    return _opened(campaign_id, rows[0]) if rows else None
+    return await _opened(campaign_id, rows[0]) if rows else None
 
 
 def _locking() -> Select[Any]:
@@ -168,7 +174,7 @@ async def lock_campaign(
     ):
         fresh, master, public, hidden, state, *done = rows[0][_WIDTH:]
         if fresh:
-            opened = _opened(campaign_id, rows[0])
+            opened = await _opened(campaign_id, rows[0])
             opened.head.master = master
             draws = {Lane.PUBLIC: public or 0, Lane.HIDDEN: hidden or 0}
             return Locked(opened, draws, requests.StoredResult(*done) if done[0] else None, state)

@@ -57,7 +57,7 @@ def entry_columns(
     entry: LogEntry, facts: Facts, written: Written, nodes: bytes, head: Head, state: State
 ) -> dict[str, Any]:
     """Returns an entry's row, given the head and the state just after it."""
-    chance = entry.data.chance()
+    chance = entry.data.chance(state.settings.house)
     dealt = _life_changes(entry, facts).values() if facts.dealt else ()
     asked = [each.id for each in facts.targets] if entry.kind is EntryKind.CHECK_REQUESTED else []
     glossary = state.settings.game.glossary(state.settings.options)

@@ -2,7 +2,9 @@
 
 from rollbook.errors import InvalidInput
 from rollbook.language import Phrase
+from rollbook.rules.files import BundledGame, Review
 from rollbook.rules.system import GameSystem
+from rollbook.systems.custom import CUSTOM
 from rollbook.systems.dsa5_lite import DSA5_LITE
 from rollbook.systems.sparks import SPARKS
 from rollbook.systems.two_d6 import TWO_D6
@@ -27,6 +29,15 @@ def find_system(id: str) -> GameSystem:
     return SYSTEMS[id]
 
 
+def bundled_games() -> list[BundledGame]:
+    return [game for system in SYSTEMS.values() for game in system.files.bundled()]
+
+
+def review_file(source: str) -> Review:
+    return next(system.files.review for system in SYSTEMS.values() if system.files.review)(source)
+
+
 register(DSA5_LITE)
 register(TWO_D6)
 register(SPARKS)
+register(CUSTOM)

@@ -58,7 +58,7 @@ def ways_to_roll(roll: Roll, effort: Effort) -> tuple[Ways, Ways | None, bool]:
     exact.
     """
     expression, stats = parse(roll.expression), stat_values(roll)
-    _check_limits([each for each in expression.dice if not each.amounts])
+    check_limits([each for each in expression.dice if not each.amounts])
     odds = Odds(stats.__getitem__, effort)
     totals, verdicts = read(expression.total, odds), None
     if aim := expression.target:
@@ -66,7 +66,7 @@ def ways_to_roll(roll: Roll, effort: Effort) -> tuple[Ways, Ways | None, bool]:
     return totals, verdicts, odds.exact and not rerolls_may_run_out(odds.terms, effort)
 
 
-def _check_limits(terms: Sequence[DiceTerm]) -> None:
+def check_limits(terms: Sequence[DiceTerm]) -> None:
     for phrase, most, count in (
         (_MANY_DICE, ODDS_MAX_DICE, sum(term.count for term in terms)),
         (_MANY_SIDES, ODDS_MAX_SIDES, max((term.sides for term in terms), default=0)),
@@ -115,7 +115,7 @@ class Odds(Reading[Ways]):
             for each in product(*amounts)
         ]
         self.terms.append(max((each for each, _ in fillings), key=lambda each: (each.count, each.sides)))
-        _check_limits(self.terms)
+        check_limits(self.terms)
         return fillings
 
     def term(self, term: DiceTerm) -> Ways:

@@ -2,7 +2,9 @@
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import ceil, log
+from typing import Any
 
 from rollbook.dice.limits import ODDS_MAX_DICE
 from rollbook.dice.odds.effort import STEPS_FOR_AN_OUTCOME, Effort, check_denominator
@@ -36,9 +38,21 @@ def modified(die: Ways, modifiers: Sequence[Modifier], values: range, effort: Ef
     return die
 
 
-def exploded(die: Ways, explode: Explode, values: range, score: Callable[[int], int], effort: Effort) -> Ways:
-    """Returns the ways of the score of a die and of all that its explosions add."""
+def exploded(
+    die: Ways,
+    explode: Explode,
+    values: range,
+    score: Callable[[int], Any],
+    effort: Effort,
+    together: Callable[[Ways, Ways], Ways] | None = None,
+    nothing: Any = 0,
+) -> Ways:
+    """Returns the ways of the score of a die and of all that its explosions add.
+
+    Scores that are not numbers come with what puts two `together`, and the score of `nothing`.
+    """
     trigger = explode.trigger(values)
+    add = together or partial(combined, combine=operator.add, effort=effort)
 
     def followed(throw: Ways, penalty: int, further: Ways) -> Ways:
         ending, going = (
@@ -46,18 +60,15 @@ def exploded(die: Ways, explode: Explode, values: range, score: Callable[[int], 
             for goes in (False, True)
         )
         parts = [
-            (
-                combined(mapped(part, lambda value: score(value - penalty)), more, operator.add, effort),
-                total(part),
-            )
-            for part, more in ((ending, {0: 1}), (going, further))
+            (add(mapped(part, lambda value: score(value - penalty)), more), total(part))
+            for part, more in ((ending, {nothing: 1}), (going, further))
             if part
         ]
         return mixture(parts)
 
     again = sum(map(trigger.holds, values)) / len(values)
     depth = 1 if explode.once or not again else 1 + ceil(log(NEGLIGIBLE / ODDS_MAX_DICE, again))
-    further = {0: 1}
+    further = {nothing: 1}
     for _ in range(depth):
         further = followed(uniform(values), explode.penetrates, further)
     return followed(die, 0, further)

@@ -19,33 +19,35 @@ from rollbook.dice.odds.ways import Ways, total, uniform
 from rollbook.dice.syntax import Clamp, Condition, DiceTerm, Explode, Failure, Modifier, Reroll, Select, Tally
 from rollbook.language import Phrase
 
-_EXPLOSION_LAST = Phrase(
+EXPLOSION_LAST = Phrase(
     'for an explosion only when no other modifier but a count follows it. Put it last, or compound with "!!"',
     "для взрыва, только если за ним нет других модификаторов, кроме подсчёта. Поставьте его последним "
     "или складывайте взрывы через «!!»",
 )
 
 
-def term_ways(term: DiceTerm, effort: Effort) -> tuple[Ways, bool]:
-    """Returns the ways to reach each value of a term, and whether they are exact."""
+def term_ways(term: DiceTerm, effort: Effort, score: Callable[[int], int] | None = None) -> tuple[Ways, bool]:
+    """Returns the ways to reach each value of a term, and whether they are exact.
+
+    With a `score`, the value is the sum of what that makes of each kept die.
+    """
+    summed, score = not (score or term.counts), score or term.score
     _require_odds(term)
     kept = _kept_dice(term, effort)
     explode = next((each for each in term.modifiers if isinstance(each, Explode)), None)
     if kept.count == 0:
         return {0: 1}, True
     if explode is None or explode.compounds:
-        return kept.sums(term.score, effort), not (
+        return kept.sums(score, effort), not (
             explode and explode.trigger(term.values).holds_for_any(term.values)
         )
     trigger = explode.trigger(term.values)
     if not any(map(trigger.holds, kept.values)):
-        return kept.sums(term.score, effort), True
-    if explode.plain and not term.counts:
+        return kept.sums(score, effort), True
+    if explode.plain and summed:
         return _exploded(kept, trigger, term.values, effort), False
-    fates = {
-        start: exploded(fate, explode, term.values, term.score, effort) for start, fate in kept.fates.items()
-    }
-    return replace(kept, fates=fates).sums(lambda score: score, effort), explode.once
+    fates = {start: exploded(fate, explode, term.values, score, effort) for start, fate in kept.fates.items()}
+    return replace(kept, fates=fates).sums(lambda each: each, effort), explode.once
 
 
 def _require_odds(term: DiceTerm) -> None:
@@ -56,7 +58,7 @@ def _require_odds(term: DiceTerm) -> None:
                 set(map(type, each)) for each in (term.modifiers[:place], term.modifiers[place + 1 :])
             )
             if Select in before & after if modifier.compounds else after - {Tally, Failure}:
-                raise no_odds(_EXPLOSION_LAST)
+                raise no_odds(EXPLOSION_LAST)
 
 
 @dataclass(frozen=True)

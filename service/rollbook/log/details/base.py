@@ -10,7 +10,7 @@ from rollbook.log.effects import LoggedEffect, effect_words
 from rollbook.log.kinds import EntryKind
 from rollbook.rules.checks import CheckResult
 from rollbook.rules.combat import AttackResult
-from rollbook.rules.sheets import Named
+from rollbook.rules.sheets import House, Named
 from rollbook.rules.system import GameSystem
 from rollbook.rules.vitals import Spend
 from rollbook.shapes import Later, Ref, Shape
@@ -61,7 +61,7 @@ class Detail(Shape):
     def facts(self) -> Facts:
         return Facts()
 
-    def chance(self) -> Fraction | None:
+    def chance(self, house: House[Any]) -> Fraction | None:
         """That it would succeed, for a check."""
         return None
 
@@ -122,6 +122,7 @@ def verdict_of(result: CheckResult | AttackResult) -> dict[str, Any]:
         "total": result.total,
         "critical": result.is_critical,
         "outcome": result.outcome_key,
+        "target_number": getattr(result, "target_number", None),
     }
 
 

@@ -68,6 +68,14 @@ class CampaignUpdatedDetail(OfSystem):
     after: CampaignSettings
     """As they became."""
 
+    @property
+    def changes_options(self) -> bool:
+        return bool(self.before.options != self.after.options)
+
+    def applied_to(self, settings: CampaignSettings) -> CampaignSettings:
+        """Returns the new settings in full. Options that did not change may be logged abridged."""
+        return self.after if self.changes_options else self.after.but(options=settings.options)
+
     def words(self, language: Language) -> str:
         changes = [
             phrase(language)

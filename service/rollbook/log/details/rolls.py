@@ -1,6 +1,7 @@
 """Free rolls, checks and notes."""
 
 from fractions import Fraction
+from typing import Any
 
 from rollbook.dice import Roll, Rolled, arithmetic, parse
 from rollbook.dice.chances import quick_chance
@@ -12,7 +13,7 @@ from rollbook.log.slots import SystemCheck, SystemCheckGiven, SystemCheckResult
 from rollbook.rules.checks import OpposedSide
 from rollbook.rules.modifiers import addends
 from rollbook.rules.names import Worded
-from rollbook.rules.sheets import Named
+from rollbook.rules.sheets import House, Named
 from rollbook.shapes import Later, Shape
 
 NOTATION_VERSION = 1
@@ -73,7 +74,7 @@ class RollDetail(Rerollable):
             stats=tuple(parse(self.roll.expression).stats),
         )
 
-    def chance(self) -> Fraction | None:
+    def chance(self, house: House[Any]) -> Fraction | None:
         return None if self.rolled.success is None else quick_chance(self.roll)
 
     def words(self, language: Language) -> str:
@@ -105,6 +106,8 @@ class CheckDetail(Ruled, Rerollable):
     """All that they returned."""
     answers: Later[int | None] = None
     """The index of the request that it answers."""
+    continues: Later[int | None] = None
+    """The index of the check that it follows, as a pushed roll does."""
 
     def facts(self) -> Facts:
         return self.facts_with(
@@ -112,12 +115,11 @@ class CheckDetail(Ruled, Rerollable):
             targets=(self.against,) if self.against else (),
             stats=self.request.stats,
             **verdict_of(self.result),
-            target_number=self.result.target_number,
-            refers_to=self.request.carries if self.answers is None else self.answers,
+            refers_to=self.answers or self.continues or self.request.carries,
         )
 
-    def chance(self) -> Fraction | None:
-        return self.game.checks.chance(self.given)
+    def chance(self, house: House[Any]) -> Fraction | None:
+        return self.game.checks.chance(self.game.files.with_rules(self.given, house))
 
     def words(self, language: Language) -> str:
         words = _by(self.actor, self.game.checks.words(self.given, self.result, language))
@@ -171,8 +173,9 @@ class OpposedCheckDetail(Ruled, Rerollable):
             ),
         )
 
-    def chance(self) -> Fraction | None:
-        return self.game.checks.opposed_chance(self.active.given, self.passive.given)
+    def chance(self, house: House[Any]) -> Fraction | None:
+        sides = (self.game.files.with_rules(side.given, house) for side in (self.active, self.passive))
+        return self.game.checks.opposed_chance(*sides)
 
     def words(self, language: Language) -> str:
         rules, active, passive = self.game.checks, self.active, self.passive

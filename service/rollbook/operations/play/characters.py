@@ -1,5 +1,7 @@
 """Creating, changing and reading characters."""
 
+from typing import cast
+
 from rollbook.errors import InvalidInput, NotFound
 from rollbook.language import Phrase
 from rollbook.log.details.campaign import CampaignUpdatedDetail
@@ -66,10 +68,14 @@ class CharacterQuery(Input):
 
 async def _settings_as_of(reader: Reader, index: int) -> CampaignSettings:
     changes = reader.search(Criteria(kinds=(EntryKind.CAMPAIGN_UPDATED,)))
-    for row in await changes.page(reader.db, 1, start=index + 1):
-        if isinstance(next_change := row.read().data, CampaignUpdatedDetail):
-            return next_change.before
-    return reader.settings
+    first: CampaignSettings | None = None
+    while rows := await changes.page(reader.db, 20, start=index + 1):
+        for row in rows:
+            change, index = cast(CampaignUpdatedDetail, row.read().data), row.index
+            first = first or change.before
+            if change.changes_options:
+                return first.but(options=change.before.options)
+    return (first or reader.settings).but(options=reader.settings.options)
 
 
 async def get_character(reader: Reader, request: CharacterQuery) -> Character:

@@ -25,8 +25,10 @@ class RollOddsQuery(Input):
 
 
 _NOTHING_TO_PASS = Phrase(
-    "This check has nothing to pass or fail. Give it a difficulty.",
-    "В этой проверке нет ни успеха, ни провала. Задайте сложность.",
+    "This check has no odds: it has nothing to pass or fail, or far too many ways to fall. Give it a "
+    "difficulty, or fewer dice.",
+    "Шансов нет: в проверке нет ни успеха, ни провала, или исходов слишком много. Задайте сложность или "
+    "возьмите меньше костей.",
 )
 
 

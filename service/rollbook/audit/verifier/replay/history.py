@@ -99,7 +99,7 @@ class ExportHistory:
             else self._marks[such.actor_id or such.encounter_id]
         )
         for mark in reversed(marks):
-            if such.rolled and mark.index < self._session_start:
+            if such.this_session and mark.index < self._session_start:
                 break
             readable = mark.index in self._revealed or self.writer.may_open(mark.audience)
             if (

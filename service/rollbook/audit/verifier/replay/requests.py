@@ -12,7 +12,12 @@ from rollbook.audit.verifier.faults import EntryFault
 from rollbook.log.access import visibility_of
 from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
 from rollbook.log.details.base import Rerollable
-from rollbook.log.details.campaign import CampaignUpdatedDetail, MemberAddedDetail, MemberUpdatedDetail
+from rollbook.log.details.campaign import (
+    CampaignCreatedDetail,
+    CampaignUpdatedDetail,
+    MemberAddedDetail,
+    MemberUpdatedDetail,
+)
 from rollbook.log.details.characters import (
     CharacterAdjustedDetail,
     CharacterCreatedDetail,
@@ -88,6 +93,8 @@ def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
     match data := entry.data:
         case Rerollable(rerolls=int(first)):
             return None if _is_shut(now, first) else ask(reroll, index=first)
+        case CheckDetail(continues=int(first)) if _is_shut(now, first):
+            return None
         case CheckDetail():
             return ask(checks.roll_check, **side(data))
         case CheckRequestedDetail():
@@ -157,7 +164,9 @@ def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
             )
             if data.copied_from:
                 return ask(creation.copy_character, **fields, character_id=data.copied_from)
-            sheet = member_of(SheetInput, now.game.request_for(dossier.sheet))
+            sheet = member_of(
+                SheetInput, now.game.request_for(now.game.files.before_rolling(dossier.sheet, now.house))
+            )
             return ask(creation.create_character, **fields | {"sheet": sheet})
         case CharacterCreatedDetail():
             raise EntryFault(entry.index, "should create a new character, with its sheet")
@@ -180,8 +189,11 @@ def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
         case RevealedDetail():
             return ask(reveal_entry)
         case CampaignUpdatedDetail():
-            now.game.sheets.check_options(data.after.options)
-            return options.change_settings(now, data.after.but(system=now.game.id))
+            if data.changes_options:
+                now.game.sheets.check_options(data.after.options)
+            return options.change_settings(now, data.applied_to(now.settings).but(system=now.game.id))
+        case CampaignCreatedDetail():
+            now.game.sheets.check_options(data.settings.options)
         case MemberAddedDetail():
             return ask(members.add_member)
         case MemberUpdatedDetail():

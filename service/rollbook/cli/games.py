@@ -1,0 +1,62 @@
+"""`rollbook game`, for the GM who writes a game file. None of it needs a server."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from rollbook.errors import InvalidInput
+from rollbook.language import Language, Phrase
+
+game = typer.Typer(help="List, show and check game files.", no_args_is_help=True)
+
+_PLAYABLE = Phrase("OK. {name} can be played.", "OK. В «{name}» можно играть.")
+_EXAMPLES = Phrase("Its examples pass:", "Примеры сходятся:")
+_Language = Annotated[Language, typer.Option(case_sensitive=False, help="The language of names and faults.")]
+
+
+@game.command("list")
+def list_games(language: _Language = Language.EN) -> None:
+    """List the games that come with Rollbook."""
+    from rollbook.systems import bundled_games
+
+    for each in bundled_games():
+        print(f"{each.key:<14}{each.name(language)}")
+
+
+@game.command()
+def show(key: Annotated[str, typer.Argument(metavar="KEY", help="A key from `rollbook game list`.")]) -> None:
+    """Print a bundled game's file, to start your own from."""
+    from rollbook.systems import bundled_games
+
+    sources = {each.key: each.source for each in bundled_games()}
+    if key not in sources:
+        raise InvalidInput(f'There is no bundled game "{key}". Choose from {", ".join(sources)}.')
+    sys.stdout.buffer.write(sources[key].encode())
+
+
+@game.command()
+def check(
+    file: Annotated[
+        typer.FileBinaryRead, typer.Argument(metavar="FILE", help="A game file; - for standard input.")
+    ],
+    language: _Language = Language.EN,
+) -> None:
+    """Print every fault of a game file and exit with 1, or else its examples' results and its odds."""
+    from rollbook.encodings import text_of
+    from rollbook.systems import review_file
+
+    review = review_file(text_of(file.read(1024**2)))
+    for fault in review.faults:
+        print(fault.worded(language))
+    if review.faults or not review.name:
+        raise typer.Exit(1)
+    print(_PLAYABLE(language, name=review.name(language)))
+    if review.examples:
+        print(f"\n{_EXAMPLES(language)}")
+        print("\n".join(f"  {each(language)}" for each in review.examples))
+    for odds in review.odds:
+        print(f"\n{odds.key}: {odds.setting(language)}".rstrip(": "))
+        for outcome, chance in odds.outcomes:
+            exactly = chance if chance.denominator < 10**9 else ""
+            print(f"  {outcome:<20}{float(chance):>8.2%}  {exactly}".rstrip())

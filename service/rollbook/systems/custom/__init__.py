@@ -1,0 +1,34 @@
+"""Any game that a GM describes in a game file."""
+
+from rollbook.language import Phrase
+from rollbook.rules.system import GameSystem, Shapes
+from rollbook.systems.custom import checks, combat, roll_shapes, sheet_shapes, sheets
+from rollbook.systems.custom.game import game_of
+from rollbook.systems.custom.options import CustomFiles
+from rollbook.systems.custom.vitals import CustomVitals
+
+CUSTOM = GameSystem(
+    id="custom",
+    name=Phrase("a game from a file", "игра из файла"),
+    version=1,
+    shapes=Shapes(
+        options_input=sheet_shapes.CustomOptionsInput,
+        options=sheet_shapes.CustomOptions,
+        sheet_input=sheet_shapes.CustomSheetInput,
+        sheet=sheet_shapes.CustomSheet,
+        check=roll_shapes.CustomCheck,
+        check_given=roll_shapes.CustomCheckGiven,
+        check_result=roll_shapes.CustomCheckResult,
+        attack=roll_shapes.CustomAttack,
+        strike=roll_shapes.CustomStrike,
+        guard=roll_shapes.CustomGuard,
+        attack_result=roll_shapes.CustomAttackResult,
+    ),
+    sheets=sheets,
+    checks=checks,
+    combat=combat,
+    vitals=CustomVitals(),
+    files=CustomFiles(),
+    options_shape_sheets=True,
+    added_terms=lambda options: game_of(options.source).terms,
+)

@@ -1,0 +1,1 @@
+"""Game files: their format, reading one, and finding all that is wrong with it."""

@@ -1,0 +1,1 @@
+"""A game file's formulas: what they name, their values and their odds."""

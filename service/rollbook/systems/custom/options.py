@@ -1,0 +1,99 @@
+"""Choosing a campaign's game file, and keeping it out of the entries that do not change it."""
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from typing import Any
+
+from rollbook.errors import InvalidInput, RuleViolation
+from rollbook.language import COMMA, SPACE, Phrase, as_phrase, number, quoted
+from rollbook.rules.files import BundledGame, FileRules
+from rollbook.rules.glossary import UNKNOWN
+from rollbook.rules.names import did_you_mean, fold_name
+from rollbook.rules.sheets import House
+from rollbook.systems.custom import review
+from rollbook.systems.custom.bundled import KEYS, bundled_source
+from rollbook.systems.custom.checks import check_for
+from rollbook.systems.custom.game import GAMES, game_of
+from rollbook.systems.custom.inputs import match_inputs
+from rollbook.systems.custom.roll_shapes import CustomCheck
+from rollbook.systems.custom.sheet_shapes import CustomOptions, CustomOptionsInput, CustomSheet
+from rollbook.systems.custom.values import game_in
+
+_BOTH = Phrase("Give a game or a source, not both.", "Укажите либо готовую игру, либо текст файла.")
+_GAME = Phrase("bundled game", "готовой игры")
+_REPLACED = Phrase(
+    "The game file has been replaced since that roll. Make a new one.",
+    "После этого броска файл игры заменили. Сделайте новый бросок.",
+)
+
+
+def _bundled_key(name: str) -> str:
+    keys = {fold_name(each): each for each in KEYS}
+    if fold_name(name) not in keys:
+        hint = did_you_mean(name, {folded: quoted(each) for folded, each in keys.items()})
+        raise InvalidInput(UNKNOWN, "game", noun=_GAME, name=name, hint=hint)
+    return keys[fold_name(name)]
+
+
+class CustomFiles(FileRules):
+    review = staticmethod(review.review)
+
+    def bundled(self) -> Sequence[BundledGame]:
+        return _bundled()
+
+    def settled(
+        self, options: CustomOptions, request: CustomOptionsInput, /, *, is_new: bool
+    ) -> CustomOptions:
+        """Where both are sent back as they were read, the one that was changed counts."""
+        game, source = request.game and _bundled_key(request.game), request.source
+        if game and source is not None:
+            if not is_new and game == options.game:
+                return options if source == options.source else CustomOptions(game=None, source=source)
+            if source != bundled_source(game) and (is_new or source != options.source):
+                raise InvalidInput(_BOTH, "source")
+        if game:
+            return CustomOptions(game=game, source=bundled_source(game))
+        return options if source is None else CustomOptions(game=None, source=source)
+
+    def abridged(self, options: CustomOptions, /) -> CustomOptions:
+        return options.but(source=None)
+
+    def loading(self, options: CustomOptions, /) -> Callable[[], object] | None:
+        return None if options.source in GAMES else partial(game_of, options.source or "")
+
+    def with_rules(self, given: Any, house: House[CustomOptions], /) -> Any:
+        game = game_in(house)
+        if given.file_hash != game.hash:
+            raise RuleViolation(_REPLACED)
+        return given if given.source else given.but(source=game.source)
+
+    def before_rolling(self, sheet: CustomSheet, house: House[CustomOptions], /) -> CustomSheet:
+        rolled = {each.key for each in game_in(house).file.stats if each.roll and sheet.roll_stats}
+        return sheet.but(stats=tuple(each for each in sheet.stats if each.name not in rolled))
+
+    def follows(self, request: CustomCheck, house: House[CustomOptions], /) -> bool:
+        game = game_in(house)
+        stat = game.stats.find(request.stat)
+        check = game.checks.find(request.check or (stat.check if stat else None))
+        return bool(check and check.follows)
+
+    def subjects(self, request: CustomCheck, house: House[CustomOptions], /) -> Sequence[Phrase]:
+        game = game_in(house)
+        check = check_for(request, game)
+
+        def called(name: str) -> Phrase | str:
+            return term.name if (term := game.glossary.find(name)) else name
+
+        inputs = [
+            SPACE.join(
+                [part.called, called(each.stat) if each.stat else each.dice or number(each.value or 0)]
+            )
+            for part, each in match_inputs(check, request.inputs)
+        ]
+        return [COMMA.join([called(request.stat) if request.stat else check.part.called, *inputs])]
+
+
+@cache
+def _bundled() -> list[BundledGame]:
+    games = {key: game_of(bundled_source(key)) for key in KEYS}
+    return [BundledGame(key, each.file.name or as_phrase(key), each.source) for key, each in games.items()]

@@ -1,0 +1,110 @@
+"""The numbers that follow from a sheet."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from rollbook.errors import InvalidInput
+from rollbook.language import Phrase, as_phrase
+from rollbook.rules.glossary import LIFE_WITHOUT_ATTRIBUTES, MAX_LIFE, Glossary, Term
+from rollbook.rules.names import fold_name
+from rollbook.rules.sheets import Actor, GivenValue, House
+from rollbook.rules.vitals import Resource
+from rollbook.shapes import saturate
+from rollbook.systems.custom.formulas.formula import Formula
+from rollbook.systems.custom.formulas.working import Known, value_of
+from rollbook.systems.custom.game import ARMOUR, Game, game_of
+from rollbook.systems.custom.sheet_shapes import CustomOptions, CustomSheet
+
+_NEEDS_CHARACTER = Phrase(
+    'This reads "{name}" from a sheet. Say which character rolls.',
+    "Здесь читается «{name}» с листа. Укажите, какой персонаж бросает.",
+)
+
+
+def game_in(house: House[CustomOptions]) -> Game:
+    return game_of(house.options.source or "")
+
+
+class Values:
+    """Every stat that a sheet has a value for."""
+
+    def __init__(self, game: Game, stats: Sequence[GivenValue], armour: int) -> None:
+        self.game = game
+        self.given = game.glossary.read_given(stats)
+        self.free = [each for each in stats if not game.glossary.find(each.name)]
+        defaults = {each.key: each.default for each in game.file.stats if each.default is not None}
+        self.by_key = {ARMOUR.key: armour} | defaults | self.given
+        for key in game.derivation[0]:
+            if key not in self.given and (value := self.of(game.derived[key])) is not None:
+                self.by_key[key] = value
+        if game.file.life:
+            self.by_key.setdefault(MAX_LIFE.key, LIFE_WITHOUT_ATTRIBUTES)
+
+    def known(self, formula: Formula) -> Known | None:
+        """Returns what a formula over stats names, or None if the sheet lacks any of it."""
+        try:
+            return Known(
+                {fold_name(name): self.by_key[self.game.key_of(name) or ""] for name in formula.names}
+            )
+        except KeyError:
+            return None
+
+    def of(self, formula: Formula | None) -> int | None:
+        known = self.known(formula) if formula else None
+        return value_of(formula, known) if formula and known else None
+
+    def free_stat(self, name: str) -> GivenValue | None:
+        return next((each for each in self.free if fold_name(each.name) == fold_name(name)), None)
+
+    def need(self, name: str, owner: str) -> int:
+        game = self.game
+        if free := self.free_stat(name):
+            return free.value
+        if (key := game.key_of(name)) is None:
+            own = [Term(each.name, as_phrase(each.name), "") for each in self.free]
+            key = Glossary([*game.terms, *own]).term(name, owner=owner).key
+        if key not in self.by_key:
+            parts = map(game.key_of, game.derived[key].names if key in game.derived else ())
+            raise game.glossary.missing(
+                key, owner, (each for each in parts if each and each not in self.by_key)
+            )
+        return self.by_key[key]
+
+    @cached_property
+    def resources(self) -> tuple[Resource, ...]:
+        """The game's resources, as a new character has them."""
+        listed = []
+        for each in self.game.file.resources:
+            most, start = (
+                None if value is None else max(0, value) for value in map(self.of, (each.max, each.start))
+            )
+            value = most if start is None else start if most is None else min(start, most)
+            listed.append(Resource(name=each.key, value=value or 0, max=most))
+        return tuple(listed)
+
+
+_values = lru_cache(maxsize=512)(lambda source, stats, armour: Values(game_of(source), stats, armour))
+
+
+def values_of(sheet: CustomSheet, game: Game) -> Values:
+    return _values(game.source, sheet.stats, sheet.armour)
+
+
+def read_value(actor: Actor[CustomSheet] | None, name: str, game: Game) -> int:
+    """Returns a character's stat, resource, life or armour, or refuses one that it lacks."""
+    if actor is None:
+        raise InvalidInput(_NEEDS_CHARACTER, name=name)
+    values = values_of(actor.sheet, game)
+    if fold_name(name) == "life" and game.file.life:
+        return saturate(values.by_key[MAX_LIFE.key] - actor.vitals.wounds())
+    if resource := game.resources.find(name):
+        return next(each.value for each in actor.vitals.resources() if each.name == resource.key)
+    return values.need(name, actor.name)
+
+
+def conditions_held(actor: Actor[CustomSheet] | None, names: Sequence[str], game: Game) -> tuple[str, ...]:
+    """Returns those of the names that mean a condition which the character has."""
+    held = (
+        {id(game.conditions.find(each)) for each in actor.vitals.conditions()} if actor and names else set()
+    )
+    return tuple(name for name in names if id(game.conditions.need(name)) in held)
