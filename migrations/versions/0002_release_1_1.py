@@ -13,7 +13,7 @@ down_revision = "0001"
 _KEY = sa.Text(collation="C")
 _TEXTS = ARRAY(sa.Text())
 _COLUMNS: dict[str, list[tuple[str, Any, str | None]]] = {
-    "head": [("log_format", sa.Integer(), "1")],
+    "head": [("log_format", sa.Integer(), "1"), ("sign_outs", sa.Integer(), "0")],
     "request": [("warnings", sa.Text(), None)],
     "entry": [
         ("critical", sa.Boolean(), "false"),
@@ -29,7 +29,12 @@ _COLUMNS: dict[str, list[tuple[str, Any, str | None]]] = {
         ("turn_order", sa.Text(), None),
     ],
     "mention": [("life_change", sa.Integer(), "0")],
-    "character": [("folded_name", _KEY, ""), ("folded_tags", _TEXTS, "{}"), ("void", sa.Boolean(), "false")],
+    "character": [
+        ("name", sa.Text(), ""),
+        ("folded_name", _KEY, ""),
+        ("folded_tags", _TEXTS, "{}"),
+        ("void", sa.Boolean(), "false"),
+    ],
     "member": [("delegate", sa.Boolean(), "false")],
 }
 """Each with its type and its default. One without a default may be null."""

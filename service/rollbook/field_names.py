@@ -30,3 +30,10 @@ def path_name(path: Sequence[str | int]) -> Phrase:
         elif following.isdecimal():
             parts.append(Phrase(*(f"{each} {int(following) + 1}" for each in field_name(step))))
     return Phrase(*(each[:1].upper() + each[1:] for each in COMMA.join(parts)))
+
+
+def group_name(group: str) -> Phrase:
+    """Returns what a part of a sheet is called. One that a game file makes up is the same in both
+    languages.
+    """
+    return Phrase(group, RUSSIAN.get(f"group.{group}", group))

@@ -149,6 +149,13 @@ class InGraphQL:
     name: str
 
 
+@dataclass(frozen=True)
+class OfSnapshot:
+    """Marks the `id` of something as it once was. GraphQL offers it under a name that no cache merges by."""
+
+    name: str
+
+
 Int = Annotated[int, Field(strict=True, ge=-INT_MAX - 1, le=INT_MAX)]
 Count = Annotated[int, Field(strict=True, ge=0, le=INT_MAX)]
 Bool = StrictBool

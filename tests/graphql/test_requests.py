@@ -109,7 +109,7 @@ def test_a_refusal_names_the_argument_as_the_caller_spelt_it(table):
 
 
 def test_introspection_gives_the_committed_schema_without_a_token(server):
-    query = graphql.get_introspection_query(one_of=True)
+    query = graphql.get_introspection_query(one_of=True, input_value_deprecation=True)
     served = graphql.build_client_schema(server.http.post("/graphql", json={"query": query}).json()["data"])
     assert graphql.find_breaking_changes(schema(), served) == []
 
@@ -133,9 +133,11 @@ def test_every_detail_of_every_system_can_be_selected_in_one_query(table):
         for member in schema().type_map["EntryDetail"].types
     )
     query = f"""query($c: ID!) {{
-        campaign(id: $c) {{ log(first: 200) {{ nodes {{ detail {{ {details} }} }} }} }}
+        campaign(id: $c) {{ log(first: 100) {{ nodes {{ detail {{ {details} }} }} }} }}
     }}"""
-    nodes = table.gm.graphql(query, c=table.id).data.campaign.log.nodes
+    answer = table.gm.graphql(query, c=table.id)
+    assert "errors" not in answer
+    nodes = answer.data.campaign.log.nodes
     assert [node.detail["__typename"] for node in nodes] == [
         "Dsa5LiteCampaignCreatedDetail",
         "MemberAddedDetail",

@@ -64,4 +64,10 @@ def test_each_operation_is_in_both_apis():
     root_fields = {*schema().query_type.fields, *schema().mutation_type.fields}
     in_rest = {FIELDS.get(name, name).partition(".")[0] for name in routes()}
     assert root_fields - in_rest == set()
-    assert in_rest - root_fields == {"exportLog", "importCampaign", "followLog"}
+    assert in_rest - root_fields == {
+        "exportLog",
+        "importCampaign",
+        "followLog",
+        "importRoster",
+        "exportRoster",
+    }

@@ -31,12 +31,14 @@ class Refused(Exception):
 
 
 class Client:
-    def __init__(self, server, token=None, campaign_id=None, member_id=None):
+    def __init__(self, server, token=None, campaign_id=None, member_id=None, acting_for=None):
         self.server, self.token, self.campaign_id, self.id = server, token, campaign_id, member_id
+        self.acting_for = acting_for
 
     @property
     def headers(self):
-        return {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        acting = {"Rollbook-Member": self.acting_for} if self.acting_for else {}
+        return {"Authorization": f"Bearer {self.token}"} | acting if self.token else {}
 
     def __getattr__(self, operation):
         if operation not in routes():
@@ -45,7 +47,11 @@ class Client:
 
     def through(self, api, server=None):
         """The same member, by way of another API or server."""
-        return api(server or self.server, self.token, self.campaign_id, self.id)
+        return api(server or self.server, self.token, self.campaign_id, self.id, self.acting_for)
+
+    def acting(self, member):
+        """This delegate, acting for a member."""
+        return type(self)(self.server, self.token, self.campaign_id, member.id, member.id)
 
     def get(self, path, **parameters):
         """The raw answer of a route under the campaign."""
@@ -104,6 +110,11 @@ class Rest(Client):
 
 FIELDS = {
     "listSystems": "systems",
+    "listGames": "games",
+    "getSheetForm": "campaign.sheetForm",
+    "getOptionsForm": "campaign.optionsForm",
+    "getOptionsFields": "campaign.optionsFields",
+    "listMoves": "campaign.character.moves",
     "getMe": "me",
     "getCampaign": "campaign",
     "listCampaigns": "campaigns",
@@ -127,7 +138,9 @@ FIELDS = {
 """The operations whose GraphQL field has another name than their route."""
 
 _LEFT_OUT = {
-    "Entry": {"member", "character", "targets", "awaiting", "detail"},
+    "Entry": {"member", "character", "targets", "awaiting", "detail", "via", "encounter", "referred"},
+    "Member": {"campaign"},
+    "Character": {"moves"},
     "Effect": {"character"},
     "Campaign": {
         "characters",
@@ -138,6 +151,9 @@ _LEFT_OUT = {
         "pendingAttacks",
         "pendingRequests",
         "webhooks",
+        "sheetForm",
+        "optionsForm",
+        "optionsFields",
     },
 }
 
@@ -148,7 +164,7 @@ def schema():
 
 
 @cache
-def selection(kind):
+def selection(kind, depth=0):
     """All that REST's answer has, but for an entry's detail."""
     kind = graphql.get_named_type(kind)
     if graphql.is_leaf_type(kind):
@@ -157,16 +173,32 @@ def selection(kind):
         parts = [f"... on {each} {selection(each)}" for each in kind.types]
     else:
         parts = [
-            name + selection(field.type)
+            name + selection(field.type, depth + (name == "fields"))
             for name, field in kind.fields.items()
             if name not in _LEFT_OUT.get(kind.name, {"edges"})
+            and not (name == "fields" and depth > 2)
             and not any(map(graphql.is_required_argument, field.args.values()))
         ]
     return "{" + " ".join(parts) + "}"
 
 
 class GraphQL(Client):
+    def _require_answered(self, answer):
+        for error in answer.get("errors", ()):
+            assert error.extensions.code != "INTERNAL", self.server.troubles()
+            raise Refused(error.extensions.code, error.message, error.extensions.get("field"))
+
+    def _moves(self, characterId, language=None):
+        moves = f"moves(language: $language) {selection(schema().type_map['Move'])}"
+        declared = "$in: ID!, $id: ID!, $language: Language"
+        query = f"query({declared}) {{ campaign(id: $in) {{ character(id: $id) {{ {moves} }} }} }}"
+        answer = self.graphql(query, id=characterId, language=language, **{"in": self.campaign_id})
+        self._require_answered(answer)
+        return Json(nodes=answer.data.campaign.character.moves)
+
     def call(self, operation, sent, key):
+        if operation == "listMoves":
+            return self._moves(**sent)
         *outer, name = FIELDS.get(operation, operation).split(".")
         writes = name in schema().mutation_type.fields
         parent = schema().type_map["Campaign" if outer else "Mutation" if writes else "Query"]
@@ -187,11 +219,9 @@ class GraphQL(Client):
         answer = self.graphql(
             f"{'mutation' if writes else 'query'}{_in_brackets(declared)} {{ {text} }}", **sent
         )
-        for error in answer.get("errors", ()):
-            assert error.extensions.code != "INTERNAL", self.server.troubles()
-            raise Refused(error.extensions.code, error.message, error.extensions.get("field"))
+        self._require_answered(answer)
         value = _as_in_rest((answer.data.campaign if outer else answer.data)[name])
-        return Json(nodes=value) if operation.startswith("list") and isinstance(value, list) else value
+        return Json(nodes=value) if isinstance(value, list) and not operation.endswith("Proof") else value
 
 
 def _in_brackets(parts):

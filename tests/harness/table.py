@@ -41,8 +41,8 @@ class Table:
         self.id = self.operator.campaign_id = created.campaign.id
         self.gm = api(server, created.token, self.id, created.member.id)
 
-    def join(self, name, role="PLAYER"):
-        added = self.gm.addMember(name=name, role=role)
+    def join(self, name, role="PLAYER", **more):
+        added = self.gm.addMember(name=name, role=role, **more)
         return self.api(self.server, added.token, self.id, added.member.id)
 
     def __getattr__(self, name):

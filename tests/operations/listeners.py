@@ -77,7 +77,7 @@ def open_socket(server, **options):
 class Subscription(Listener):
     def _open(self, member, after, fields=""):
         self.socket = self._stack.enter_context(open_socket(member.server, max_size=None))
-        self._send(type="connection_init", payload={"authorization": member.headers.get("Authorization")})
+        self._send(type="connection_init", payload=member.headers)
         assert self._receive().type == "connection_ack"
         variables = {"campaign": member.campaign_id, "after": after}
         self._send(type="subscribe", id="1", payload={"query": SUBSCRIPTION % fields, "variables": variables})

@@ -36,8 +36,8 @@ def state(gm, size):
         "characters": characters,
         "pasts": pasts,
         "encounters": nodes("/encounters"),
-        "pending": nodes("/pending-attacks"),
-        "entries": nodes("/entries", first=200)[:size],
+        "pending": [each | {"id": None} for each in nodes("/pending-attacks")],
+        "entries": [each | {"id": None} for each in nodes("/entries", first=200)[:size]],
         "statistics": gm.get("/statistics").json(parse_float=lambda text: round(float(text), 9)),
     }
     return _without_campaign_ids(everything)

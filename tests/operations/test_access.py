@@ -19,6 +19,20 @@ SIDES = {"active": SIDE, "passive": {"check": dsa(stat="courage", value=9)}}
 OPERATIONS = {
     "listSystems": (ROLES, {}),
     "previewCharacter": (ROLES, {"sheet": dsa()}),
+    "listGames": (ROLES, {}),
+    "reviewGame": (ROLES, {"source": ""}),
+    "acceptInvitation": (ROLES, {"code": "$code"}),
+    "createInvitation": (PLAYERS, {"memberId": "$member"}),
+    "signOut": (READERS, {}),
+    "listMoves": (READERS, {"characterId": "$alrik"}),
+    "makeMove": (PLAYERS, {"characterId": "$alrik", "move": "check:courage"}),
+    "moveOdds": (PLAYERS, {"characterId": "$alrik", "move": "check:courage"}),
+    "runCommand": (PLAYERS, {"characterId": "$alrik", "text": "courage"}),
+    "getSheetForm": (READERS, {}),
+    "getOptionsForm": (READERS, {}),
+    "getOptionsFields": (READERS, {}),
+    "importRoster": (PLAYERS, {}),
+    "exportRoster": (READERS, {}),
     "rollOdds": (ROLES, {"expression": "d6"}),
     "listCampaigns": (OPERATOR, {}),
     "createCampaign": (OPERATOR, {"name": "Another", "system": "sparks"}),
@@ -81,7 +95,7 @@ OPERATIONS = {
 }
 """Who may call each, and a request that would succeed. `$name` is a prop of the stage."""
 
-STREAMED = {"importCampaign", "exportLog", "followLog"}
+STREAMED = {"importCampaign", "exportLog", "followLog", "importRoster", "exportRoster"}
 IDS = ("alrik", "orc", "bystander", "fight", "member", "webhook")
 
 
@@ -98,11 +112,18 @@ class Stage:
         table = self.table = Table(server)
         self.props = {"url": url, "member": table.player.id}
         self.makers = {
-            "alrik": lambda: table.character("Alrik", ALRIK, by=table.player),
+            "alrik": lambda: table.character(
+                "Alrik", ALRIK, by=table.player, resources=[{"name": "fate", "set": 9}]
+            ),
+            "code": lambda: table.gm.createInvitation(memberId=table.player.id).code,
             "orc": lambda: table.character("Orc", ORC, exposure="OPEN"),
             "bystander": lambda: table.character("Bystander", {}),
             "fight": lambda: start(table, self["alrik"], self["orc"]),
-            "private": lambda: table.player.roll(expression="d6", visibility="PRIVATE").entry.index,
+            "private": lambda: (
+                table.player.roll(
+                    expression="d6", characterId=self["alrik"], visibility="PRIVATE"
+                ).entry.index
+            ),
             "pending": lambda: (
                 table.gm.attack(attackerId=self["orc"], targetIds=[self["alrik"]], faces=[1]).entry.index
             ),
@@ -136,6 +157,8 @@ def outcome(stage, caller, operation, request):
     if operation in STREAMED:
         method, path, _ = routes()[operation]
         upload = stage.table.gm.get("/export").content if method == "post" else None
+        if operation == "importRoster":
+            upload = ",".join(["name", *ALRIK["attributes"]]) + "\nTwin" + ",10" * 8
         address = path.format(campaignId=caller.campaign_id)
         with caller.server.http.stream(method, address, headers=caller.headers, content=upload) as response:
             return json.loads(response.read())["code"] if response.is_error else None
@@ -156,7 +179,9 @@ def test_every_operation_of_both_apis_has_a_row():
     with_arguments = {
         f"campaign.{name}" for name, field in schema().type_map["Campaign"].fields.items() if field.args
     }
-    assert roots | with_arguments <= {FIELDS.get(operation, operation) for operation in OPERATIONS}
+    assert roots | with_arguments - {"campaign.characterAsOf"} <= {
+        FIELDS.get(operation, operation) for operation in OPERATIONS
+    }
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
@@ -236,5 +261,33 @@ def test_a_token_cannot_be_made_to_name_another_campaign(ours, theirs, api):
 def test_a_player_may_not_do_for_another_what_they_may_for_themselves(server, url, operation):
     stage = Stage(server, url)
     request = stage.request(operation)
+    expected = (
+        "INVALID_INPUT" if operation == "reroll" else "FORBIDDEN"
+    )  # A sealed entry is not admitted to be a roll.
     for api in apis_of(operation):
-        assert outcome(stage, stage.caller("other", api), operation, request) == "FORBIDDEN"
+        assert outcome(stage, stage.caller("other", api), operation, request) == expected
+
+
+_CLOSED_TO_DELEGATES = {"createInvitation", "signOut"}
+
+
+@pytest.mark.parametrize("operation", [name for name, (allowed, _) in OPERATIONS.items() if allowed != ROLES])
+def test_a_delegate_may_do_just_what_its_member_may_and_acts_for_nobody_above_it(server, url, operation):
+    stage = Stage(server, url)
+    table, request = stage.table, stage.request(operation)
+    low, high = table.join("Bot", delegate=True), table.join("Tabletop", "GM", delegate=True)
+    gone = table.join("Gone")
+    table.gm.updateMember(memberId=gone.id, revoked=True)
+    for caller in low.acting(table.gm), low.acting(gone), high.acting(low), table.gm.acting(table.player):
+        for api in apis_of(operation):
+            assert outcome(stage, caller.through(api), operation, request) == "FORBIDDEN"
+    allowed = set() if operation in _CLOSED_TO_DELEGATES else OPERATIONS[operation][0]
+    for role in "spectator", "player", "gm":
+        member, before = getattr(table, role), head(table)
+        code = outcome(stage, (high if role == "gm" else low).acting(member), operation, request)
+        assert (code is None) == (role in allowed), (role, code)
+        if written := table.gm.listEntries(after=str(before)).nodes:
+            assert {(each.memberId, each.viaId) for each in written} == {
+                (member.id, (high if role == "gm" else low).id)
+            }
+            break

@@ -1,6 +1,7 @@
 """After any moves by anybody, the exports verify, an import equals its original, and no secret has leaked."""
 
 import json
+import os
 import re
 from collections import defaultdict
 from itertools import count
@@ -16,12 +17,21 @@ from tests.audit.evening import export
 from tests.audit.forgery import verify
 from tests.harness.apis import Refused
 from tests.harness.table import Table
-from tests.operations.moves import OPERATIONS, SHEETS, Moves
+from tests.operations.moves import CAMPAIGNS, OPERATIONS, SHEETS, Moves
 from tests.operations.moving import import_, state
 from tests.releases.first import assert_not_called_false
 
 MARKER = re.compile(r"marker\d+x")
-READS = ["/entries", "/characters", "/encounters", "/statistics", "/play-sessions", "/export"]
+READS = [
+    "/entries",
+    "/characters",
+    "/encounters",
+    "/statistics",
+    "/play-sessions",
+    "/export",
+    "/roster",
+    "/pending-requests",
+]
 
 
 class Game(RuleBasedStateMachine):
@@ -31,13 +41,18 @@ class Game(RuleBasedStateMachine):
         super().__init__()
         self.numbers = count()
         self.seed = self.marker()
-        self.table = table = Table(server, system, seed=self.seed, physicalDice=True)
+        self.table = table = Table(
+            server, system, seed=self.seed, physicalDice=True, **CAMPAIGNS.get(system, {})
+        )
         self.others = [table.player, table.other, table.spectator]
         self.characters, self.entries, self.encounters, self.receipts = {}, {}, [], []
         self.told = defaultdict(set)
         for member in table.player, table.other, table.gm, table.gm:
             made = {"name": self.marker(), "externalId": self.marker(), "sheet": {system: SHEETS[system][0]}}
-            self.play(member, "createCharacter", made)
+            self.play(member, "createCharacter", made | {"resources": [{"name": "gold", "set": 9}]})
+
+    def living(self):
+        return [each.id for each in self.table.gm.listCharacters().nodes]
 
     def marker(self):
         return f"marker{next(self.numbers)}x"
@@ -61,10 +76,10 @@ class Game(RuleBasedStateMachine):
         if "receipt" in answer:
             self.receipts.append(answer.receipt)
             self.seed = sent.get("seed", self.seed)
-            self.take_note(member, sent, answer)
+            self.take_note(member, operation, sent, answer)
         self.assert_nothing_secret(member, json.dumps(answer))
 
-    def take_note(self, member, sent, answer):
+    def take_note(self, member, operation, sent, answer):
         gm, everybody = self.table.gm, [each.id for each in self.others]
         written = gm.listEntries(after=str(answer.entries[0].index - 1)).nodes
         self.entries |= {entry.index: entry for entry in written}
@@ -79,6 +94,11 @@ class Game(RuleBasedStateMachine):
         for entry in written:
             if entry.kind == "REVEALED":
                 self.tell(everybody, json.dumps(self.entries[entry.refersTo]))
+            elif operation == "reroll" or entry.detail.get("continues"):
+                self.tell(
+                    [each.id for each in self.others if each.getEntry(index=entry.index).kind != "SEALED"],
+                    entry.label,
+                )
             elif visibility := sent.get("visibility"):
                 owner = self.characters.get(entry.characterId, {}).get("owner")
                 self.tell(
@@ -114,7 +134,7 @@ def test_any_play_can_be_verified_and_moved_and_keeps_its_secrets(server, system
         derandomize=True,
         database=None,
         deadline=None,
-        max_examples=2,
+        max_examples=int(os.environ.get("ANY_PLAY_GAMES", 2)),
         stateful_step_count=80,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),

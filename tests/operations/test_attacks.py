@@ -150,7 +150,11 @@ def test_a_hit_on_a_players_character_waits_for_its_owner(table, alrik, orc):
     )
     assert life(table, alrik) == 25 - resolved.total == 25 - 4 - faces(resolved)[1]
     assert budgets(table, fight) == {"Orc": (1, 1), "Alrik": (1, 1)}
-    assert table.gm.getEntry(index=waiting.index) == waiting | {"pending": False, "awaitingId": None}
+    assert table.gm.getEntry(index=waiting.index) == waiting | {
+        "pending": False,
+        "awaitingId": None,
+        "awaitingIds": [],
+    }
     assert table.gm.listPendingAttacks().nodes == []
 
 

@@ -60,7 +60,7 @@ def test_points_left_over_and_a_generous_feature_are_warnings(server, api):
     table = Table(server, "twoD6", api)
     assert table.player.createCharacter(name="Kira", sheet=two_d6(**KIRA)).warnings == []
     limping = two_d6(**KIRA, features=[{"name": "Limp", "cost": -2}])
-    warnings = table.player.createCharacter(name="Kira", sheet=limping).warnings
+    warnings = table.player.createCharacter(name="Lame Kira", sheet=limping).warnings
     assert [each.field for each in warnings] == ["sheet.twoD6.attributes", "sheet.twoD6.features.0"]
 
 

@@ -56,6 +56,10 @@ def test_each_field_of_the_filter_narrows_the_log(played, log):
         ({"tag": "b"}, [passed, failed]),
         ({"tag": "b", "characterId": it["alrik"], "playSession": 1, "success": True}, [passed]),
         ({"text": "orc"}, [passed - 1, blow - 1, blow]),
+        ({"stat": "Храбрость"}, []),
+        ({"critical": True}, []),
+        ({"refersTo": failed}, [void]),
+        ({"diceSource": "PHYSICAL"}, [blow]),
         ({"since": moment}, [each.index for each in entries if each.time >= moment]),
         ({"until": moment}, [each.index for each in entries if each.time <= moment]),
     ]
@@ -92,7 +96,7 @@ def test_a_time_may_be_in_any_zone_but_must_name_one(log):
         ("%", ["failed"]),
         ("a_b", ["failed"]),
         ("\\", ["failed"]),
-        ("100", ["failed", "void"]),
+        ("times 100", ["void"]),
         ("' OR ''='", []),
     ],
 )

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.harness.table import Table, refused
+from tests.harness.table import ALRIK, Table, refused
 from tests.operations.cast import dsa, given, refused_unlogged, sparks, start
 
 LIMITS = {
@@ -137,10 +137,11 @@ def test_a_campaign_has_five_hundred_members_and_the_operator_can_still_add_a_gm
     assert table.operator.addMember(name="Heir", role="GM").token
 
 
-def test_a_campaign_has_five_thousand_characters(table, orc, database):
-    fill(database, table, "character", orc, 4998)
-    table.character("The last", {})
+def test_a_player_has_five_thousand_characters_and_cannot_use_up_the_gms(table, alrik, database):
+    fill(database, table, "character", alrik, 4998)
+    table.character("The last", ALRIK, by=table.player)
     with refused_unlogged(table, "INVALID_INPUT", "at most 5,000"):
-        table.character("One more", {})
+        table.character("One more", ALRIK, by=table.player)
     with refused_unlogged(table, "INVALID_INPUT", "at most 5,000"):
-        table.gm.copyCharacter(characterId=orc, name="One more")
+        table.player.copyCharacter(characterId=alrik, name="One more")
+    assert table.character("A goblin", {})

@@ -70,7 +70,7 @@ def test_a_blind_roll_shows_its_roller_no_die_total_or_label_anywhere(table, alr
     assert (real.visibility, real.memberId) == ("BLIND", table.player.id)
 
     for entry in *(answer.entry for answer in answers), table.player.getEntry(index=real.index):
-        assert filled(entry) == {"index", "time", "kind", "playSession", "summary"}
+        assert filled(entry) == {"id", "index", "time", "kind", "playSession", "summary"}
         assert (entry.kind, entry.summary) == ("SEALED", "A sealed entry.")
     for_gm, for_roller = everything(table.gm), everything(table.player)
     for secret in str(real.total), "1000000", "needle", "haystack":
@@ -186,7 +186,7 @@ def test_a_player_who_hits_a_non_player_character_learns_the_damage_but_not_the_
     table.gm.adjustCharacter(characterId=ogre, setLife=987654300, addConditions=["prone"])
 
     known = table.player.getCharacter(characterId=ogre)
-    assert filled(known) == {"id", "name", "exposure", "conditions"}
+    assert filled(known) == {"id", "name", "exposure", "conditions", "activeConditions"}
     assert (known.exposure, known.conditions) == ("NAME_ONLY", ["prone"])
     for_gm, for_player = everything(table.gm), everything(table.player)
     for secret in "9876543", "needle", "haystack":

@@ -65,6 +65,17 @@ def two_d6_evening(table):
     gm.adjustCharacter(characterId=kira, removeConditions=["unconscious"])
     gm.adjustCharacter(characterId=bandit, setLife=1)
     gm.attack(attackerId=kira, targetIds=[bandit], faces=[3, 3, 2, 3, 3])
+    poison = {"name": "poison", "rounds": 2, "modifier": -1, "eachTurn": "-d4"}
+    gm.adjustCharacter(
+        characterId=kira, resources=[{"name": "luck", "set": 2, "max": 3}], conditions=[poison]
+    )
+    gm.applyEffect(sourceId=kira, targetIds=[kira], healing="d4", spend=[{"name": "luck"}], faces=[2])
+    asked = gm.requestCheck(characterIds=[kira], check=two_d6(stat="will"), label="a ghost").entry.index
+    answer = gm.rollCheck(characterId=kira, answers=asked, faces=[2, 3]).entry.index
+    gm.reroll(index=answer, spend=[{"name": "luck"}], faces=[5, 5])
+    gm.renamePlaySession(number=1, title="The ford")
+    gm.acceptInvitation(code=gm.createInvitation(memberId=table.player.id).code)
+    gm.addMember(name="Bot", delegate=True)
 
 
 def sparks_evening(table):

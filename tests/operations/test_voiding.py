@@ -49,7 +49,10 @@ def test_a_roll_a_check_or_a_note_is_marked_void_once_however_old(table):
     for answer in played:
         void = table.void(answer).entry
         assert (void.kind, void.refersTo, void.label) == ("VOIDED", answer.entry.index, "a slip")
-        assert table.player.getEntry(index=answer.entry.index) == answer.entry | {"voided": True}
+        assert table.player.getEntry(index=answer.entry.index) == answer.entry | {
+            "voided": True,
+            "voidedBy": void.index,
+        }
         with refused("CONFLICT", "void already"):
             table.void(answer)
 
@@ -188,7 +191,7 @@ def test_a_check_that_was_carried_over_stands_until_the_carrying_is_voided(serve
     singer = table.character("Singer", {})
     rolled = table.gm.rollCheck(characterId=singer, check={"sparks": {}}).entry.index
     carried = table.gm.rollCheck(characterId=singer, check={"sparks": {"carryFrom": rolled}}).entry.index
-    with refused("CONFLICT", f"Entry {carried} carried this check over"):
+    with refused("CONFLICT", f"Entry {carried} goes on from this roll"):
         table.gm.voidEntry(index=rolled, reason="a slip")
     for index in carried, rolled:
         assert table.gm.voidEntry(index=index, reason="a slip").entry.refersTo == index
@@ -201,7 +204,6 @@ def test_no_other_kind_can_be_voided(server, api):
         0,
         1,
         2,
-        at.rolled_character,
         at.reveal,
         at.void,
         at.encounter,

@@ -25,14 +25,14 @@ def restored(request, new_database, tmp_path_factory):
 
 
 def facts(answer):
-    """Leaves out wording, and what later entries change."""
+    """Leaves out wording, and what later entries change, and an entry's id, which 1.0.0 lacks."""
     if isinstance(answer, list):
         return list(map(facts, answer))
     parts = {"entry", "entries", "dice", "character", "encounter", "member", "webhook"}
     return {
         name: value if name in _FACTS else facts(value)
         for name, value in answer.items()
-        if name in _FACTS or (name in parts and value)
+        if (name in _FACTS and not (name == "id" and "index" in answer)) or (name in parts and value)
     }
 
 

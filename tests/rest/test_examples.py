@@ -32,6 +32,13 @@ def test_every_example_works(server, api):
         play(operation)
     for operation in "getCharacter", "copyCharacter", "updateCharacter", "adjustCharacter":
         play(operation, characterId=alrik)
+    for operation in "reviewGame", "makeMove", "moveOdds", "runCommand", "applyEffect", "requestCheck":
+        play(operation)
+    play("reroll", index=play("rollCheck").entry.index)
+    play("renamePlaySession", number=1)
+    play("listMoves", characterId=alrik)
+    joined = play("acceptInvitation", code=play("createInvitation", memberId=gm.id).code)
+    play("signOut", by=api(server, joined.token, table.id))
     member = play("addMember").member.id
     play("updateMember", memberId=member)
     play("getMember", memberId=member)
@@ -44,6 +51,7 @@ def test_every_example_works(server, api):
     play("updateEncounter", encounterId=fight)
     if gm.getEncounter(encounterId=fight).current.id != alrik:
         gm.nextTurn(encounterId=fight)
+    play("delayTurn", encounterId=fight, initiative=29)
     play("takeAction")
     play("resolveAttack", index=play("attack", faces=[2]).entry.index)
     for operation in "nextTurn", "resolveRound", "getEncounter", "endEncounter":
@@ -53,7 +61,12 @@ def test_every_example_works(server, api):
     play("getWebhook", webhookId=webhook)
     play("removeWebhook", webhookId=webhook, campaignId=table.id)
     for operation, (method, _, route) in routes().items():
-        if method == "get" and operation not in played | {"listCampaigns", "exportLog", "followLog"}:
+        if method == "get" and operation not in played | {
+            "listCampaigns",
+            "exportLog",
+            "followLog",
+            "exportRoster",
+        }:
             required = [each["name"] for each in route["parameters"] if each["required"]]
             play(operation, **{name: PARAMETERS[name] for name in required if name != "campaignId"})
     play("listCampaigns", by=table.operator)

@@ -68,7 +68,7 @@ def export(
                 reader = await open_without_token(service, campaign_id, Role.SPECTATOR if public else Role.GM)
             except NotFound:
                 raise StartupError(f"There is no such campaign in this database: {campaign_id}.") from None
-            with _destination(output) as file:
+            with destination(output) as file:
                 async for chunk in (await export_log(reader, query)).chunks:
                     file.write(chunk)
                 file.flush()
@@ -78,7 +78,7 @@ def export(
 
 
 @contextmanager
-def _destination(output: Path | None) -> Iterator[IO[bytes]]:
+def destination(output: Path | None) -> Iterator[IO[bytes]]:
     from rollbook.embedded.folder import explained, written_whole
 
     with explained(f"Cannot write {output or 'the export'}"):

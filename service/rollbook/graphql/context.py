@@ -7,6 +7,8 @@ from typing import Generic, TypeVar
 
 import strawberry
 
+from rollbook.operations.play.combat import encounters_by_id
+from rollbook.operations.review.history import entries_by_index
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.service import Caller
 from rollbook.shares import give_way
@@ -62,6 +64,8 @@ class Loaders:
         self.reader = reader
         self.character_by_id = Loader(partial(character_views, reader))
         self.member_by_id = Loader(partial(member_views, reader))
+        self.encounter_by_id = Loader(partial(encounters_by_id, reader))
+        self.entry_by_index = Loader(partial(entries_by_index, reader))
 
 
 class Context:

@@ -5,6 +5,8 @@ The objects that flow through the schema are the shapes themselves, and inputs s
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from copy import copy
+from dataclasses import dataclass
 from datetime import datetime
 from enum import Enum
 from functools import cache, reduce
@@ -13,16 +15,21 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, NewType, Union, get_args, get_origin, get_type_hints
 
 import strawberry
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, create_model
 from pydantic.fields import FieldInfo
+from strawberry import LazyType
 from strawberry.scalars import JSON
 from strawberry.types import get_object_definition
 from strawberry.types.field import StrawberryField
 
+from rollbook.log.details import DETAILS
+from rollbook.log.details.base import InPlay, OfSystem
 from rollbook.log.entry import log_time
+from rollbook.log.slots import specialise
 from rollbook.referee.inputs import OneOf
 from rollbook.runtime.signatures import prose
-from rollbook.shapes import InGraphQL, Input, IsId, Shape
+from rollbook.shapes import MADE, InGraphQL, Input, IsId, OfSnapshot, Shape
+from rollbook.systems import SYSTEMS
 from rollbook.views.paging import Page, PageInfo
 from rollbook.views.scalars import UnionName
 
@@ -102,23 +109,86 @@ def _enum(enum: type[Enum]) -> Any:
     return strawberry.enum(enum, description=prose(enum.__doc__))
 
 
+def _id_of(root: Any) -> Any:
+    return root.id
+
+
 def _own_fields(shape: type[Shape]) -> Iterator[tuple[str, StrawberryField]]:
     for name, field in shape.model_fields.items():
         if not field.exclude:
             alias = next((mark.name for mark in field.metadata if isinstance(mark, InGraphQL)), field.alias)
-            yield name, plain_field(alias, output_type(field.rebuild_annotation()), field.description)
+            kind = output_type(field.rebuild_annotation())
+            snapshot = next((mark for mark in field.metadata if isinstance(mark, OfSnapshot)), None)
+            reason = snapshot and f"Use `{snapshot.name}`: a cache would merge this with what it is now."
+            yield name, plain_field(alias, kind, field.description, deprecation_reason=reason)
+            if snapshot:
+                yield (
+                    snapshot.name,
+                    strawberry.field(
+                        _id_of,
+                        name=snapshot.name,
+                        graphql_type=kind,
+                        description=prose(field.description),
+                        metadata={"attribute": name},
+                    ),
+                )
     for name, computed in shape.model_computed_fields.items():
         getter = computed.wrapped_property
         hints = get_type_hints(getattr(getter, "fget", None) or getter.func, include_extras=True)  # type: ignore[attr-defined]
         yield name, plain_field(computed.alias, output_type(hints["return"]), computed.description)
 
 
-@cache
+@dataclass(frozen=True)
+class _Unfinished(LazyType[Any, Any]):
+    """Stands for a type that leads back to itself."""
+
+    shape: Any = None
+
+    def resolve_type(self) -> Any:
+        return _object(self.shape)
+
+
+_objects: dict[type[Shape], Any] = {}
+
+
 def _object(shape: type[Shape]) -> Any:
     if extended := next((base for base in shape.__mro__[1:] if base in _further_fields), None):
         return _object(extended)
-    fields = dict(_own_fields(shape)) | _further_fields.get(shape, dict)()
-    return object_type(shape.__name__, prose(shape.__doc__), fields)
+    if shape not in _objects:
+        _objects[shape] = _Unfinished(shape.__name__, __name__, shape=shape)
+        fields = dict(_own_fields(shape)) | _further_fields.get(shape, dict)()
+        _objects[shape] = object_type(shape.__name__, prose(shape.__doc__), fields)
+        shared = [
+            base for base in shape.__mro__[1:] if base in (InPlay, OfSystem) or base in DETAILS.values()
+        ]
+        get_object_definition(_objects[shape], strict=True).interfaces.extend(map(_interface, shared))
+    return _objects[shape]
+
+
+@cache
+def _interface(base: type[Shape]) -> Any:
+    """Holds the fields that the details of one sort have alike in every game system."""
+    filled = specialise(base, next(iter(SYSTEMS.values()))).model_fields
+    alike = {
+        name: (each.annotation, copy(each))
+        for name, each in base.model_fields.items()
+        if each.annotation == filled[name].annotation
+    }
+    shape = create_model(base.__name__, __base__=Shape, __cls_kwargs__=MADE, **alike)  # type: ignore[call-overload]
+    name = base.__name__.removesuffix("Detail") + "Detail"
+    kind = strawberry.interface(_holder(name, dict(_own_fields(shape)), {}), description=prose(base.__doc__))
+    return get_object_definition(kind, strict=True)
+
+
+def snapshot_type(shape: type[Shape], id_name: str, description: str, *left_out: str) -> Any:
+    """Returns the type of a shape as it once was, which has no `id` for a cache to merge it by."""
+    fields = dict(_own_fields(shape)) | _further_fields[shape]()
+    fields["id"] = plain_field(id_name, strawberry.ID, shape.model_fields["id"].description)
+    return object_type(
+        f"{shape.__name__}Snapshot",
+        description,
+        {name: each for name, each in fields.items() if name not in left_out},
+    )
 
 
 @cache
@@ -140,7 +210,7 @@ def _connection(node: type[Shape]) -> Any:
         "A node with its cursor.",
         {
             "cursor": plain_field("cursor", str, "Its place, for `after` and `before`."),
-            "node": plain_field("node", kind, "The node."),
+            "node": plain_field("node", kind, "The node at that place."),
         },
     )
 
@@ -151,7 +221,9 @@ def _connection(node: type[Shape]) -> Any:
         "edges": plain_field("edges", list.__class_getitem__(edge), "The page's nodes, with their cursors."),
         "nodes": plain_field("nodes", list.__class_getitem__(kind), "The page's nodes."),
         "page_info": plain_field("pageInfo", _object(PageInfo), "Where the page lies."),
-        "total_count": strawberry.field(total_count, name="totalCount", description="Of the whole list."),
+        "total_count": strawberry.field(
+            total_count, name="totalCount", description="How many there are in the whole list."
+        ),
     }
     return object_type(f"{name}Connection", "One page of a list.", fields)
 
@@ -170,6 +242,19 @@ def _input(shape: type[Input]) -> Any:
         )
         for key, field in shape.model_fields.items()
     }
+    # What is read under another name can be sent back under it.
+    renamed = {
+        mark.name: field
+        for field in shape.model_fields.values()
+        for mark in field.metadata
+        if isinstance(mark, InGraphQL)
+    }
+    for other, field in renamed.items():
+        about = f"The same as `{field.alias}`."
+        fields[other] = plain_field(
+            other, input_type(field.rebuild_annotation()), about, default=strawberry.UNSET
+        )
+
     kind = strawberry.input(
         _holder(name, fields, {}), description=prose(shape.__doc__), one_of=issubclass(shape, OneOf) or None
     )

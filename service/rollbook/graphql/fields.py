@@ -20,13 +20,18 @@ from rollbook.validation import parse_input
 
 
 def argument(
-    name: str, annotation: Any, description: str | None, default: Any = strawberry.UNSET
+    name: str,
+    annotation: Any,
+    description: str | None,
+    default: Any = strawberry.UNSET,
+    deprecated: str | None = None,
 ) -> Parameter:
-    about = strawberry.argument(description=prose(description))
+    about = strawberry.argument(description=prose(description), deprecation_reason=deprecated)
     kind: Any = Annotated[input_type(annotation), about]
     return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)
 
 
+_DEPRECATED = {"asOf": "Use `characterAsOf`: a cache would merge the past with the present."}
 _ROOT = Parameter("root", Parameter.KEYWORD_ONLY)
 _INFO = Parameter("info", Parameter.KEYWORD_ONLY, annotation=strawberry.Info)
 CAMPAIGN_ID = argument("campaignId", Id, "The campaign.")
@@ -41,6 +46,7 @@ def resolved_field(
     description: str,
     *arguments: Parameter,
     attribute: str | None = None,
+    kind: Any = None,
 ) -> StrawberryField:
     """`resolve` takes `root`, `info` and, by their GraphQL names, the arguments that were sent.
 
@@ -49,7 +55,7 @@ def resolved_field(
     resolve.__signature__ = Signature([_ROOT, _INFO, *arguments])  # type: ignore[attr-defined]
     field: StrawberryField = strawberry.field(
         resolve,
-        graphql_type=output_type(annotation),
+        graphql_type=kind or output_type(annotation),
         description=description,
         metadata={"attribute": attribute},
     )
@@ -75,6 +81,7 @@ class _Arguments:
                 field.rebuild_annotation(),
                 field.description,
                 default_of(field),
+                _DEPRECATED.get(field.alias or name),
             )
             for name, field in self.shape.model_fields.items()
         ]
@@ -85,10 +92,10 @@ class _Arguments:
         return parse_input(self.shape, sent["input"] if self.whole else sent)
 
 
-def root_field(operation: Operation, *, whole: bool = False, nullable: bool = True) -> StrawberryField:
+def root_field(operation: Operation, *, whole: bool | None = None, nullable: bool = True) -> StrawberryField:
     """Nullable, so that one that fails does not erase the answer of another that has committed."""
     signature = signature_of(operation)
-    arguments = _Arguments(signature.request, whole or signature.keyed, None)
+    arguments = _Arguments(signature.request, signature.keyed if whole is None else whole, None)
 
     async def resolve(root: None, info: Info, **sent: Any) -> Any:
         await give_way()

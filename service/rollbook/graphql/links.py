@@ -6,19 +6,41 @@ from typing import Any
 from strawberry.types.field import StrawberryField
 
 from rollbook.graphql.context import Info
-from rollbook.graphql.derive import Fields, extends
+from rollbook.graphql.derive import Fields, extends, snapshot_type
 from rollbook.graphql.fields import argument, campaign_field, resolved_field
 from rollbook.language import Language
 from rollbook.operations.campaign import members, play_sessions, webhooks
-from rollbook.operations.play import characters, combat
+from rollbook.operations.play import characters, combat, moves
 from rollbook.operations.review import history, statistics
 from rollbook.rules.sheets import Stat
-from rollbook.views.campaigns import Campaign
+from rollbook.runtime.signatures import prose
+from rollbook.shapes import Id, Int
+from rollbook.validation import parse_input
+from rollbook.views.campaigns import Campaign, campaign_view
 from rollbook.views.characters import Character
+from rollbook.views.encounters import Encounter
 from rollbook.views.entries import Effect, Entry
+from rollbook.views.forms import Move
 from rollbook.views.members import Member
 
 _LANGUAGE = argument("language", Language | None, "In place of the campaign's.")
+
+
+async def _character_as_of(root: object, info: Info, id: str, index: int) -> Character:
+    query = parse_input(characters.CharacterQuery, {"characterId": id, "asOf": index})
+    return await characters.get_character(info.context.loaders(info).reader, query)
+
+
+@extends(Member)
+def _member() -> Fields:
+    def campaign(root: Member, info: Info) -> Campaign:
+        return campaign_view(info.context.loaders(info).reader)
+
+    return {
+        "campaign": resolved_field(
+            campaign, Campaign | None, "The member's campaign, as the caller may see it."
+        )
+    }
 
 
 @extends(Campaign)
@@ -28,6 +50,17 @@ def _campaign() -> Fields:
         "member": campaign_field(members.get_member, id="memberId", nullable=True),
         "characters": campaign_field(characters.list_characters),
         "character": campaign_field(characters.get_character, id="characterId", nullable=True),
+        "characterAsOf": resolved_field(
+            _character_as_of,
+            None,
+            "A character as it stood just after an entry.",
+            argument("id", Id, "The character."),
+            argument("index", Int, "The index of the entry."),
+            kind=snapshot_type(Character, "characterId", "A character as it once was.", "moves") | None,
+        ),
+        "sheetForm": campaign_field(moves.get_sheet_form),
+        "optionsForm": campaign_field(moves.get_options_form),
+        "optionsFields": campaign_field(moves.get_options_fields),
         "encounters": campaign_field(combat.list_encounters),
         "encounter": campaign_field(combat.get_encounter, id="encounterId", nullable=True),
         "pendingAttacks": campaign_field(combat.list_pending_attacks),
@@ -49,8 +82,17 @@ def _character() -> Fields:
     def stats(root: Character, info: Info, language: Language | None = None) -> Sequence[Stat] | None:
         return root.stats_in(language or root.language)
 
+    async def its_moves(root: Character, info: Info, language: Language | None = None) -> list[Move]:
+        query = moves.MovesQuery(character_id=root.id, language=language)
+        return (
+            [] if root.as_of is not None else await moves.list_moves(info.context.loaders(info).reader, query)
+        )
+
     about = Character.model_computed_fields["stats"].description or ""
-    return {"stats": resolved_field(stats, list[Stat] | None, about, _LANGUAGE)}
+    return {
+        "stats": resolved_field(stats, list[Stat] | None, about, _LANGUAGE),
+        "moves": resolved_field(its_moves, list[Move], prose(moves.list_moves.__doc__), _LANGUAGE),
+    }
 
 
 def _character_by(attribute: str, annotation: Any, description: str) -> StrawberryField:
@@ -70,6 +112,19 @@ def _entry() -> Fields:
     def member(root: Entry, info: Info) -> object:
         return info.context.loaders(info).member_by_id.one(root.member_id)
 
+    def via(root: Entry, info: Info) -> object:
+        return info.context.loaders(info).member_by_id.one(root.via_id)
+
+    def encounter(root: Entry, info: Info) -> object:
+        return info.context.loaders(info).encounter_by_id.one(root.encounter_id)
+
+    def referred(root: Entry, info: Info) -> object:
+        return (
+            None
+            if root.refers_to is None
+            else info.context.loaders(info).entry_by_index.one(str(root.refers_to))
+        )
+
     def targets(root: Entry, info: Info) -> object:
         return info.context.loaders(info).character_by_id.many(
             root.target_ids, lambda known: [*known.values()]
@@ -88,6 +143,11 @@ def _entry() -> Fields:
     about = {name: field.description or "" for name, field in Entry.model_computed_fields.items()}
     return {
         "member": resolved_field(member, Member | None, "Who wrote it; null for the operator."),
+        "via": resolved_field(via, Member | None, "The delegate that wrote it for its member."),
+        "encounter": resolved_field(
+            encounter, Encounter | None, "The encounter that it happened in, as it is now."
+        ),
+        "referred": resolved_field(referred, Entry | None, "The entry that `refersTo` names, as it is now."),
         "character": _character_by("character_id", Character | None, "Who acted, as they are now."),
         "targets": resolved_field(targets, list[Character], "Who was attacked or opposed."),
         "awaiting": _character_by("awaiting_id", Character | None, "Whose decision it waits for."),

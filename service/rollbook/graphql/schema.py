@@ -15,8 +15,8 @@ from rollbook.graphql.executor import Executor
 from rollbook.graphql.fields import argument, resolved_field, root_field
 from rollbook.graphql.limits import QueryLimits
 from rollbook.graphql.subscription import entries_field
-from rollbook.operations.campaign import campaigns, members, play_sessions, webhooks
-from rollbook.operations.play import characters, combat, entries, odds
+from rollbook.operations.campaign import campaigns, invitations, members, play_sessions, webhooks
+from rollbook.operations.play import characters, combat, commands, entries, moves, odds
 from rollbook.operations.server import systems
 from rollbook.runtime.reader import open_campaign
 from rollbook.shapes import Id
@@ -41,6 +41,7 @@ def _queries() -> Fields:
         ),
         "campaigns": root_field(campaigns.list_campaigns),
         "checkOdds": root_field(odds.check_odds, whole=True),
+        "moveOdds": root_field(moves.move_odds, whole=True),
         "opposedOdds": root_field(odds.opposed_odds),
         "attackOdds": root_field(odds.attack_odds, whole=True),
     }
@@ -74,6 +75,11 @@ def _mutations() -> Fields:
         "requestCheck": root_field(entries.request_check),
         "reroll": root_field(entries.reroll),
         "renamePlaySession": root_field(play_sessions.rename_play_session),
+        "makeMove": root_field(moves.make_move),
+        "runCommand": root_field(commands.run_command),
+        "createInvitation": root_field(invitations.create_invitation),
+        "acceptInvitation": root_field(invitations.accept_invitation, whole=False),
+        "signOut": root_field(invitations.sign_out),
         "addNote": root_field(entries.add_note),
         "voidEntry": root_field(entries.void_entry),
         "revealEntry": root_field(entries.reveal_entry),

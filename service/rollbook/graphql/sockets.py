@@ -50,9 +50,9 @@ class _Connection:
         self.operations = 0
 
     async def __call__(self) -> Caller:
-        sent = self.connection_params
+        sent = {name.lower(): value for name, value in self.connection_params.items()}
         return await callers_of(self._socket).identify(
-            self._socket, sent.get("authorization") or sent.get("Authorization")
+            self._socket, sent.get("authorization"), member=sent.get("rollbook-member")
         )
 
 

@@ -26,17 +26,17 @@ class NotJson(InvalidInput):
     """Gets HTTP's 400, where other bad input gets 422."""
 
 
-async def read_body(request: Request) -> bytes:
+async def read_body(request: Request, most: int = MOST_BYTES) -> bytes:
     """Refuses a body that is too large before reading it, or as soon as it shows itself to be."""
     declared = request.headers.get("content-length", "")
-    if declared.isdecimal() and int(declared) > MOST_BYTES:
-        raise TooLarge(_TOO_LARGE, most=MOST_BYTES)
+    if declared.isdecimal() and int(declared) > most:
+        raise TooLarge(_TOO_LARGE, most=most)
     body = bytearray()
     try:
         async for chunk in request.stream():
             body += chunk
-            if len(body) > MOST_BYTES:
-                raise TooLarge(_TOO_LARGE, most=MOST_BYTES)
+            if len(body) > most:
+                raise TooLarge(_TOO_LARGE, most=most)
     except ClientDisconnect:
         raise NotJson(CUT_OFF) from None
     return bytes(body)

@@ -9,7 +9,11 @@ from rollbook.http.rates import RateLimit
 from rollbook.language import Language
 from rollbook.runtime.service import Caller, Service
 from rollbook.runtime.tokens import campaign_of
+from rollbook.shapes import UNSTORABLE
 from rollbook.shares import current_share
+
+_DELEGATES_ALLOWANCE = 10
+"""How many members' rates all the pairs of one delegate share."""
 
 
 def bearer_token(authorization: object) -> str | None:
@@ -25,21 +29,29 @@ class Callers:
     rate_limit: RateLimit
 
     async def identify(
-        self, connection: HTTPConnection, authorization: object = None, language: Language | None = None
+        self,
+        connection: HTTPConnection,
+        authorization: object = None,
+        language: Language | None = None,
+        member: object = None,
     ) -> Caller:
         """Counts one request, and names the share that its work is done in.
 
         `authorization` stands in for the header, which a WebSocket may lack.
         """
         token = bearer_token(authorization or connection.headers.get("authorization"))
-        caller = Caller(self.service, token, language, asked_language.get())
+        member = member or connection.headers.get("rollbook-member")
+        acting_for = None if member is None else UNSTORABLE.sub("?", str(member).strip()[:200])
+        caller = Caller(self.service, token, language, asked_language.get(), acting_for)
         address = ("address", connection.client and connection.client.host)
         current_share.set(address)
         if token and (
             caller.is_operator or not self.rate_limit.is_on or await self.service.has_issued(token)
         ):
             current_share.set(campaign_of(token) or "operator")
-            self.rate_limit.charge(token)
+            self.rate_limit.charge((token, acting_for))
+            if acting_for is not None:
+                self.rate_limit.charge(token, _DELEGATES_ALLOWANCE)
         else:
             self.rate_limit.charge(address)
         return caller

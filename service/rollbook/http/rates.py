@@ -21,7 +21,8 @@ class RateLimit:
         """When each bucket will have filled up again. A full one is forgotten."""
         self._swept = clock()
 
-    def charge(self, caller: Hashable) -> None:
+    def charge(self, caller: Hashable, times: int = 1) -> None:
+        """Counts a request against a bucket that holds so many `times` the usual rate."""
         if not self.is_on:
             return
         now = self._clock()
@@ -29,6 +30,7 @@ class RateLimit:
             self._full_at = {each: moment for each, moment in self._full_at.items() if moment > now}
             self._swept = now
         full_at = max(now, self._full_at.get(caller, now))
-        if (full_at - now) * self._per_second > self._per_second - 1 + 1e-3:
-            raise RateLimited(_TOO_FAST, most=self._per_second)
-        self._full_at[caller] = full_at + 1 / self._per_second
+        rate = self._per_second * times
+        if (full_at - now) * rate > rate - 1 + 1e-3:
+            raise RateLimited(_TOO_FAST, most=rate)
+        self._full_at[caller] = full_at + 1 / rate

@@ -22,6 +22,10 @@ class Visibility(StrEnum):
 class Viewer:
     member_id: str | None
     role: Role
+    via: str | None = None
+    """The delegate that acts for the member."""
+    is_delegate: bool = False
+    """Whether a delegate is calling, for a member or as itself."""
 
     @property
     def is_gm(self) -> bool:

@@ -34,7 +34,9 @@ def apply(state: State, entry: LogEntry, facts: Facts) -> Changes:
         case CampaignUpdatedDetail() as change:
             state.settings = change.applied_to(state.settings)
         case MemberDetail() as member:
-            state.members[member.id] = Membership(role=member.role, revoked=member.revoked)
+            state.members[member.id] = Membership(
+                role=member.role, revoked=member.revoked, delegate=member.delegate
+            )
         case CharacterCreatedDetail(character=named, after=profile):
             step.introduce(named.id, profile)
         case CharacterUpdatedDetail(character=named, after=profile):

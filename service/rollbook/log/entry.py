@@ -64,7 +64,7 @@ class LogEntry:
             "kind": self.kind,
             "member": self.member,
             "referee": self.referee,
-            "data": self.data.model_dump(),
+            "data": self.data.model_dump(exclude={"type"}),
         }
         if self.via:
             body["via"] = self.via

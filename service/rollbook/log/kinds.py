@@ -36,6 +36,7 @@ class EntryKind(StrEnum):
     EFFECT = "EFFECT"
     CHECK_REQUESTED = "CHECK_REQUESTED"
     PLAY_SESSION_RENAMED = "PLAY_SESSION_RENAMED"
+    INVITATION_ACCEPTED = "INVITATION_ACCEPTED"
 
 
 ALWAYS_PUBLIC = frozenset(
@@ -44,6 +45,7 @@ ALWAYS_PUBLIC = frozenset(
         EntryKind.CAMPAIGN_IMPORTED,
         EntryKind.MEMBER_ADDED,
         EntryKind.MEMBER_UPDATED,
+        EntryKind.INVITATION_ACCEPTED,
         EntryKind.PLAY_SESSION_OPENED,
         EntryKind.PLAY_SESSION_CLOSED,
         EntryKind.DICE_CUT,

@@ -221,6 +221,18 @@ class _Vitals:
 class Membership(Shape):
     role: Role
     revoked: bool
+    delegate: bool = False
+
+    def reaches(self, role: Role) -> bool:
+        """Returns whether a role is no higher than its own."""
+        return list(Role).index(role) >= list(Role).index(self.role)
+
+    def may_act_for(self, other: "Membership") -> bool:
+        return (
+            self.delegate
+            and not (self.revoked or other.revoked or other.delegate)
+            and self.reaches(other.role)
+        )
 
 
 @dataclass

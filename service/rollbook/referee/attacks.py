@@ -1,6 +1,6 @@
 """Attacks, the decisions that they wait for, and other actions."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from rollbook.dice.source import Dice
 from rollbook.errors import Conflict, Forbidden, InvalidInput, at
@@ -18,7 +18,7 @@ from rollbook.referee.turns import is_ready, pay, require_nothing_pending, requi
 from rollbook.rules.combat import AttackResult
 from rollbook.rules.encounters import EncounterState, Spent
 from rollbook.rules.vitals import Change, Price
-from rollbook.shapes import Bool, Id, Input, Int, Name, Reason
+from rollbook.shapes import Bool, Id, Input, Int, Name, Reason, Shape
 
 _NOT_YOUR_DEFENCE = Phrase(
     "How a target defends is for its owner or a GM to choose.",
@@ -118,8 +118,15 @@ class ResolveAttackInput(Rolling):
     """What is decided."""
 
 
-def resolve_attack(now: Situation, request: ResolveAttackInput) -> Ruling:
-    """Finishes a pending attack: the defender's parry or dodge, or the attacker's Accuracy die."""
+class Decision(NamedTuple):
+    waiting: AttackDetail
+    choice: Shape
+    encounter: EncounterState | None
+    ready: bool
+    given: Shape
+
+
+def prepare_decision(now: Situation, request: ResolveAttackInput) -> Decision:
     past, rules = now.entry(request.index), now.game.decisions
     waiting = past.entry.data
     if not (isinstance(waiting, AttackDetail) and now.viewer.may_open(past.audience)):
@@ -130,7 +137,6 @@ def resolve_attack(now: Situation, request: ResolveAttackInput) -> Ruling:
     if request.index not in now.state.pending or rules is None:
         raise Conflict(_VOID if past.voided else _DECIDED, "index", index=request.index)
     choice = request.choice.of(now.game, "choice")
-    take_dice_from(now, request)
     encounter = now.encounter_of(decider) if decider.encounter_id == waiting.encounter_id else None
     ready, pending = is_ready(now, decider, encounter), (waiting.strike, waiting.guards, waiting.result)
     with at(f"choice.{now.game.id}"):
@@ -139,8 +145,17 @@ def resolve_attack(now: Situation, request: ResolveAttackInput) -> Ruling:
             lambda told: told.given,
         )
 
+    return Decision(waiting, choice, encounter, ready, given)
+
+
+def resolve_attack(now: Situation, request: ResolveAttackInput) -> Ruling:
+    """Finishes a pending attack: the defender's parry or dodge, or the attacker's Accuracy die."""
+    waiting, choice, encounter, ready, given = prepare_decision(now, request)
+    take_dice_from(now, request)
+
     def play(dice: Dice) -> AttackResolvedDetail:
-        result = rules.play(given, dice)
+        assert now.game.decisions
+        result = now.game.decisions.play(given, dice)
         return AttackResolvedDetail(
             index=request.index,
             attacker=waiting.attacker,

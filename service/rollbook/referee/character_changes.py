@@ -7,6 +7,7 @@ from rollbook.log.details.characters import CharacterUpdatedDetail
 from rollbook.log.state import CharacterState, Dossier, Exposure, Profile
 from rollbook.referee.consequences import among
 from rollbook.referee.creation import SET_EXPOSURE, SET_OWNER, require_free_external_id, warn_of_namesakes
+from rollbook.referee.forms import read_sheet
 from rollbook.referee.inputs import Description, SheetInput, Tags, refuse_null
 from rollbook.referee.members import require_member
 from rollbook.referee.permissions import GM, own_character, require_role, require_unlocked
@@ -82,7 +83,7 @@ def update_character(now: Situation, request: UpdateCharacterInput) -> Ruling:
     if request.name and not among([request.name], [character.name]):
         warn_of_namesakes(now, request.name)
     if request.sheet:
-        asked = request.sheet.of(now.game, "sheet")
+        asked = read_sheet(request.sheet, now.game, now.house, now.forms, dossier.sheet)
         with at(f"sheet.{now.game.id}"):
             dossier = dossier.but(sheet=now.game.sheets.revise(dossier.sheet, asked, now.house))
     changes = {name: given[name] for name in given.keys() & Profile.model_fields.keys()}

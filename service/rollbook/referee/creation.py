@@ -14,6 +14,7 @@ from rollbook.log.changes import effect_on, suffer
 from rollbook.log.details.characters import CharacterCreatedDetail
 from rollbook.log.state import CharacterState, Dossier, Exposure, Profile
 from rollbook.referee.consequences import among
+from rollbook.referee.forms import read_sheet
 from rollbook.referee.inputs import MOST_AT_ONCE, Description, SheetInput, Tags
 from rollbook.referee.members import require_member
 from rollbook.referee.permissions import GM, own_character, require_role, require_unlocked
@@ -100,7 +101,7 @@ def create_character(now: Situation, request: CreateCharacterInput) -> Ruling:
         require_member(now, owner_id, "ownerId")
     if request.exposure not in (None, usual):
         require_role(now.viewer, GM, SET_EXPOSURE, "exposure")
-    asked = request.sheet.of(system, "sheet")
+    asked = read_sheet(request.sheet, system, now.house, now.forms)
     with at(f"sheet.{system.id}"):
         draft = system.sheets.draft(asked, now.house)
     if draft.problems and not now.viewer.is_gm:

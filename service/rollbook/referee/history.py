@@ -6,6 +6,7 @@ from typing import NamedTuple, Protocol
 from rollbook.log.access import Audience
 from rollbook.log.entry import LogEntry
 from rollbook.log.kinds import EntryKind
+from rollbook.rules.encounters import EncounterState
 
 
 class Past(NamedTuple):
@@ -18,6 +19,14 @@ class Past(NamedTuple):
     salt: bytes | None
     body: bytes | None
     """The salt and the body of an entry that was written sealed."""
+
+
+class Cast(NamedTuple):
+    """A character that the caller knows of."""
+
+    id: str
+    name: str
+    owner_id: str | None
 
 
 class Latest(NamedTuple):
@@ -72,3 +81,9 @@ class History(Protocol):
 
     def names_like(self, name: str) -> Sequence[str]:
         """Returns the folded names that begin so, of the characters in play that the writer knows of."""
+
+    def cast(self, owner_id: str | None = None) -> Sequence[Cast]:
+        """Returns the characters in play that the writer knows of, or those of them that one member plays."""
+
+    def running(self) -> Sequence[EncounterState]:
+        """Returns the encounters that have not ended."""

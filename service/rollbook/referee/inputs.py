@@ -10,6 +10,7 @@ from rollbook.field_names import path_name
 from rollbook.language import Phrase
 from rollbook.log.access import Visibility
 from rollbook.log.entry import ENTROPY_PATTERN
+from rollbook.rules.forms.filling import FieldValues
 from rollbook.rules.system import GameSystem, Shapes
 from rollbook.shapes import MADE, Id, Input, Int, Label, Name, Patch, Shape, storable
 from rollbook.systems import SYSTEMS
@@ -76,7 +77,7 @@ def refuse_repeats(ids: tuple[str, ...] | list[str], field: str) -> None:
 
 
 class OneOf(Input):
-    """Exactly one member is given: that of the campaign's game system."""
+    """Exactly one member is given: that of the campaign's game system, or the one for any system."""
 
     @model_validator(mode="after")
     def _has_one_member(self) -> Self:
@@ -88,6 +89,11 @@ class OneOf(Input):
     def system_id(self) -> str:
         return next(iter(self.model_fields_set))
 
+    @property
+    def general(self) -> Any:
+        """The form's values or the move that it holds, if it holds no system's own input."""
+        return None if self.system_id in SYSTEMS else getattr(self, self.system_id)
+
     def of(self, system: GameSystem, field: str) -> Any:
         if self.system_id != system.id:
             raise InvalidInput(_OTHER_SYSTEM, field, system=system.id, other=self.system_id)
@@ -98,14 +104,31 @@ class OneOf(Input):
         return cast(Self, cls.model_construct({system.id}, **{system.id: member}))
 
 
-def _one_of(name: str, about: str, pick: Callable[[Shapes], type[Input] | None]) -> type[OneOf]:
+class ChosenMove(Input):
+    """One of a character's moves, in place of a system's own input."""
+
+    move: Annotated[str, Field(max_length=500), AfterValidator(storable)]
+    """The key of the move."""
+    values: FieldValues = ()
+    """The values of its fields. Those that are left out have their defaults."""
+
+
+_FIELDS = {
+    "fields": (FieldValues | None, Field(None, description="The values of a form, in any game system."))
+}
+_MOVE = {"move": (ChosenMove | None, Field(None, description="A move, in any game system."))}
+
+
+def _one_of(
+    name: str, about: str, pick: Callable[[Shapes], type[Input] | None], **general: Any
+) -> type[OneOf]:
     members: dict[str, Any] = {
         system.id: (shape | None, Field(None, alias=system.id, description=f"For {system.name.en}."))
         for system in SYSTEMS.values()
         if (shape := pick(system.shapes))
     }
     about += " Give exactly one member."
-    return create_model(name, __base__=OneOf, __doc__=about, __cls_kwargs__=MADE, **members)
+    return create_model(name, __base__=OneOf, __doc__=about, __cls_kwargs__=MADE, **members, **general)
 
 
 if TYPE_CHECKING:
@@ -115,10 +138,12 @@ if TYPE_CHECKING:
     AttackRulesInput = OneOf
     AttackChoiceInput = OneOf
 else:
-    OptionsInput = _one_of("OptionsInput", "A system's options.", lambda shapes: shapes.options_input)
-    SheetInput = _one_of("SheetInput", "A character sheet.", lambda shapes: shapes.sheet_input)
-    CheckInput = _one_of("CheckInput", "What to check.", lambda shapes: shapes.check)
-    AttackRulesInput = _one_of("AttackRulesInput", "How to attack.", lambda shapes: shapes.attack)
+    OptionsInput = _one_of(
+        "OptionsInput", "A system's options.", lambda shapes: shapes.options_input, **_FIELDS
+    )
+    SheetInput = _one_of("SheetInput", "A character sheet.", lambda shapes: shapes.sheet_input, **_FIELDS)
+    CheckInput = _one_of("CheckInput", "What to check.", lambda shapes: shapes.check, **_MOVE)
+    AttackRulesInput = _one_of("AttackRulesInput", "How to attack.", lambda shapes: shapes.attack, **_MOVE)
     AttackChoiceInput = _one_of(
         "AttackChoiceInput", "A pending attack's decision.", lambda shapes: shapes.choice
     )

@@ -2,9 +2,11 @@
 
 from rollbook.errors import Conflict, Forbidden, InvalidInput, NotFound
 from rollbook.language import Phrase
-from rollbook.log.details.campaign import MemberAddedDetail, MemberUpdatedDetail
+from rollbook.log.access import Viewer
+from rollbook.log.details.campaign import InvitationAcceptedDetail, MemberAddedDetail, MemberUpdatedDetail
 from rollbook.log.state import Membership, Role
 from rollbook.referee.inputs import refuse_null
+from rollbook.referee.permissions import GM, require_role
 from rollbook.referee.situation import Ruling, Situation, without_dice
 from rollbook.shapes import Bool, Id, Input, Name, Patch
 
@@ -14,6 +16,15 @@ _LAST_GM = Phrase(
     "That would leave the campaign with no GM. Make somebody else a GM first.",
     "Кампания осталась бы без ведущего. Сначала назначьте ведущим кого-то ещё.",
 )
+_NO_TOKENS = Phrase(
+    "A delegate gets nobody's token, and makes no invitation.",
+    "Представитель не получает чужих токенов и не создаёт приглашений.",
+)
+_ABOVE_ITSELF = Phrase(
+    "A delegate may add only members that it may act for.",
+    "Представитель может добавлять только тех, за кого может действовать.",
+)
+_INVITE_OTHERS = Phrase("invite another member", "приглашать других участников")
 _REVOKED = Phrase(
     "A revoked member can have no token. Restore their access with it.",
     "У участника с отозванным доступом не может быть токена. Верните ему и доступ.",
@@ -36,13 +47,56 @@ class AddMemberInput(Input):
     """What they may do."""
     external_id: Name | None = None
     """The tabletop's or chat's own id for them."""
+    delegate: Bool = False
+    """Whether it is a bot or a tabletop's server, which acts for members of its own role or below."""
+
+
+def require_no_delegate(viewer: Viewer, field: str | None = None) -> None:
+    if viewer.is_delegate:
+        raise Forbidden(_NO_TOKENS, field)
+
+
+def adds_as_delegate(viewer: Viewer) -> bool:
+    return viewer.is_delegate and viewer.via is None
 
 
 def add_member(now: Situation, request: AddMemberInput) -> Ruling:
-    if now.viewer.member_id is None and request.role is not Role.GM:
+    viewer = now.viewer
+    if viewer.member_id is None and request.role is not Role.GM:
         raise Forbidden(_ONLY_A_GM, "role")
-    added = MemberAddedDetail(id=now.new_id(), role=request.role, revoked=False, new_token=True)
+    if viewer.member_id and not adds_as_delegate(viewer):
+        require_role(viewer, GM)
+    if viewer.is_delegate and (
+        request.delegate or not Membership(role=viewer.role, revoked=False).reaches(request.role)
+    ):
+        raise Forbidden(_ABOVE_ITSELF, "delegate" if request.delegate else "role")
+    added = MemberAddedDetail(
+        id=now.new_id(),
+        role=request.role,
+        revoked=False,
+        new_token=not viewer.is_delegate,
+        delegate=request.delegate,
+    )
     yield without_dice(added, main=True)
+
+
+def require_may_invite(now: Situation, issuer: Viewer, member_id: str) -> None:
+    require_no_delegate(issuer)
+    if member_id != issuer.member_id:
+        require_role(issuer, GM, _INVITE_OTHERS, "memberId")
+    require_member(now, member_id, "memberId")
+    if now.state.members[member_id].revoked:
+        raise InvalidInput(_REVOKED, "memberId")
+
+
+def accept_invitation(now: Situation, issuer_id: str) -> Ruling:
+    require_member(now, issuer_id, "code")
+    issuer, member_id = now.state.members[issuer_id], now.viewer.member_id or ""
+    role = Role.SPECTATOR if issuer.revoked else issuer.role
+    require_may_invite(
+        now, Viewer(issuer_id, role, is_delegate=issuer.delegate or bool(now.viewer.via)), member_id
+    )
+    yield without_dice(InvitationAcceptedDetail(member_id=member_id, issuer_id=issuer_id))
 
 
 class UpdateMemberInput(Patch):
@@ -65,6 +119,8 @@ class UpdateMemberInput(Patch):
 def update_member(now: Situation, request: UpdateMemberInput) -> Ruling:
     refuse_null(request, "name", "role", "revoked")
     require_member(now, request.member_id, "memberId")
+    if request.new_token:
+        require_no_delegate(now.viewer, "newToken")
     given = request.given_fields()
     changes = {name: given[name] for name in given.keys() & Membership.model_fields.keys()}
     member = now.state.members[request.member_id].but(**changes)

@@ -9,6 +9,7 @@ from rollbook.errors import InvalidInput, RuleViolation, at
 from rollbook.language import Language, Phrase
 from rollbook.log.details.campaign import CampaignUpdatedDetail
 from rollbook.log.state import CampaignSettings, CharacterState
+from rollbook.referee.forms import FormsUsed, naming_fields, read_options
 from rollbook.referee.inputs import OptionsInput, refuse_null
 from rollbook.referee.notation import expressions_in
 from rollbook.referee.situation import Ruling, Situation, without_dice
@@ -40,8 +41,9 @@ def checked_options(system: GameSystem, request: OptionsInput | None, before: Sh
     """Returns the options after a change or, with no request, the defaults."""
     if request is None:
         return system.shapes.options()
-    asked = request.of(system, "options")
-    with at(f"options.{system.id}"):
+    used: FormsUsed = {}
+    asked = read_options(request, system, before or system.shapes.options(), used)
+    with naming_fields(used), at(f"options.{system.id}"):
         options: Shape = system.files.settled(before or system.shapes.options(), asked, is_new=before is None)
         system.sheets.check_options(options)
     return options

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rollbook.errors import RuleViolation, at
 from rollbook.language import Phrase
 from rollbook.log.state import CharacterState
+from rollbook.referee.forms import read_rules
 from rollbook.referee.inputs import AttackRulesInput, Ids, refuse_repeats
 from rollbook.referee.situation import Situation
 from rollbook.rules.combat import AttackRequest, Exchange, Guard, Strike
@@ -75,8 +76,9 @@ class Order:
 def read_order(now: Situation, order: OrderInput) -> Order:
     refuse_repeats(order.target_ids, "targetIds")
     now.history.load_characters([order.attacker_id, *order.target_ids])
+    attacker = now.character(order.attacker_id, "attackerId")
     return Order(
-        now.character(order.attacker_id, "attackerId"),
+        attacker,
         [now.character(each, "targetIds") for each in order.target_ids],
-        order.attack.of(now.game, "attack") if order.attack else now.game.shapes.attack(),
+        read_rules(now, order.attack, attacker, "attack") if order.attack else now.game.shapes.attack(),
     )

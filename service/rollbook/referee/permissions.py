@@ -41,6 +41,7 @@ WRITERS: dict[str, Writers] = {
     EntryKind.CAMPAIGN_CREATED: (None,),
     EntryKind.CAMPAIGN_IMPORTED: (None,),
     EntryKind.DICE_CUT: (Role.PLAYER,),
+    EntryKind.INVITATION_ACCEPTED: tuple(Role),
 }
 """Who may write each kind of entry."""
 

@@ -10,6 +10,7 @@ from rollbook.log.access import Audience, Viewer, Visibility
 from rollbook.log.details.rolls import CheckRequestedDetail
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CharacterState, Exposure, Role
+from rollbook.referee.forms import read_rules
 from rollbook.referee.history import Latest
 from rollbook.referee.inputs import CheckInput, Ids, refuse_repeats
 from rollbook.referee.permissions import bring_into_play
@@ -65,7 +66,8 @@ def request_check(now: Situation, request: RequestCheckInput) -> Ruling:
         bring_into_play(now, character, audience, "characterIds")
         if given := now.unless_sealed(partial(side.prepare, now), lambda _: None):
             require_not_blind(now, given, request.visibility)
-    check, glossary = request.check.of(now.game, "check"), now.game.glossary(now.settings.options)
+    assert sides[0].request
+    check, glossary = sides[0].request, now.game.glossary(now.settings.options)
     subjects = now.game.files.subjects(check, now.house) or [
         term.name if (term := glossary.find(each)) else as_phrase(each) for each in check.stats
     ]
@@ -99,7 +101,11 @@ def answer(
     for other in now.history.referring_to(index):
         if other.entry.kind is EntryKind.CHECK and other.entry.data.facts().actor_id == character.id:
             raise Conflict(_ANSWERED, "answers", name=character.name, index=index)
-    whole = _added_to(now, asking.request, check.of(now.game, "check")) if check else asking.request
+    whole = (
+        _added_to(now, asking.request, read_rules(now, check, character, "check"))
+        if check
+        else asking.request
+    )
     return {
         "check": CheckInput.holding(now.game, whole),
         "visibility": asking.answered_as,

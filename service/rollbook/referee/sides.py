@@ -11,6 +11,7 @@ from rollbook.log.access import Visibility
 from rollbook.log.details.rolls import CheckDetail
 from rollbook.log.kinds import ROLLS, EntryKind
 from rollbook.log.state import CharacterState
+from rollbook.referee.forms import read_rules
 from rollbook.referee.history import Latest, Past
 from rollbook.referee.inputs import CheckInput
 from rollbook.referee.situation import Situation
@@ -108,8 +109,8 @@ def read_side(
     now: Situation, character_id: str | None, check: CheckInput | None, *, alone: bool = True
 ) -> Side:
     """Finds what a side names. Only a check that is rolled `alone` can carry an earlier one over."""
-    request: CheckRequest | None = check.of(now.game, "check") if check else None
     character = None if character_id is None else now.character(character_id)
+    request: CheckRequest | None = read_rules(now, check, character, "check") if check else None
     against = carried = None
     if request and request.against is not None:
         against = now.character(request.against, f"check.{now.game.id}.againstId")

@@ -15,6 +15,7 @@ from rollbook.log.entry import REFEREE_VERSION, LogEntry
 from rollbook.log.state import CampaignSettings, CharacterState, State
 from rollbook.referee.history import History, Past
 from rollbook.rules.encounters import EncounterState
+from rollbook.rules.forms.filling import Form
 from rollbook.rules.sheets import Actor, House, Problem, SecretSheet, Unhurt
 from rollbook.rules.system import GameSystem
 from rollbook.shapes import ShapeT
@@ -62,6 +63,8 @@ class Situation:
     entropy: str | None = None
     """The physical dice and the player's own entropy that the rule has allowed."""
     warnings: list[Problem] = field(default_factory=list)
+    forms: dict[str, Form] = field(default_factory=dict)
+    """The forms that the request came in, by the path of the system's input that each stood for."""
 
     @property
     def settings(self) -> CampaignSettings:

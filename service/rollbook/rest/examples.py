@@ -44,6 +44,7 @@ _CONTEST = {
     "active": {"characterId": ALRIK, "check": {"dsa5Lite": {"stat": "athletics"}}},
     "passive": {"check": {"dsa5Lite": {"value": 2}}},
 }
+_MOVE = {"characterId": ALRIK, "move": "check:athletics", "values": [{"key": "modifier", "values": ["-1"]}]}
 _ORDER = {"attackerId": ALRIK, "targetIds": [ORC]}
 
 BODIES: dict[str, dict[str, Any]] = {
@@ -77,6 +78,12 @@ BODIES: dict[str, dict[str, Any]] = {
     "requestCheck": {"characterIds": [ALRIK], "check": _CLIMBING},
     "reroll": {"label": "the die fell off the table"},
     "renamePlaySession": {"title": "The broken bridge"},
+    "makeMove": _MOVE,
+    "moveOdds": _MOVE,
+    "runCommand": {"text": "athletics -1 # rain", "characterId": ALRIK},
+    "createInvitation": {},
+    "acceptInvitation": {"code": "rbi_3a91c7e05b2d64f8a1c0_yW3nC0dEf0rTh3Ex4mpLe0nLy0123456"},
+    "signOut": {},
     "endEncounter": {},
     "voidEntry": {"reason": "the wrong character rolled"},
     "revealEntry": {},

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from importlib.metadata import version
+from types import NoneType
 from typing import Any, get_args, get_origin
 
 from rollbook.errors import Code
@@ -20,6 +21,7 @@ _ABOUT = (
     "that it appended and a signed receipt. A refused request changes nothing and draws no die."
 )
 _TOKEN = "A member's token, which is good for one campaign, or the operator's."
+_ACTING_FOR = {"Rollbook-Member": "The id of the member that a delegate acts for."}
 _PROBLEM = {
     "type": "object",
     "description": "Why a request was refused, after RFC 9457.",
@@ -84,13 +86,15 @@ def _operation(endpoint: Endpoint, schemas: Schemas) -> dict[str, Any]:
         content = dict.fromkeys([endpoint.upload, "application/octet-stream"], file)
         described["requestBody"] = {"required": True, "content": content}
     responses = {str(endpoint.status): _answer(endpoint, schemas)}
+    if "dryRun" in endpoint.parameters.in_query:
+        responses["200"] = _answer(endpoint, schemas)
     for status in _statuses(endpoint):
         responses[str(status)] = {"$ref": f"#/components/responses/{_response_name(status)}"}
     return described | {"responses": responses} | ({"security": []} if endpoint.public else {})
 
 
 def _statuses(endpoint: Endpoint) -> list[int]:
-    impossible = {401, 403, 404, 409} if endpoint.public else set()
+    impossible = ({401, 403, 409} if endpoint.headers else {401, 403, 404, 409}) if endpoint.public else set()
     if endpoint.method == "GET":
         impossible |= {400, 409, 413}
     return [status for status in REFUSALS if status not in impossible]
@@ -105,7 +109,7 @@ def _parameters(endpoint: Endpoint, schemas: Schemas) -> Iterator[dict[str, Any]
         owner = schemas.of_request(parameter.owner)
         field = owner["properties"][name] | {"description": parameter.description}
         yield _parameter(name, "query", field, name in owner.get("required", ()))
-    for name, description in endpoint.headers.items():
+    for name, description in {**endpoint.headers, **({} if endpoint.public else _ACTING_FOR)}.items():
         yield _parameter(name, "header", {"type": "string", "description": description}, False)
 
 
@@ -137,12 +141,15 @@ def _answer(endpoint: Endpoint, schemas: Schemas) -> dict[str, Any]:
         }
         return {"description": "A stream.", "content": content}
     shape = _answer_shape(endpoint)
+    schema: Schema
     if shape is None:
         description, schema = "Hashes, in hex.", {"type": "array", "items": {"type": "string"}}
     elif get_origin(endpoint.answer) is Page:
         description, schema = "One page of a list.", _page(shape, schemas)
     else:
         description, schema = shape.__doc__ or "", schemas.of_answer(shape)
+        if NoneType in get_args(endpoint.answer):
+            schema = {"anyOf": [schema, {"type": "null"}]}
     return {"description": description, "content": {"application/json": {"schema": schema}}}
 
 
@@ -150,7 +157,10 @@ def _page(node: type[Shape], schemas: Schemas) -> Any:
     properties = {
         "nodes": {"type": "array", "items": schemas.of_answer(node), "description": "The page's nodes."},
         "pageInfo": schemas.of_answer(PageInfo) | {"description": "Where the page lies."},
-        "totalCount": {"type": "integer", "description": "Of the whole list; there with `count=true`."},
+        "totalCount": {
+            "type": "integer",
+            "description": "How many there are in the whole list; given with `count=true`.",
+        },
     }
     page = {"type": "object", "description": "One page of a list.", "required": ["nodes", "pageInfo"]}
     return schemas.add(f"{node.__name__}Page", page | {"properties": properties})

@@ -1,10 +1,10 @@
 """Which operation each route calls."""
 
-from rollbook.operations.campaign import campaigns, members, play_sessions, webhooks
-from rollbook.operations.play import characters, combat, entries, odds
+from rollbook.operations.campaign import campaigns, invitations, members, play_sessions, webhooks
+from rollbook.operations.play import characters, combat, commands, entries, moves, odds
 from rollbook.operations.review import history, statistics
 from rollbook.operations.server import systems
-from rollbook.rest import events, transfer
+from rollbook.rest import events, rosters, transfer
 from rollbook.rest.endpoint import CAMPAIGN, Endpoint, calling
 
 _MEMBER = CAMPAIGN + "/members/{memberId}"
@@ -23,6 +23,15 @@ ROUTES: dict[tuple[str, str], list[Endpoint]] = {
         calling("GET", CAMPAIGN + "/pending-requests", combat.list_pending_requests),
         calling("POST", _ENTRY + "/reroll", entries.reroll),
         calling("POST", CAMPAIGN + "/notes", entries.add_note),
+    ],
+    ("Moves", "Playing any game without knowing it."): [
+        calling("POST", CAMPAIGN + "/commands", commands.run_command),
+        calling("GET", _CHARACTER + "/moves", moves.list_moves),
+        calling("POST", CAMPAIGN + "/moves", moves.make_move),
+        calling("POST", CAMPAIGN + "/move-odds", moves.move_odds),
+        calling("GET", CAMPAIGN + "/sheet-form", moves.get_sheet_form),
+        calling("GET", CAMPAIGN + "/options-form", moves.get_options_form),
+        calling("GET", CAMPAIGN + "/options-fields", moves.get_options_fields),
     ],
     ("Log", "Reading, mending and proving the record."): [
         calling("GET", CAMPAIGN + "/entries", history.list_entries),
@@ -59,6 +68,7 @@ ROUTES: dict[tuple[str, str], list[Endpoint]] = {
         calling("PATCH", _CHARACTER, characters.update_character),
         calling("POST", _CHARACTER + "/adjustments", characters.adjust_character),
         calling("POST", _CHARACTER + "/copies", characters.copy_character),
+        *rosters.ROUTES,
         calling("POST", "/v1/character-previews", systems.preview_character, public=True),
         calling("GET", "/v1/systems", systems.list_systems, public=True),
         calling("GET", "/v1/games", systems.list_games, public=True),
@@ -80,6 +90,9 @@ ROUTES: dict[tuple[str, str], list[Endpoint]] = {
         calling("POST", CAMPAIGN + "/members", members.add_member),
         calling("GET", _MEMBER, members.get_member),
         calling("PATCH", _MEMBER, members.update_member),
+        calling("POST", _MEMBER + "/invitations", invitations.create_invitation),
+        calling("POST", "/v1/invitations/accept", invitations.accept_invitation, public=True),
+        calling("POST", CAMPAIGN + "/sign-out", invitations.sign_out),
         calling("GET", "/v1/me", members.get_me),
         *transfer.ROUTES,
     ],

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode, JsonSchemaValue, models_json_schema
 from pydantic_core import core_schema
 
+from rollbook.log.details.base import Detail
 from rollbook.referee.inputs import OneOf
 from rollbook.shapes import Shape
 
@@ -37,6 +38,8 @@ class _Generator(GenerateJsonSchema):
 
     def model_schema(self, schema: core_schema.ModelSchema) -> JsonSchemaValue:
         described = super().model_schema(schema)
+        if issubclass(schema["cls"], Detail):
+            described["properties"]["type"]["const"] = schema["cls"].__name__
         if issubclass(schema["cls"], OneOf):
             members = {
                 name: {**member["anyOf"][0], "description": member["description"]}
@@ -57,6 +60,15 @@ class Schemas:
         for name, schema in self._named.items():
             # A generator names its classes by title, which a shape's two forms would otherwise share.
             schema["title"] = name.replace("-", "")
+        detail = self._named["Entry"]["properties"]["detail"]
+        details = [each for each in detail["anyOf"] if "$ref" in each]
+        mapping = {each["$ref"].removeprefix(_PREFIX): each["$ref"] for each in details}
+        self._named["EntryDetail"] = {
+            "description": "All that an entry records, by kind and game system.",
+            "oneOf": details,
+            "discriminator": {"propertyName": "type", "mapping": mapping},
+        }
+        detail["anyOf"] = [reference("EntryDetail"), {"type": "null"}]
 
     def of_answer(self, shape: type[Shape]) -> Schema:
         return self._references[shape, "serialization"]

@@ -18,24 +18,33 @@ from rollbook.runtime.service import Caller
 from rollbook.runtime.signatures import signature_of
 
 _NO_FORM = Phrase(
-    "Send the export itself as the body, not as a form: curl --data-binary @FILE.",
-    "Отправьте сам экспорт телом запроса, а не формой: curl --data-binary @FILE.",
+    "Send the file itself as the body, not as a form: curl --data-binary @FILE.",
+    "Отправьте сам файл телом запроса, а не формой: curl --data-binary @FILE.",
 )
+
+
+def download_headers(filename: str) -> dict[str, str]:
+    return {
+        "Content-Disposition": f'attachment; filename="{filename}"',
+        "Cache-Control": "no-store",
+        "X-Content-Type-Options": "nosniff",
+    }
+
+
+def refuse_forms(request: Request) -> None:
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise InvalidInput(_NO_FORM)
 
 
 async def _export(request: Request, caller: Caller, query: ExportQuery) -> Response:
     export = await export_log(await open_campaign(caller, request.path_params["campaignId"]), query)
-    headers = {
-        "Content-Disposition": f'attachment; filename="{export.filename}"',
-        "Cache-Control": "no-store",
-        "X-Content-Type-Options": "nosniff",
-    }
-    return StreamingResponse(export.chunks, headers=headers, media_type=export.media_type)
+    return StreamingResponse(
+        export.chunks, headers=download_headers(export.filename), media_type=export.media_type
+    )
 
 
 async def _upload(request: Request) -> AsyncIterator[bytes]:
-    if request.headers.get("content-type", "").startswith("multipart/"):
-        raise InvalidInput(_NO_FORM)
+    refuse_forms(request)
     try:
         async for chunk in request.stream():
             yield chunk

@@ -5,10 +5,10 @@ down cannot skip or repeat anybody else's.
 """
 
 from collections.abc import Callable, Collection, Iterable
-from typing import Any
+from typing import Annotated, Any
 
 from rollbook.rules.combat import Budget
-from rollbook.shapes import Later, Ref, Shape
+from rollbook.shapes import Later, OfSnapshot, Ref, Shape
 
 Budgets = Callable[[str], Budget]
 """Gives the budget of the combatant with that id."""
@@ -57,7 +57,7 @@ class Place(Shape):
 class EncounterState(Shape):
     """An encounter at one moment."""
 
-    id: Ref
+    id: Annotated[Ref, OfSnapshot("encounterId")]
     """The encounter's id."""
     name: str
     """Its name."""

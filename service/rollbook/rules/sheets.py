@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Protocol, TypeVar
 
 from pydantic import Field
 
@@ -11,7 +11,7 @@ from rollbook.dice.source import Dice
 from rollbook.errors import Forbidden
 from rollbook.language import Language, Phrase, as_phrase
 from rollbook.rules.vitals import Resource
-from rollbook.shapes import Input, Int, Name, Notation, Ref, Shape
+from rollbook.shapes import Input, Int, Name, Notation, OfSnapshot, Ref, Shape
 
 if TYPE_CHECKING:
     from rollbook.rules.checks import Modifier
@@ -112,7 +112,7 @@ class Problem(Shape):
 class Named(Shape):
     """A character, by the name that it had at the time."""
 
-    id: Ref
+    id: Annotated[Ref, OfSnapshot("characterId")]
     """The character's id."""
     name: str
     """Its name."""

@@ -9,6 +9,7 @@ from rollbook.language import Language, Phrase
 from rollbook.rules.checks import CheckRequest, CheckResult, CheckRules
 from rollbook.rules.combat import AttackRequest, AttackResult, CombatRules, DecisionRules, Guard, Strike
 from rollbook.rules.files import FileRules
+from rollbook.rules.forms.offers import FormRules
 from rollbook.rules.glossary import Glossary, Term
 from rollbook.rules.sheets import SheetRules
 from rollbook.rules.vitals import VitalRules
@@ -51,6 +52,7 @@ class GameSystem:
     """Comes with `shapes.choice` and `shapes.resolution_given`."""
     vitals: VitalRules = field(default_factory=VitalRules)
     files: FileRules = field(default_factory=FileRules)
+    forms: FormRules = field(default_factory=FormRules)
     as_sent: Callable[[Any], Shape] = lambda sheet: sheet
     """Returns a new sheet without what its creation added to the input, such as rolled attributes."""
     options_shape_sheets: bool = False

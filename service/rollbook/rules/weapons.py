@@ -1,7 +1,9 @@
 """Which weapon is in hand, for the systems whose sheets list weapons. No weapon (None) is bare hands."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Protocol, Self, TypeVar
+from typing import Annotated, Any, Protocol, Self, TypeVar
+
+from pydantic import AliasChoices, Field
 
 from rollbook.errors import InvalidInput, RuleViolation, at
 from rollbook.language import Language, Phrase, quoted
@@ -9,10 +11,15 @@ from rollbook.rules.formulas import check_expression
 from rollbook.rules.glossary import LACKS, Glossary
 from rollbook.rules.names import did_you_mean, fold_name, refuse_twins
 from rollbook.rules.sheets import Actor
+from rollbook.shapes import Count, InGraphQL
 
 UNARMED = Phrase("unarmed", "без оружия")
 _UNARMED_NAMES = {fold_name(name): Phrase(quoted(UNARMED.en).en, quoted(UNARMED.ru).ru) for name in UNARMED}
 
+ArmourInput = Annotated[
+    Count | None, InGraphQL("armourPoints"), Field(validation_alias=AliasChoices("armour", "armourPoints"))
+]
+"""Armour as a number, which GraphQL reads, and so may send back, as `armourPoints`."""
 _WEAPON = Phrase("weapon", "оружия")
 _ONE_TARGET = Phrase(
     "An attack in this game has one target, not {targets}. Attack each in turn.",

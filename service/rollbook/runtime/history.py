@@ -1,11 +1,13 @@
 """Answering the referee's questions from the database."""
 
+import bisect
 from collections.abc import Awaitable, Callable, Hashable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from rollbook.log.state import Membership, Role
-from rollbook.referee.history import Latest, Past
+from rollbook.referee.history import Cast, Latest, Past
+from rollbook.rules.encounters import EncounterState
 from rollbook.rules.names import fold_name
 from rollbook.store import characters, encounters, entries, members
 from rollbook.store.entries import EntryRow
@@ -77,7 +79,7 @@ class StoredHistory:
 
     def load_members(self) -> None:
         for row in self._loaded("members", members.all_members):
-            self._state.members.setdefault(row.id, Membership(role=Role(row.role), revoked=row.revoked))
+            self._state.members.setdefault(row.id, row.membership)
 
     def entry(self, index: int) -> Past | None:
         exists = 0 <= index < self._reader.size
@@ -113,7 +115,22 @@ class StoredHistory:
     def life_changes(self, character_id: str) -> list[tuple[int, int]]:
         return self._loaded(("life", character_id), partial(entries.life_changes, character_id=character_id))
 
+    def cast(self, owner_id: str | None = None) -> list[Cast]:
+        search = characters.CharacterSearch(self._reader.campaign_id, self._reader.viewer, owner_id=owner_id)
+        return self._loaded(search, lambda db, _: search.cast(db))
+
     def names_like(self, name: str) -> list[str]:
-        search = characters.CharacterSearch(self._reader.campaign_id, self._reader.viewer, name=name)
-        found = self._loaded(search, lambda db, _: search.listings(db))
-        return [each.folded_name for each in found if each.folded_name.startswith(fold_name(name))]
+        search = characters.CharacterSearch(self._reader.campaign_id, self._reader.viewer)
+        if search not in self._answers:
+            search = replace(search, name=name)
+        found = self._loaded(search, lambda db, _: search.cast(db))
+        if ("folded", search) not in self._answers:
+            self._answers["folded", search] = sorted(fold_name(each.name) for each in found)
+        names, start = self._answers["folded", search], fold_name(name)
+        return list(names[bisect.bisect_left(names, start) : bisect.bisect_left(names, start + "\U0010ffff")])
+
+    def running(self) -> list[EncounterState]:
+        found = self._loaded(
+            "running", lambda db, campaign: encounters.encounters_after(db, campaign, False, -1, 100)
+        )
+        return [self._state.encounters.setdefault(each.id, each) for _, each in found]

@@ -127,17 +127,19 @@ async def save(writer: Writer, keyed: KeyedRequest | None) -> Outcome:
     reader = writer.reader
     if keyed:
         warnings = [(each.field, *each.text) for each in writer.warnings]
+        start = writer.rows[0].index if writer.rows else reader.size
         done = StoredResult(
             reader.campaign_id,
             keyed.fingerprint(),
-            reader.size - len(writer.rows),
-            reader.size,
+            start,
+            start + len(writer.rows),
             writer.about,
             writer.subject,
             bool(writer.token),
             orjson.dumps(warnings).decode() if warnings else None,
         )
-        writer.ledger.remember(writer.viewer.member_id or OPERATOR, keyed.bare_key, done)
+        caller = " ".join(filter(None, (writer.viewer.via, writer.viewer.member_id))) or OPERATOR
+        writer.ledger.remember(caller, keyed.bare_key, done)
     await writer.save()
     return Outcome(writer.rows, writer.about, writer.subject, writer.token, writer.warnings)
 

@@ -8,6 +8,7 @@ from rollbook.errors import NotFound
 from rollbook.language import Language
 from rollbook.log.access import Viewer
 from rollbook.log.state import CampaignSettings, CharacterState, Role, State
+from rollbook.referee.forms import naming_fields
 from rollbook.referee.situation import NO_ENTRY, Situation
 from rollbook.rules.encounters import EncounterState
 from rollbook.rules.system import GameSystem
@@ -74,7 +75,8 @@ class Reader:
         while True:
             now = Situation(self.state, self.viewer, self._history, new_id, self.game, only_seen=only_seen)
             try:
-                return await off_the_loop(partial(question, now)) if long else question(now)
+                with naming_fields(now.forms):
+                    return await off_the_loop(partial(question, now)) if long else question(now)
             except NotLoaded as missing:
                 await missing.load()
 

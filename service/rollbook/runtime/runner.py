@@ -54,6 +54,7 @@ async def lock_for_write(
         db,
         campaign_id,
         None if operator else token_hash(caller.required_token()),
+        acting_for=caller.acting_for,
         keys=keys,
         entropy=getattr(request, "entropy", None),
         character=getattr(request, "character_id", None),

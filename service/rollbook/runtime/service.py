@@ -17,7 +17,7 @@ from rollbook.runtime.feeds import Feeds
 from rollbook.runtime.notifier import Notifier
 from rollbook.runtime.odds_pool import OddsPool
 from rollbook.runtime.tokens import campaign_of, token_hash
-from rollbook.store.campaigns import Opened, open_campaign
+from rollbook.store.campaigns import NOT_A_DELEGATE, Opened, open_campaign
 from rollbook.store.database import Database, OneTransaction
 from rollbook.store.statement import Executor
 
@@ -116,6 +116,8 @@ class Caller:
     """For summaries and stat names, in place of the campaign's."""
     accepts: Language | None = None
     """For warnings, where `language` is not given."""
+    acting_for: str | None = None
+    """The id of the member that a delegate acts for."""
 
     def required_token(self) -> str:
         if not self.token:
@@ -138,13 +140,15 @@ class Caller:
 
     async def open_own_campaign(self) -> Opened:
         opened = await open_campaign(
-            self.service.database, self.own_campaign(), token_hash(self.required_token())
+            self.service.database, self.own_campaign(), token_hash(self.required_token()), self.acting_for
         )
         if opened is None:
             raise unknown_token()
         return opened
 
     async def require_operator(self) -> None:
+        if self.is_operator and self.acting_for is not None:
+            raise Forbidden(NOT_A_DELEGATE)
         if not self.is_operator:
             await self.open_own_campaign()
             raise Forbidden(_NO_OPERATOR)

@@ -1,5 +1,6 @@
 """Ids and members' tokens. A token names its campaign, and is stored only as a hash."""
 
+import base64
 import hashlib
 import re
 import secrets
@@ -13,8 +14,11 @@ def new_id() -> str:
     return secrets.token_hex(10)
 
 
-def new_token(campaign_id: str) -> str:
-    return f"rb_{campaign_id}_{secrets.token_urlsafe(32)}"
+def new_token(campaign_id: str, secret: bytes | None = None) -> str:
+    """Returns a random token, or the one for these 32 secret bytes."""
+    return (
+        f"rb_{campaign_id}_{base64.urlsafe_b64encode(secret or secrets.token_bytes(32)).decode().rstrip('=')}"
+    )
 
 
 def campaign_of(token: str) -> str | None:

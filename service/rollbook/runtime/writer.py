@@ -93,7 +93,15 @@ class Writer:
         """Appends an entry and applies it to the state."""
         head = self.reader.head
         time = max(log_time(datetime.now(UTC)), head.time)
-        entry = LogEntry(head.tree.size, time, self.viewer.member_id, detail, audience=audience, **dice)
+        entry = LogEntry(
+            head.tree.size,
+            time,
+            self.viewer.member_id,
+            detail,
+            audience=audience,
+            via=self.viewer.via,
+            **dice,
+        )
         written = (
             in_the_open(entry) if audience is None else under_seal(entry, secrets.token_bytes(SALT_BYTES))
         )

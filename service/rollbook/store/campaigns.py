@@ -24,13 +24,15 @@ from sqlalchemy import (
 
 from rollbook.audit.receipts import Signer, origin_of
 from rollbook.audit.tree import Tree
+from rollbook.errors import Forbidden
+from rollbook.language import Phrase
 from rollbook.log.access import Viewer
 from rollbook.log.entry import Lane
 from rollbook.log.slots import specialise
-from rollbook.log.state import CampaignSettings, Role
+from rollbook.log.state import CampaignSettings, Membership, Role
 from rollbook.shares import off_the_loop
 from rollbook.store import requests
-from rollbook.store.statement import Executor, Row, Statement, as_json, in_campaign, insert_rows
+from rollbook.store.statement import Executor, Row, Statement, as_json, constant, in_campaign, insert_rows
 from rollbook.store.tables import campaign, character, draw_count, head, member, request, token
 from rollbook.systems import find_system
 
@@ -48,6 +50,8 @@ class Head:
     chosen: bool = False
     entropy: str = ""
     log_format: int = 1
+    sign_outs: int = 0
+    """How many tokens were ended with no entry, so that a listener knows when to check its own."""
     master: bytes = field(default=b"", repr=False)
     """Loaded only under the lock."""
 
@@ -91,6 +95,12 @@ def _settings(stored: str) -> CampaignSettings:
 
 
 _TOKEN = bindparam("token", type_=LargeBinary)
+_ACTING_FOR = bindparam("acting_for", type_=Text)
+_person = member.alias("person")
+NOT_A_DELEGATE = Phrase(
+    "This token may not act for that member. Only a delegate may, for a member of its own role or below.",
+    "Этот токен не может действовать за этого участника. Это может только представитель с ролью не ниже.",
+)
 _OPENED = (
     select(
         campaign.c.created_at,
@@ -98,43 +108,70 @@ _OPENED = (
         campaign.c.settings,
         *(
             head.c[name]
-            for name in ("size", "edge", "time", "play_session", "chosen", "entropy", "log_format")
+            for name in (
+                "size",
+                "edge",
+                "time",
+                "play_session",
+                "chosen",
+                "entropy",
+                "log_format",
+                "sign_outs",
+            )
         ),
         member.c.id,
         member.c.role,
+        member.c.delegate,
+        *(_person.c[name] for name in ("role", "revoked", "delegate")),
     )
     .select_from(head)
     .join(campaign, campaign.c.id == head.c.campaign_id)
     .outerjoin(token, and_(in_campaign(token), token.c.hash == _TOKEN))
     .outerjoin(member, and_(in_campaign(member), member.c.id == token.c.member_id))
+    .outerjoin(_person, and_(in_campaign(_person), _person.c.id == _ACTING_FOR))
     .where(in_campaign(head), _TOKEN.is_(None) | member.c.id.is_not(None))
 )
 _OPEN = Statement(_OPENED)
 _WIDTH = len(_OPENED.selected_columns)
 
 
-async def _opened(campaign_id: str, row: Row) -> Opened:
-    created_at, key, stored, size, edge, *end, member_id, role = row[:_WIDTH]
+def _viewer(row: Row, acting_for: str | None) -> Viewer | None:
+    member_id, role, delegate, their_role, revoked, their_delegate = row
+    if acting_for is None:
+        return Viewer(member_id, Role(role), is_delegate=delegate) if member_id else None
+    if not (member_id and their_role) or not Membership(
+        role=role, revoked=False, delegate=delegate
+    ).may_act_for(Membership(role=their_role, revoked=revoked, delegate=their_delegate)):
+        raise Forbidden(NOT_A_DELEGATE)
+    return Viewer(acting_for, Role(their_role), member_id, is_delegate=True)
+
+
+async def _opened(campaign_id: str, row: Row, acting_for: str | None) -> Opened:
+    created_at, key, stored, size, edge, *end = row[: _WIDTH - 6]
     signer, settings = _signer(campaign_id, key), _settings(stored)
     if load := settings.game.files.loading(settings.options):
         await off_the_loop(load)
     return Opened(
         Head(campaign_id, created_at, signer, Tree(size, edge), *end),
         settings,
-        Viewer(member_id, Role(role)) if member_id else None,
+        _viewer(row[_WIDTH - 6 : _WIDTH], acting_for),
     )
 
 
-async def open_campaign(db: Executor, campaign_id: str, token_hash: bytes | None) -> Opened | None:
+async def open_campaign(
+    db: Executor, campaign_id: str, token_hash: bytes | None, acting_for: str | None = None
+) -> Opened | None:
     """None if there is no such campaign, or a token is given that is not one of its members'."""
-    rows = await db.run(_OPEN, campaign=campaign_id, token=token_hash)
-    return await _opened(campaign_id, rows[0]) if rows else None
+    rows = await db.run(_OPEN, campaign=campaign_id, token=token_hash, acting_for=acting_for)
+    return await _opened(campaign_id, rows[0], acting_for) if rows else None
 
 
 def _locking() -> Select[Any]:
     snapshot = head.alias("snapshot")
     entropy = func.coalesce(bindparam("entropy", type_=Text), head.c.entropy)
-    same_request = and_(request.c.caller == member.c.id, requests.HAS_KEY)
+    same_request = and_(
+        request.c.caller == func.concat_ws(constant("' '"), member.c.id, _ACTING_FOR), requests.HAS_KEY
+    )
     return (
         _OPENED.add_columns(
             head.c.writes == select(snapshot.c.writes).where(in_campaign(snapshot)).scalar_subquery(),
@@ -160,6 +197,7 @@ async def lock_campaign(
     campaign_id: str,
     token_hash: bytes | None,
     *,
+    acting_for: str | None,
     keys: Sequence[str],
     entropy: str | None,
     character: str | None,
@@ -170,11 +208,17 @@ async def lock_campaign(
     since the head's count of writes has moved on from its snapshot's, and is then run again.
     """
     while rows := await db.run(
-        _LOCK, campaign=campaign_id, token=token_hash, keys=list(keys), entropy=entropy, character=character
+        _LOCK,
+        campaign=campaign_id,
+        token=token_hash,
+        acting_for=acting_for,
+        keys=list(keys),
+        entropy=entropy,
+        character=character,
     ):
         fresh, master, public, hidden, state, *done = rows[0][_WIDTH:]
         if fresh:
-            opened = await _opened(campaign_id, rows[0])
+            opened = await _opened(campaign_id, rows[0], acting_for)
             opened.head.master = master
             draws = {Lane.PUBLIC: public or 0, Lane.HIDDEN: hidden or 0}
             return Locked(opened, draws, requests.StoredResult(*done) if done[0] else None, state)
@@ -200,6 +244,7 @@ async def add_campaign(
         "chosen": False,
         "master": b"",
         "log_format": 1,
+        "sign_outs": 0,
     }
     await db.run(_ADD_HEAD, rows=as_json([{"campaign_id": campaign_id, "entropy": "", **empty}]))
     return Head(campaign_id, created_at, _signer(campaign_id, signing_key))

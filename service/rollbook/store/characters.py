@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Boolean, Integer, Text, any_, bindparam, func, select
 from sqlalchemy.dialects.postgresql import ARRAY
@@ -10,6 +10,7 @@ from sqlalchemy.dialects.postgresql import ARRAY
 from rollbook.log.access import Viewer
 from rollbook.log.slots import specialise
 from rollbook.log.state import CharacterState, Exposure
+from rollbook.referee.history import Cast
 from rollbook.rules.names import fold_name
 from rollbook.rules.system import GameSystem
 from rollbook.store.statement import Executor, Statement, in_campaign
@@ -30,7 +31,7 @@ _LISTED = (
     _OWNER.is_(None) | (character.c.owner_id == _OWNER),
 )
 _NAMES = Statement(
-    select(character.c.id, character.c.folded_name, character.c.owner_id)
+    select(character.c.id, character.c.name, character.c.owner_id)
     .where(*_LISTED)
     .order_by(character.c.created)
 )
@@ -94,14 +95,6 @@ async def character_as_of(
     return read_character(rows[0][0], system) if rows else None
 
 
-class Listing(NamedTuple):
-    """A character, by what can be read without its sheet."""
-
-    id: str
-    folded_name: str
-    owner_id: str | None
-
-
 @dataclass(frozen=True)
 class CharacterSearch:
     """The characters that a viewer knows of. An external id or a tag finds only sheets that they may see."""
@@ -130,8 +123,8 @@ class CharacterSearch:
     async def count(self, db: Executor) -> int:
         return int((await db.run(_COUNT_LISTED, **self._values))[0][0])
 
-    async def listings(self, db: Executor) -> list[Listing]:
-        return [Listing(*row) for row in await db.run(_NAMES, **self._values)]
+    async def cast(self, db: Executor) -> list[Cast]:
+        return [Cast(*row) for row in await db.run(_NAMES, **self._values)]
 
 
 async def count_characters(db: Executor, campaign_id: str, owner_id: str | None) -> tuple[int, int]:

@@ -127,6 +127,7 @@ def character_columns(character: CharacterState) -> dict[str, Any]:
         "exposure": character.exposure,
         "archived": character.archived,
         "external_id": character.dossier.external_id,
+        "name": character.name,
         "folded_name": fold_name(character.name),
         "folded_tags": list(map(fold_name, character.dossier.tags)),
         "void": character.void,

@@ -1,6 +1,9 @@
 """Encounters."""
 
-from sqlalchemy import Boolean, Integer, bindparam, func, select
+from collections.abc import Iterable
+
+from sqlalchemy import Boolean, Integer, Text, any_, bindparam, func, select
+from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.rules.encounters import EncounterState
 from rollbook.store.statement import Executor, Statement, in_campaign
@@ -35,3 +38,15 @@ async def encounters_after(
 
 async def count_encounters(db: Executor, campaign_id: str, ended: bool | None) -> int:
     return int((await db.run(_COUNT, campaign=campaign_id, ended=ended))[0][0])
+
+
+_AMONG = Statement(
+    select(encounter.c.state).where(
+        in_campaign(encounter), encounter.c.id == any_(bindparam("ids", type_=ARRAY(Text)))
+    )
+)
+
+
+async def encounters_among(db: Executor, campaign_id: str, ids: Iterable[str]) -> list[EncounterState]:
+    rows = await db.run(_AMONG, campaign=campaign_id, ids=list(ids))
+    return [EncounterState.model_validate_json(state) for (state,) in rows]

@@ -1,6 +1,6 @@
 """Reading entries by their place in the log. `searches` finds them by what they hold."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
@@ -145,3 +145,14 @@ async def tree_nodes(db: Executor, campaign_id: str, indexes: Collection[int]) -
 async def life_changes(db: Executor, campaign_id: str, character_id: str) -> list[tuple[int, int]]:
     """Returns the index and the change of each standing entry that changed a character's life."""
     return [(index, change) for index, change in await db.run(_LIFE, campaign=campaign_id, id=character_id)]
+
+
+_AT = Statement(
+    select(*ENTRY_COLUMNS).where(
+        in_campaign(entry), entry.c.index == any_(bindparam("indexes", type_=ARRAY(Integer)))
+    )
+)
+
+
+async def entries_at(db: Executor, campaign_id: str, indexes: Iterable[int]) -> list[EntryRow]:
+    return [EntryRow(*row) for row in await db.run(_AT, campaign=campaign_id, indexes=list(indexes))]

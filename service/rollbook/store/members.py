@@ -3,11 +3,20 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import any_, bindparam, delete, select
+from sqlalchemy import any_, bindparam, delete, select, update
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from rollbook.store.statement import Executor, Statement, as_json, in_campaign, insert_rows, upsert_rows
-from rollbook.store.tables import member, token
+from rollbook.log.state import Membership, Role
+from rollbook.store.statement import (
+    Executor,
+    Statement,
+    as_json,
+    constant,
+    in_campaign,
+    insert_rows,
+    upsert_rows,
+)
+from rollbook.store.tables import head, member, token
 
 
 class MemberRow(NamedTuple):
@@ -20,6 +29,10 @@ class MemberRow(NamedTuple):
     version: int
     """The indexes of the entries that added it and last changed it."""
     delegate: bool = False
+
+    @property
+    def membership(self) -> Membership:
+        return Membership(role=Role(self.role), revoked=self.revoked, delegate=self.delegate)
 
 
 _MEMBERS = select(*(member.c[name] for name in MemberRow._fields)).where(in_campaign(member))
@@ -50,3 +63,17 @@ async def add_token(db: Executor, campaign_id: str, member_id: str, token_hash: 
 
 async def end_tokens(db: Executor, campaign_id: str, member_id: str) -> None:
     await db.run(_END_TOKENS, campaign=campaign_id, member=member_id)
+
+
+_END_TOKEN = Statement(delete(token).where(in_campaign(token), token.c.hash == bindparam("token")))
+_COUNT_SIGN_OUT = Statement(
+    update(head)
+    .where(in_campaign(head))
+    .values(sign_outs=head.c.sign_outs + constant("1"), writes=head.c.writes + constant("1"))
+)
+
+
+async def end_token(db: Executor, campaign_id: str, token_hash: bytes) -> None:
+    """The campaign's lock must be held."""
+    await db.run(_END_TOKEN, campaign=campaign_id, token=token_hash)
+    await db.run(_COUNT_SIGN_OUT, campaign=campaign_id)

@@ -23,7 +23,7 @@ _PATCHES = {
     "entries": (entry, _DERIVED),
     "marks": (entry, ("voided_by", "void_audience")),
     "mentions": (mention, ("life_change",)),
-    "characters": (character, ("folded_name",)),
+    "characters": (character, ("name", "folded_name")),
 }
 
 

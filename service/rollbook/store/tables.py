@@ -61,6 +61,7 @@ class HeadTable(SQLModel, table=True):
     master: bytes
     entropy: str = key()
     log_format: int = filled("1", Integer)
+    sign_outs: int = filled("0", Integer)
 
 
 class DrawCountTable(SQLModel, table=True):
@@ -200,6 +201,7 @@ class InvitationTable(SQLModel, table=True):
     expires_at: datetime = moment()
     used_key: str | None = key()
     used_token: bytes | None
+    """What the token that it gave is derived from, together with the code."""
 
 
 class CharacterTable(SQLModel, table=True):
@@ -214,6 +216,7 @@ class CharacterTable(SQLModel, table=True):
     archived: bool
     external_id: str | None = key()
     state: str = column(Text)
+    name: str = filled("", Text)
     folded_name: str = filled("", _KEY)
     folded_tags: list[str] = filled("{}", ARRAY(Text))
     void: bool = filled("false")

@@ -7,10 +7,13 @@ from pydantic import Field, SkipValidation, computed_field
 
 from rollbook.language import Language
 from rollbook.log.state import CampaignSettings, CharacterState, Exposure
+from rollbook.referee.forms import sheet_values
+from rollbook.rules.forms.filling import FieldValue
 from rollbook.rules.sheets import Stat
 from rollbook.rules.vitals import Resource
 from rollbook.runtime.reader import Reader
 from rollbook.shapes import Ref, Shape
+from rollbook.views.forms import values_view
 from rollbook.views.members import Member, member_views
 from rollbook.views.scalars import AnySheet
 
@@ -76,6 +79,14 @@ class Character(Shape):
     def stats(self) -> tuple[Stat, ...] | None:
         """Every line of its sheet, derived ones too, each with its origin."""
         return self.stats_in(self.language)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def sheet_fields(self) -> tuple[FieldValue, ...] | None:
+        """Its sheet in the terms of the campaign's `sheetForm`. Sending that back changes nothing."""
+        if self.sheet is None:
+            return None
+        return tuple(values_view(sheet_values(self.settings.game, self.settings.house, self.sheet)))
 
     def stats_in(self, language: Language) -> tuple[Stat, ...] | None:
         if self.sheet is None:

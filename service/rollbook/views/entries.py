@@ -30,7 +30,13 @@ _WITH_EFFECTS = frozenset(
 )
 
 
-_SIGNED = ROLLS | {EntryKind.NOTE, EntryKind.DICE_CUT, EntryKind.VOIDED, EntryKind.REVEALED}
+_SIGNED = ROLLS | {
+    EntryKind.NOTE,
+    EntryKind.DICE_CUT,
+    EntryKind.VOIDED,
+    EntryKind.REVEALED,
+    EntryKind.INVITATION_ACCEPTED,
+}
 
 
 class Die(Shape):

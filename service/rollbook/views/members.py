@@ -24,6 +24,8 @@ class Member(Shape):
     """Whether the member has lost its access."""
     external_id: str | None
     """The tabletop's or chat's own id for this person."""
+    delegate: bool
+    """Whether it is a bot or a tabletop's server, which acts for other members."""
 
 
 def member_view(reader: Reader, row: MemberRow) -> Member:
@@ -33,6 +35,7 @@ def member_view(reader: Reader, row: MemberRow) -> Member:
         name=row.name,
         role=Role(row.role),
         revoked=row.revoked,
+        delegate=row.delegate,
         external_id=row.external_id,
     )
 

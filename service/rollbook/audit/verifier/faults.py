@@ -37,7 +37,9 @@ def require_same(index: int, path: str, found: Any, expected: Any, source: str) 
     """Names the first value that differs. `source` says where the right one comes from."""
     if found == expected:
         return
-    found, expected = (each.model_dump() if isinstance(each, Shape) else each for each in (found, expected))
+    found, expected = (
+        each.model_dump(exclude={"type"}) if isinstance(each, Shape) else each for each in (found, expected)
+    )
     if isinstance(found, dict) and isinstance(expected, dict):
         for key in expected:
             require_same(index, f"{path}.{key}", found.get(key), expected[key], source)

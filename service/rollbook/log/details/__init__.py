@@ -23,6 +23,7 @@ _SHAPES: tuple[type[Detail], ...] = (
     campaign.CampaignImportedDetail,
     campaign.MemberAddedDetail,
     campaign.MemberUpdatedDetail,
+    campaign.InvitationAcceptedDetail,
     play_sessions.PlaySessionOpenedDetail,
     play_sessions.PlaySessionClosedDetail,
     play_sessions.HiddenSeedDetail,

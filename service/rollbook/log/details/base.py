@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any, ClassVar, NamedTuple
 
+from pydantic import computed_field
+
 from rollbook.language import Language, Phrase
 from rollbook.log.effects import LoggedEffect, effect_words
 from rollbook.log.kinds import EntryKind
@@ -57,6 +59,12 @@ class Facts(NamedTuple):
 
 class Detail(Shape):
     kind: ClassVar[EntryKind]
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def type(self) -> str:
+        """The name of its shape, which tells the details apart. The log leaves it out."""
+        return self.__class__.__name__
 
     def facts(self) -> Facts:
         return Facts()

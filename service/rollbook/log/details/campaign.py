@@ -1,10 +1,12 @@
 """Entries about the campaign itself and its members. People's names stay out, so that they can be erased."""
 
+from typing import Annotated
+
 from rollbook.language import Language, Phrase
 from rollbook.log.details.base import QUOTED, Detail, OfSystem
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CampaignSettings, Role
-from rollbook.shapes import Ref
+from rollbook.shapes import Later, OfSnapshot, Ref
 
 _CREATED = Phrase(
     "The campaign {name} begins, in {system}.", "Кампания {name} начинается. Система: {system}."
@@ -29,6 +31,15 @@ _ROLES = {
     Role.SPECTATOR: Phrase("spectator", "зритель"),
 }
 _JOINED = Phrase("A {role} joins the campaign.", "К кампании присоединяется {role}.")
+_DELEGATE_JOINED = Phrase(
+    "A delegate joins the campaign, as a {role}.", "К кампании присоединяется представитель. Роль: {role}."
+)
+_INVITED = {
+    True: Phrase("A member signs in on another device.", "Участник входит с ещё одного устройства."),
+    False: Phrase(
+        "A member signs in, with an invitation from a GM.", "Участник входит по приглашению ведущего."
+    ),
+}
 _REVOKED = Phrase("A member's access is revoked.", "Доступ участника отозван.")
 _NEW_TOKEN = Phrase(
     "A member is issued a new token, as a {role}.", "Участнику выдан новый токен. Роль: {role}."
@@ -98,7 +109,7 @@ class CampaignImportedDetail(Keyed):
 
 
 class MemberDetail(Detail):
-    id: Ref
+    id: Annotated[Ref, OfSnapshot("memberId")]
     """The member's id."""
     role: Role
     """Its role from here on."""
@@ -106,6 +117,8 @@ class MemberDetail(Detail):
     """Whether it has lost its access."""
     new_token: bool
     """Whether a token was issued, which ends any earlier ones."""
+    delegate: Later[bool] = False
+    """Whether it may act for other members."""
 
 
 class MemberAddedDetail(MemberDetail):
@@ -114,7 +127,7 @@ class MemberAddedDetail(MemberDetail):
     kind = EntryKind.MEMBER_ADDED
 
     def words(self, language: Language) -> str:
-        return _JOINED(language, role=_ROLES[self.role](language))
+        return (_DELEGATE_JOINED if self.delegate else _JOINED)(language, role=_ROLES[self.role](language))
 
 
 class MemberUpdatedDetail(MemberDetail):
@@ -125,3 +138,20 @@ class MemberUpdatedDetail(MemberDetail):
     def words(self, language: Language) -> str:
         phrase = _REVOKED if self.revoked else _NEW_TOKEN if self.new_token else _MEMBER_UPDATED
         return phrase(language, role=_ROLES[self.role](language))
+
+
+class InvitationAcceptedDetail(Detail):
+    """A member signs in with an invitation. Whoever issued it could have used it, too."""
+
+    kind = EntryKind.INVITATION_ACCEPTED
+
+    member_id: Ref
+    """The id of the member who got a token."""
+    issuer_id: Ref
+    """The id of the member who issued the invitation."""
+
+    def needs_format_2(self) -> bool:
+        return True
+
+    def words(self, language: Language) -> str:
+        return _INVITED[self.member_id == self.issuer_id](language)

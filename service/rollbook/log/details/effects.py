@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from enum import StrEnum
+from typing import Annotated
 
 from rollbook.dice import Roll, Rolled, arithmetic
 from rollbook.language import Language, Phrase, number
@@ -11,7 +12,7 @@ from rollbook.log.effects import LoggedEffect, effect_words
 from rollbook.log.kinds import EntryKind
 from rollbook.rules.sheets import Named
 from rollbook.rules.vitals import ConditionTerms, Hardiness, Spend, WoundTest
-from rollbook.shapes import Shape
+from rollbook.shapes import InGraphQL, Shape
 
 _USES = Phrase("{source} affects {targets}.", "{source} воздействует: {targets}.")
 _BEFALLS = Phrase("An effect on {targets}.", "Воздействие: {targets}.")
@@ -70,7 +71,7 @@ class EffectDetail(Ruled, InPlay):
 
     kind = EntryKind.EFFECT
 
-    cause: EffectCause
+    cause: Annotated[EffectCause, InGraphQL("effectCause")]
     """Why it happened."""
     actor: Named | None
     """Its source, if it was applied, and otherwise the character that it changes."""
@@ -82,9 +83,9 @@ class EffectDetail(Ruled, InPlay):
     """Whether its roll is healing and not damage."""
     ignores_armour: bool = False
     """Whether its damage passes through armour."""
-    roll: Roll | None = None
+    roll: Annotated[Roll | None, InGraphQL("effectRoll")] = None
     """Its expression, and the stats that this read."""
-    rolled: Rolled | None = None
+    rolled: Annotated[Rolled | None, InGraphQL("effectRolled")] = None
     """How the expression came out."""
     conditions: tuple[ConditionTerms, ...] = ()
     """The conditions that it gives, or those that a turn acts on, as they were."""

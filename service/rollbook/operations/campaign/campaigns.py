@@ -13,7 +13,7 @@ from rollbook.log.details.campaign import CampaignCreatedDetail
 from rollbook.log.entry import Lane
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CampaignSettings, Role
-from rollbook.operations.campaign.members import admit, list_members
+from rollbook.operations.campaign.members import MembersQuery, admit, list_members
 from rollbook.operations.campaign.play_sessions import (
     NextPlaySessionInput,
     get_play_session,
@@ -193,7 +193,7 @@ async def delete_campaign(caller: Caller, request: DeleteCampaignInput) -> Remov
 async def get_campaign(reader: Reader, request: Nothing) -> CampaignOverview:
     """A campaign, as the caller may see it."""
     return CampaignOverview(
-        members=tuple(await list_members(reader, request)),
+        members=tuple(await list_members(reader, MembersQuery())),
         play_session=await get_play_session(reader, request),
         **dict(campaign_view(reader)),
     )

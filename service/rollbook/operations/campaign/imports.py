@@ -182,4 +182,5 @@ def _members(log: Verification) -> Iterator[MemberRow]:
             member.external_id,
             tenure.joined,
             tenure.changed,
+            tenure.delegate,
         )

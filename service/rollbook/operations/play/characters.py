@@ -36,8 +36,12 @@ _NOT_THEN = Phrase(
 
 
 async def _require_room(writer: Writer, request: Input) -> None:
+    await require_room(writer, getattr(request, "count", 1))
+
+
+async def require_room(writer: Writer, wanted: int) -> None:
     """Refuses a player who has made too many. Nothing that players do can stop a GM."""
-    reader, wanted = writer.reader, getattr(request, "count", 1)
+    reader = writer.reader
     if not writer.viewer.is_gm:
         everybody, own = await characters.count_characters(
             reader.db, reader.campaign_id, writer.viewer.member_id

@@ -1,5 +1,7 @@
 """Encounters, turns and attacks."""
 
+from collections.abc import Collection
+
 from rollbook.log.kinds import EntryKind
 from rollbook.referee import attacks, effects, encounters, passing, rounds
 from rollbook.referee.inputs import Nothing
@@ -7,7 +9,7 @@ from rollbook.referee.passing import InEncounter
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.runner import ruled
 from rollbook.shapes import Bool
-from rollbook.store.encounters import count_encounters, encounters_after
+from rollbook.store.encounters import count_encounters, encounters_after, encounters_among
 from rollbook.store.entries import pending_entries
 from rollbook.views.answers import encounter_recorded, recorded
 from rollbook.views.encounters import Encounter, encounter_views
@@ -59,3 +61,8 @@ async def list_encounters(reader: Reader, request: EncountersQuery) -> Page[Enco
     views = await encounter_views(reader, [encounter for _, encounter in found])
     cursors = [created for created, _ in found]
     return page_of(request, views, cursors, lambda: count_encounters(db, campaign_id, request.ended))
+
+
+async def encounters_by_id(reader: Reader, ids: Collection[str]) -> dict[str, Encounter]:
+    found = await encounters_among(reader.db, reader.campaign_id, ids)
+    return {each.id: each for each in await encounter_views(reader, found)}

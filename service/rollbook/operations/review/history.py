@@ -1,5 +1,6 @@
 """Reading the log, and proving what is in it."""
 
+from collections.abc import Collection
 from typing import Annotated
 
 from pydantic import AwareDatetime, BeforeValidator, Field
@@ -13,6 +14,7 @@ from rollbook.runtime.reader import Reader
 from rollbook.shapes import Bool, Count, Id, Input, Int, Label, Name
 from rollbook.store import entries
 from rollbook.store.columns import DiceSource
+from rollbook.store.entries import entries_at
 from rollbook.store.members import all_members
 from rollbook.store.searches import Criteria, Search
 from rollbook.validation import A_MOMENT
@@ -85,7 +87,8 @@ class Filtered(Input):
         given = dict(self.filter or ())
         if stat := given.get("stat"):
             given["stat"] = reader.game.glossary(reader.settings.options).identity(stat)
-        if words := search_words(given.pop("text", None) or ""):
+        text = given.pop("text", None)
+        if words := [] if text is None else search_words(text) or [""]:
             everybody = await all_members(reader.db, reader.campaign_id)
             names = {each.id: " ".join(search_words(each.name)) for each in everybody}
             given["words"] = tuple(
@@ -173,3 +176,8 @@ async def consistency_proof(reader: Reader, request: ConsistencyQuery) -> list[s
     if not 0 < request.from_size <= request.to_size:
         raise InvalidInput(_SIZES, "fromSize")
     return await _hashes(reader, consistency_path(request.from_size, request.to_size))
+
+
+async def entries_by_index(reader: Reader, indexes: Collection[str]) -> dict[str, Entry]:
+    rows = await entries_at(reader.db, reader.campaign_id, map(int, indexes))
+    return {str(row.index): entry_view(row, reader.viewer, reader.language) for row in rows}

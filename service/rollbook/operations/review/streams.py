@@ -88,7 +88,7 @@ async def _pushes(caller: Caller, reader: Reader, start: int) -> AsyncGenerator[
                 if not await happens_within(feed.changed, QUIET_SECONDS):
                     yield Push(reader, None)
                 continue
-            if news.holds(start):
+            if news.holds(start) and news.head.sign_outs <= reader.head.sign_outs:
                 reader = Reader(caller.service, news.head, news.settings, reader.viewer, caller)
             else:
                 try:

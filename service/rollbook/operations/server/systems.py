@@ -8,13 +8,14 @@ from pydantic import AfterValidator
 from rollbook.errors import RuleViolation, at
 from rollbook.language import Language
 from rollbook.referee.creation import placed
+from rollbook.referee.forms import FormsUsed, naming_fields, read_sheet
 from rollbook.referee.inputs import OptionsInput, SheetInput
 from rollbook.referee.options import Formulas, checked_formulas, checked_options
 from rollbook.rules.sheets import Formula, House, Problem, Stat, StatDefinition
 from rollbook.runtime.service import Caller
-from rollbook.shapes import Input, Shape, storable
+from rollbook.shapes import Input, Name, Shape, storable
 from rollbook.shares import off_the_loop
-from rollbook.systems import SYSTEMS, bundled_games, review_file
+from rollbook.systems import SYSTEMS, bundled_games, find_system, review_file
 
 
 class GameSystem(Shape):
@@ -61,6 +62,8 @@ class PreviewCharacterInput(Input):
     """House formulas to replace."""
     language: Language = Language.EN
     """Of the stats' names."""
+    system: Name | None = None
+    """The game system's id, where the sheet is a form's values and no options name it."""
 
 
 class CharacterPreview(Shape):
@@ -82,13 +85,17 @@ async def preview_character(caller: Caller, request: PreviewCharacterInput) -> C
 
 
 def _preview(request: PreviewCharacterInput, language: Language) -> CharacterPreview:
-    system = SYSTEMS[request.sheet.system_id]
+    named = (each.system_id for each in (request.sheet, request.options) if each and each.general is None)
+    with at("system"):
+        system = find_system(request.system or next(named, ""))
+    used: FormsUsed = {}
     options = checked_options(system, request.options)
     formulas = checked_formulas(system, request.formulas, options)
     house = House(options, {formula.name: formula.expression for formula in formulas})
     try:
-        with at(f"sheet.{system.id}"):
-            draft = system.sheets.draft(request.sheet.of(system, "sheet"), house)
+        asked = read_sheet(request.sheet, system, house, used)
+        with naming_fields(used), at(f"sheet.{system.id}"):
+            draft = system.sheets.draft(asked, house)
     except RuleViolation as breach:
         # Formulas are known to work only within the limits that bind even the GM, so nothing is derived.
         problem = Problem.of(breach.phrase, breach.field).worded(language)

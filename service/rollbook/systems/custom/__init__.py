@@ -3,6 +3,7 @@
 from rollbook.language import Phrase
 from rollbook.rules.system import GameSystem, Shapes
 from rollbook.systems.custom import checks, combat, roll_shapes, sheet_shapes, sheets
+from rollbook.systems.custom.forms import CustomForms
 from rollbook.systems.custom.game import game_of
 from rollbook.systems.custom.options import CustomFiles
 from rollbook.systems.custom.vitals import CustomVitals
@@ -28,6 +29,7 @@ CUSTOM = GameSystem(
     checks=checks,
     combat=combat,
     vitals=CustomVitals(),
+    forms=CustomForms(),
     files=CustomFiles(),
     options_shape_sheets=True,
     added_terms=lambda options: game_of(options.source).terms,

@@ -1,17 +1,17 @@
 """Choosing a campaign's game file, and keeping it out of the entries that do not change it."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from rollbook.errors import InvalidInput, RuleViolation
-from rollbook.language import COMMA, SPACE, Phrase, as_phrase, number, quoted
+from rollbook.language import COMMA, SPACE, Phrase, number, quoted
 from rollbook.rules.files import BundledGame, FileRules
 from rollbook.rules.glossary import UNKNOWN
 from rollbook.rules.names import did_you_mean, fold_name
 from rollbook.rules.sheets import House
 from rollbook.systems.custom import review
-from rollbook.systems.custom.bundled import KEYS, bundled_source
+from rollbook.systems.custom.bundled import KEYS, bundled, bundled_source
 from rollbook.systems.custom.checks import check_for
 from rollbook.systems.custom.game import GAMES, game_of
 from rollbook.systems.custom.inputs import match_inputs
@@ -39,7 +39,7 @@ class CustomFiles(FileRules):
     review = staticmethod(review.review)
 
     def bundled(self) -> Sequence[BundledGame]:
-        return _bundled()
+        return bundled()
 
     def settled(
         self, options: CustomOptions, request: CustomOptionsInput, /, *, is_new: bool
@@ -91,9 +91,3 @@ class CustomFiles(FileRules):
             for part, each in match_inputs(check, request.inputs)
         ]
         return [COMMA.join([called(request.stat) if request.stat else check.part.called, *inputs])]
-
-
-@cache
-def _bundled() -> list[BundledGame]:
-    games = {key: game_of(bundled_source(key)) for key in KEYS}
-    return [BundledGame(key, each.file.name or as_phrase(key), each.source) for key, each in games.items()]

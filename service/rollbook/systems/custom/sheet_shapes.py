@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from rollbook.rules.sheets import GivenValue
-from rollbook.shapes import Bool, Count, InGraphQL, Input, Int, Name, Notation, Patch, Shape, storable
+from rollbook.rules.weapons import ArmourInput
+from rollbook.shapes import Bool, InGraphQL, Input, Int, Name, Notation, Patch, Shape, storable
 from rollbook.systems.custom.bundled import bundled_source
 
 Source = Annotated[str, AfterValidator(storable)]
@@ -74,7 +75,7 @@ class CustomSheetInput(Patch):
     """The weapons that it carries."""
     wielding: Name | None = None
     """The weapon in hand, or `unarmed`. By default that is the first weapon."""
-    armour: Count | None = None
+    armour: ArmourInput = None
     """What is taken off the damage of every hit."""
 
 

@@ -3,6 +3,7 @@
 from rollbook.language import Phrase
 from rollbook.rules.system import GameSystem, Shapes
 from rollbook.systems.dsa5_lite import checks, combat, decisions, roll_shapes, sheet_shapes, sheets
+from rollbook.systems.dsa5_lite.forms import Dsa5LiteForms
 from rollbook.systems.dsa5_lite.tables import campaign_stats
 from rollbook.systems.dsa5_lite.vitals import Dsa5LiteVitals
 
@@ -30,6 +31,7 @@ DSA5_LITE = GameSystem(
     checks=checks,
     combat=combat,
     decisions=decisions,
+    forms=Dsa5LiteForms(),
     vitals=Dsa5LiteVitals(),
     added_terms=lambda options: campaign_stats(options.skills).with_stimuli,
 )

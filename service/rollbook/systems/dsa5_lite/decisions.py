@@ -103,7 +103,7 @@ def after_hit(strike: Dsa5LiteStrike, guard: Dsa5LiteGuard) -> Dsa5LiteResolutio
     )
 
 
-def _defence_check(given: Dsa5LiteResolutionGiven) -> Dsa5LiteCheckGiven | None:
+def defence_check(given: Dsa5LiteResolutionGiven) -> Dsa5LiteCheckGiven | None:
     if given.rating is None:
         return None
     return Dsa5LiteCheckGiven(
@@ -121,7 +121,7 @@ def _damage(given: Dsa5LiteResolutionGiven) -> Damage:
 
 def play(given: Dsa5LiteResolutionGiven, dice: Dice) -> Dsa5LiteAttackResult:
     defence_roll, defenders = None, tuple[str, ...]()
-    if check := _defence_check(given):
+    if check := defence_check(given):
         defence_roll, defenders = checks.play(check, dice), (given.target.id,)
         if defence_roll.success:
             return Dsa5LiteAttackResult(
@@ -143,7 +143,7 @@ def play(given: Dsa5LiteResolutionGiven, dice: Dice) -> Dsa5LiteAttackResult:
 
 
 def odds(given: Dsa5LiteResolutionGiven, hits: Fraction) -> AttackChances:
-    check = _defence_check(given)
+    check = defence_check(given)
     return _damage(given).odds(hits * (1 - checks.chance(check)) if check else hits)
 
 
@@ -156,7 +156,7 @@ _STOPPED = {
 
 
 def words(given: Dsa5LiteResolutionGiven, result: Dsa5LiteAttackResult, language: Language) -> str:
-    check = _defence_check(given)
+    check = defence_check(given)
     if check and result.defence_roll:
         stat = STATS.name_of(STAT_OF[given.choice], language).lower()
         verdict = _STOPPED[given.choice] if result.defence_roll.success else _DEFENCE_FAILS

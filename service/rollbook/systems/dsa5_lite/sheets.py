@@ -18,7 +18,7 @@ from rollbook.systems.dsa5_lite.tables import ATTRIBUTES, SKILLS, STATS, campaig
 from rollbook.systems.dsa5_lite.values import Values
 
 _ADDED_TO_THE_DIE = 7
-_AT_CREATION = range(8, 14)
+AT_CREATION = range(8, 14)
 
 _NOT_A_SKILL = Phrase(
     '"{name}" names {stat}, which is not a skill. Choose another name.',
@@ -82,7 +82,7 @@ def _creation_problems(sheet: Dsa5LiteSheet) -> Iterator[Problem]:
     if sheet.roll_attributes:
         return
     for key, score in sheet.attributes:
-        if score not in _AT_CREATION:
+        if score not in AT_CREATION:
             yield ATTRIBUTES.outside_limits(key, score, _LIMITS)
 
 

@@ -3,6 +3,7 @@
 from rollbook.language import Phrase
 from rollbook.rules.system import GameSystem, Shapes
 from rollbook.systems.sparks import checks, combat, decisions, roll_shapes, sheet_shapes, sheets
+from rollbook.systems.sparks.forms import SparksForms
 
 SPARKS = GameSystem(
     id="sparks",
@@ -26,5 +27,6 @@ SPARKS = GameSystem(
     sheets=sheets,
     checks=checks,
     combat=combat,
+    forms=SparksForms(),
     decisions=decisions,
 )

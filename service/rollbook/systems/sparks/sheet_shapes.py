@@ -10,6 +10,7 @@ from rollbook.rules.sheets import GivenValue
 from rollbook.shapes import Bool, Input, Int, Name, Patch, Shape
 
 LARGEST_POOL = 40
+SIDES = (4, 6, 8, 10, 12)
 
 _NO_SUCH_DIE = Phrase(
     "a die in Sparks has 4, 6, 8, 10 or 12 sides, not {sides}",
@@ -18,7 +19,7 @@ _NO_SUCH_DIE = Phrase(
 
 
 def _a_die_of_the_game(sides: int) -> int:
-    if sides not in (4, 6, 8, 10, 12):
+    if sides not in SIDES:
         raise ValueError(_NO_SUCH_DIE.fill(sides=sides))
     return sides
 

@@ -3,6 +3,7 @@
 from rollbook.language import Phrase
 from rollbook.rules.system import GameSystem, Shapes
 from rollbook.systems.two_d6 import checks, combat, roll_shapes, sheet_shapes, sheets
+from rollbook.systems.two_d6.forms import TwoD6Forms
 from rollbook.systems.two_d6.wounds import TwoD6Vitals
 
 TWO_D6 = GameSystem(
@@ -25,5 +26,6 @@ TWO_D6 = GameSystem(
     sheets=sheets,
     checks=checks,
     combat=combat,
+    forms=TwoD6Forms(),
     vitals=TwoD6Vitals(),
 )

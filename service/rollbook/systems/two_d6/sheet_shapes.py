@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field
 
 from rollbook.rules.sheets import GivenValue
-from rollbook.shapes import Bool, Count, InGraphQL, Input, Int, Name, Notation, Patch, Shape
+from rollbook.rules.weapons import ArmourInput
+from rollbook.shapes import Bool, InGraphQL, Input, Int, Name, Notation, Patch, Shape
 
 
 class TwoD6OptionsInput(Patch):
@@ -97,7 +98,7 @@ class TwoD6SheetInput(Patch):
     """The weapons carried."""
     wielding: Name | None = None
     """The weapon in hand, or `unarmed`. The first weapon by default."""
-    armour: Count | None = None
+    armour: ArmourInput = None
     """Taken off the damage of every hit."""
 
 

@@ -47,6 +47,7 @@ class Drawn(Shape):
 
 class Body(Leaf):
     member: str | None = None
+    via: str | None = None
     referee: Any = 1
     dice: tuple[tuple[_Sides, StrictInt], ...] = ()
     physical: Natural = 0
@@ -73,6 +74,7 @@ class MemberData(Shape):
     id: str
     role: Role
     revoked: StrictBool
+    delegate: StrictBool = False
 
 
 class OpenedData(Shape):
@@ -123,5 +125,14 @@ def typed(body: Body) -> LogEntry:
     draw = Draw(body.draw.lane, body.draw.entropy, body.draw.n) if body.draw else None
     data = read_detail(EntryKind(body.kind), body.data)
     return LogEntry(
-        body.index, body.time, body.member, data, body.dice, body.physical, draw, body.audience, body.referee
+        body.index,
+        body.time,
+        body.member,
+        data,
+        body.dice,
+        body.physical,
+        draw,
+        body.audience,
+        body.referee,
+        body.via,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from rollbook.audit.verifier.faults import EntryFault
 from rollbook.audit.verifier.format.envelopes import Body, MemberData, data_of
 from rollbook.log.kinds import KNOWN_KINDS, EntryKind
-from rollbook.log.state import Role
+from rollbook.log.state import Membership, Role
 from rollbook.referee.permissions import WRITERS
 
 
@@ -16,6 +16,11 @@ class Tenure:
     joined: int
     changed: int
     """The indexes of the entries that added the member and last changed them."""
+    delegate: bool = False
+
+    @property
+    def membership(self) -> Membership:
+        return Membership(role=self.role, revoked=self.revoked, delegate=self.delegate)
 
 
 class Roles:
@@ -29,6 +34,12 @@ class Roles:
         """Only a log that is `ours` tells what an operator is for: the format alone does not."""
         if body.kind not in KNOWN_KINDS:
             return
+        if body.via is not None:
+            delegate, member = (self.tenures.get(each or "") for each in (body.via, body.member))
+            if not (delegate and member and delegate.membership.may_act_for(member.membership)):
+                raise EntryFault(
+                    body.index, f"was written by way of {body.via}, who may not act for its member"
+                )
         if body.member is None:
             if body.kind == EntryKind.DICE_CUT or (ours and None not in WRITERS[body.kind]):
                 raise EntryFault(body.index, f"is a {body.kind}, which the operator may not write")
@@ -42,7 +53,8 @@ class Roles:
         if tenure is None or tenure.revoked:
             why = "had been revoked" if tenure else "was no member"
             raise EntryFault(body.index, f"was written by {member_id}, who {why}")
-        if tenure.role not in WRITERS[body.kind]:
+        adds = body.kind == EntryKind.MEMBER_ADDED and tenure.delegate
+        if tenure.role not in WRITERS[body.kind] and not adds:
             role = "GM" if tenure.role is Role.GM else tenure.role.lower()
             raise EntryFault(body.index, f"is a {body.kind}, which the role of a {role} does not allow")
 
@@ -53,4 +65,4 @@ class Roles:
         if not before and body.kind == EntryKind.MEMBER_UPDATED:
             raise EntryFault(body.index, f"changes {member.id}, who is no member")
         joined = before.joined if before else body.index
-        self.tenures[member.id] = Tenure(member.role, member.revoked, joined, body.index)
+        self.tenures[member.id] = Tenure(member.role, member.revoked, joined, body.index, member.delegate)

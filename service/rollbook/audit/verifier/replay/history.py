@@ -14,7 +14,8 @@ from rollbook.log.details.base import Facts
 from rollbook.log.entry import LogEntry
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import Doubt
-from rollbook.referee.history import Latest, Past
+from rollbook.referee.history import Cast, Latest, Past
+from rollbook.rules.encounters import EncounterState
 from rollbook.rules.sheets import SecretSheet
 
 
@@ -126,3 +127,10 @@ class ExportHistory:
     def names_like(self, name: str) -> list[str]:
         """Returns none, since names lead only to warnings, and to numbers that anybody could have typed."""
         return []
+
+    def cast(self, owner_id: str | None = None) -> list[Cast]:
+        """Returns none, since only typed commands ask, and the log holds what they came to."""
+        return []
+
+    def running(self) -> list[EncounterState]:
+        return [each for each in self._knowledge.state.encounters.values() if not each.ended]

@@ -55,14 +55,21 @@ class Judge:
             prepared = ruling.send(last)
         except StopIteration:
             return False
-        require_same(entry.index, "member", entry.member, last.member, "by the entry before it")
+        for name in "member", "via":
+            require_same(
+                entry.index, name, getattr(entry, name), getattr(last, name), "by the entry before it"
+            )
         self._hold(now, ruling, prepared, entry, unsure)
         return True
 
     def _judge_request(self, entry: LogEntry, rules: Rules, unsure: bool) -> None:
         def judge(asked: LogEntry, unsure: bool) -> None:
             member = self._state.members.get(entry.member or "")
-            self._history.writer = writer = Viewer(entry.member, member.role) if member else ONLOOKER
+            self._history.writer = writer = (
+                Viewer(entry.member, member.role, entry.via, member.delegate or bool(entry.via))
+                if member
+                else ONLOOKER
+            )
             now = Situation(
                 self._state,
                 writer,

@@ -15,6 +15,7 @@ from rollbook.log.details.base import Rerollable
 from rollbook.log.details.campaign import (
     CampaignCreatedDetail,
     CampaignUpdatedDetail,
+    InvitationAcceptedDetail,
     MemberAddedDetail,
     MemberUpdatedDetail,
 )
@@ -196,6 +197,8 @@ def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
             now.game.sheets.check_options(data.settings.options)
         case MemberAddedDetail():
             return ask(members.add_member)
+        case InvitationAcceptedDetail():
+            return members.accept_invitation(now, data.issuer_id)
         case MemberUpdatedDetail():
             return ask(members.update_member, member_id=data.id)
     return None

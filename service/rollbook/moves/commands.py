@@ -1,0 +1,385 @@
+"""What a typed line asks the referee for. One that could mean two things is refused with both."""
+
+import difflib
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from rollbook.errors import InvalidInput, RuleViolation
+from rollbook.language import Language, Phrase, quoted
+from rollbook.log.access import Visibility
+from rollbook.log.state import CharacterState, Exposure
+from rollbook.moves.lines import (
+    ATTACK,
+    LIFE_WORDS,
+    NEXT,
+    SIGNED,
+    VERSUS,
+    WITH,
+    ambiguous,
+    as_roll,
+    leading,
+    matching,
+    named_character,
+    read_line,
+    whole_number,
+)
+from rollbook.moves.listing import can_make
+from rollbook.moves.making import (
+    AGAINST,
+    AGAINST_MOVE,
+    TARGET,
+    Asked,
+    Candidate,
+    MoveKind,
+    asked_by,
+    candidates,
+    ruling_of,
+)
+from rollbook.referee import rolls
+from rollbook.referee.adjustments import AdjustCharacterInput, adjust_character
+from rollbook.referee.inputs import Entropy
+from rollbook.referee.passing import NextTurnInput, next_turn
+from rollbook.referee.permissions import require_control
+from rollbook.referee.resources import held_as
+from rollbook.referee.situation import Ruling, Situation
+from rollbook.rules.forms.blanks import Blank, Purpose
+from rollbook.rules.glossary import LACKS
+from rollbook.rules.names import did_you_mean, fold_name
+from rollbook.shapes import Id, Input, Label, storable
+from rollbook.validation import parse_input
+
+_WHO = Phrase('Say who acts, as in "as {name} {text}".', "Укажите, кто действует: «за {name} {text}».")
+_NOBODY = Phrase(
+    "You have no character yet. Make one, or roll plain dice.",
+    "У вас ещё нет персонажа. Создайте его или бросайте просто кости.",
+)
+_NO_FIGHT = Phrase("No encounter is running.", "Сейчас нет столкновения.")
+_MOVE = Phrase("move", "хода")
+_NOT_UNDERSTOOD = Phrase(
+    '{move} cannot take "{words}". Put a label after #.',
+    "{move}: непонятно, что значит «{words}». Подпись ставится после #.",
+)
+_NO_SUCH = {
+    Purpose.MODIFIER: Phrase("{move} takes no modifier.", "{move}: модификатор здесь не действует."),
+    Purpose.DIFFICULTY: Phrase(
+        "{move} takes no difficulty. Give a modifier, or an opponent.",
+        "{move}: сложность здесь не задаётся. Укажите модификатор или противника.",
+    ),
+}
+_CHANGE = Phrase("a change of {name}", "изменение ресурса {name}")
+_NOT_SEALED = Phrase(
+    "An adjustment is as secret as the sheet that it changes.", "Поправка видна тем же, кому виден лист."
+)
+_OTHER_ACTOR = Phrase(
+    'The line says "as", but the request names {name}, who acts.',
+    "В строке указано «за», но в запросе задан персонаж {name}: действует он.",
+)
+
+
+class RunCommandInput(Input):
+    """A line as a person types it in a chat."""
+
+    text: Annotated[str, Field(max_length=2000), AfterValidator(storable)]
+    """The line, in English or Russian. `help` lists what it can be."""
+    character_id: Id | None = None
+    """Who acts. By default that is the one named by `as`, the caller's only one, or the one whose turn it
+    is.
+    """
+    language: Language | None = None
+    """The language of the answer, in place of the campaign's."""
+    entropy: Entropy | None = None
+    """A player's own text, mixed into the dice: up to 64 of `A-Z a-z 0-9 _ -`."""
+    commitment: Label | None = None
+    """The public commitment that the sender saw. The command is refused if the play session has changed."""
+
+
+class Command:
+    def __init__(self, now: Situation, request: RunCommandInput) -> None:
+        self.now, self._request = now, request
+        self.line = read_line(request.text, now.history.cast)
+        self._common: dict[str, Any] = {
+            "visibility": self.line.visibility,
+            "label": self.line.label,
+            "entropy": request.entropy,
+        }
+
+    def actor(self, *, by_turn: bool = True) -> CharacterState | None:
+        now = self.now
+        if named := self._request.character_id or self.line.actor_id:
+            character = now.character(named)
+            if self.line.actor_id not in (None, named):
+                now.warn(_OTHER_ACTOR, "text", name=character.name)
+            return character
+        own = now.history.cast(now.viewer.member_id)
+        if len(own) == 1:
+            return now.character(own[0].id)
+        acting = [
+            now.character(each.current_id) for each in now.history.running() if each.current_id and by_turn
+        ]
+        acting = list(filter(now.viewer.controls, acting))
+        return acting[0] if len(acting) == 1 else None
+
+    def needed_actor(self) -> CharacterState:
+        if character := self.actor():
+            return character
+        viewer = self.now.viewer
+        if not (own := self.now.history.cast(None if viewer.is_gm else viewer.member_id)):
+            raise InvalidInput(_NOBODY, "text")
+        raise InvalidInput(_WHO, "text", name=own[0].name, text=self.line.text)
+
+    def asked(self) -> Asked:
+        now, line = self.now, self.line
+        if roll := as_roll(line):
+            character = self.actor(by_turn="@" in roll[0] or not now.viewer.is_gm)
+            named = self._request.character_id or line.actor_id or "@" in roll[0]
+            unnamed = character is None or (character.exposure is Exposure.HIDDEN and not named)
+            request: dict[str, Any] = self._common | {
+                "label": roll[1],
+                "character_id": None if unnamed or not character else character.id,
+            }
+            return Asked(
+                rolls.roll, rolls.RollInput.model_construct(expression=roll[0], strict=True, **request)
+            )
+        if fold_name(" ".join(line.words)) in NEXT:
+            return self._next()
+        character = self._awaited() or self.needed_actor()
+        require_control(now, character, "characterId")
+        moves = [
+            each
+            for each in candidates(now, character)
+            if not each.waiting or can_make(now, character, each, {})
+        ]
+        found, length = self._moves_named(character, moves)
+        if adjustment := self._adjustment(character, found if length == len(line.words) - 1 else [], moves):
+            return adjustment
+        if len(found) > 1:
+            raise ambiguous(" ".join(line.words[:length]), (_called(each) for each in found))
+        if not found:
+            raise self._unknown(character, moves)
+        values = self._values(found[0], line.words[length:])
+        return asked_by(now, character, found[0], values, **self._common)
+
+    def _unknown(self, character: CharacterState, moves: Sequence[Candidate]) -> InvalidInput:
+        typed = " ".join(
+            itertools.takewhile(
+                lambda word: word[0].isalpha() and fold_name(word) not in VERSUS, self.line.words
+            )
+        )
+        hint = did_you_mean(typed, {name: _called(each) for each in moves for name in each.offer.names})
+        return InvalidInput(LACKS, "text", owner=character.name, noun=_MOVE, name=typed, hint=hint)
+
+    def _next(self) -> Asked:
+        now = self.now
+        own = now.encounter_of(character := self.actor())
+        running = [own] if own else now.history.running()
+        if not running:
+            raise RuleViolation(_NO_FIGHT, "text")
+        if len(running) > 1:
+            self.needed_actor()
+        named = character and (self._request.character_id or self.line.actor_id) and not now.viewer.is_gm
+        return Asked(
+            next_turn,
+            NextTurnInput(
+                encounter_id=running[0].id, current_id=character.id if character and named else None
+            ),
+        )
+
+    def _awaited(self) -> CharacterState | None:
+        """Returns the caller's one character that is waited for, if the line is an answer of its."""
+        now = self.now
+        if self._request.character_id or self.line.actor_id:
+            return None
+        opened = [
+            each.entry.data.facts() for each in now.history.pending() if now.viewer.may_open(each.audience)
+        ]
+        ids = dict.fromkeys(
+            each.id for facts in opened for each in ([facts.awaiting] if facts.awaiting else facts.targets)
+        )
+        now.history.load_characters(ids)
+        answering = []
+        for character in filter(now.viewer.controls, map(now.state.characters.__getitem__, ids)):
+            answers = [
+                each
+                for each in candidates(now, character)
+                if each.waiting and can_make(now, character, each, {})
+            ]
+            if any(
+                each.waiting
+                for each in self._moves_named(character, [*answers, *_unanswering(now, character)])[0]
+            ):
+                answering.append(character)
+        if len(answering) > 1:
+            raise InvalidInput(_WHO, "text", name=answering[0].name, text=self.line.text)
+        return answering[0] if answering else None
+
+    def _moves_named(
+        self, character: CharacterState, moves: Sequence[Candidate]
+    ) -> tuple[list[Candidate], int]:
+        """An answer comes before a check of the same name, and an attack does if somebody is named."""
+        words = self.line.words
+
+        def names(move: Candidate) -> list[str]:
+            return [*move.offer.names, *(ATTACK if move.kind is MoveKind.ATTACK else ())]
+
+        found, length = leading(words, moves, names)
+        rest = [each for each in words[length:] if not SIGNED.fullmatch(each)]
+        opposed = any(fold_name(each) in VERSUS for each in rest)
+        found = [each for each in found if not (each.waiting and opposed)]
+        attacks = [each for each in found if each.kind is MoveKind.ATTACK]
+        if answers := [each for each in found if each.waiting]:
+            alike = all(each.offer.name == answers[0].offer.name for each in answers)
+            return answers[:1] if alike else answers, length
+        if attacks and rest and not (opposed and rest[-1].isdecimal()):
+            armed = [
+                each
+                for each in attacks
+                if any(
+                    leading(rest[place:], _weapons(each), _choice_names)[0] for place in range(1, len(rest))
+                )
+            ]
+            held = self.now.game.combat.weapon_to_draw
+            in_hand = [
+                each
+                for each in attacks
+                if any(not held(self.now.actor(character), name) for name, _ in _weapons(each))
+            ]
+            return (armed or in_hand or attacks) if len(attacks) > 1 else attacks, length
+        if len(found) > 1:
+            found = [
+                each
+                for each in found
+                if each.kind is MoveKind.ATTACK or can_make(self.now, character, each, {})
+            ] or found
+        return found, length
+
+    def _adjustment(
+        self, character: CharacterState, found: Sequence[Candidate], moves: Sequence[Candidate]
+    ) -> Asked | None:
+        """Reads `life -5` or `gold +10`. A name that is nearly a move's makes no new resource."""
+        now, words = self.now, self.line.words
+        if (
+            len(words) < 2
+            or not SIGNED.fullmatch(words[-1])
+            or any(SIGNED.fullmatch(each) or each == "+" for each in words[:-1])
+        ):
+            return None
+        name, amount = " ".join(words[:-1]), whole_number(words[-1])
+        is_life = fold_name(name) in LIFE_WORDS
+        if is_life or held_as(now, character.resources(now.settings), name):
+            if same := [
+                each
+                for each in found
+                if fold_name(name) in each.offer.names and can_make(now, character, each, {})
+            ]:
+                raise ambiguous(name, [_called(same[0]), _CHANGE.fill(name=quoted(name))])
+        else:
+            known = [each for move in moves for each in move.offer.names]
+            begun = leading(words, moves, lambda move: [*move.offer.names, *ATTACK])[0]
+            if begun or amount < 0 or difflib.get_close_matches(fold_name(name), known, cutoff=0.8):
+                return None
+        if self.line.visibility is not Visibility.PUBLIC:
+            raise RuleViolation(_NOT_SEALED, "text")
+        change = {"lifeChange": amount} if is_life else {"resources": [{"name": name, "change": amount}]}
+        return Asked(
+            adjust_character,
+            parse_input(
+                AdjustCharacterInput, {"characterId": character.id, "label": self.line.label, **change}
+            ),
+        )
+
+    def _values(self, move: Candidate, words: Sequence[str]) -> dict[str, list[str]]:
+        """Reads the words after a move's name: numbers, targets, an opponent, and choices by their names."""
+        blanks, values, modifier = move.offer.blanks, defaultdict[str, list[str]](list), 0
+        purposes = {each.purpose: each for each in blanks}
+        choices = [
+            (each, choice)
+            for each in blanks
+            for choice in each.choices
+            if not choice[1].en.lstrip("d").isdecimal()
+        ]
+
+        def needed(purpose: Purpose) -> Blank:
+            if purpose not in purposes:
+                raise InvalidInput(_NO_SUCH[purpose], "text", move=_called(move))
+            return purposes[purpose]
+
+        while words:
+            first, rest = words[0], words[1:]
+            key, _, text = first.partition("=")
+            chosen, length = leading(words, choices, lambda each: _choice_names(each[1]))
+            if SIGNED.fullmatch(first):
+                modifier += whole_number(first)
+            elif (
+                text
+                and len(fields := matching(key, blanks, lambda each: map(fold_name, (each.key, *each.name))))
+                == 1
+            ):
+                values[fields[0].key].append(text)
+            elif fold_name(first) in VERSUS and rest and re.fullmatch(r"[+\-−]?\d{1,9}", rest[0]):
+                values[needed(Purpose.DIFFICULTY).key].append(rest[0])
+                rest = rest[1:]
+            elif fold_name(first) in VERSUS and move.kind is MoveKind.CHECK:
+                rest = self._opponent(rest, values)
+            elif move.kind is MoveKind.ATTACK and not values[TARGET.key] and fold_name(first) not in VERSUS:
+                target, rest = named_character(words, self.now.history.cast())
+                values[TARGET.key].append(target.id)
+            elif len(chosen) > 1 and length > (fold_name(first) in WITH):
+                raise ambiguous(
+                    " ".join(words[:length]),
+                    (Phrase(quoted(name.en).en, quoted(name.ru).ru) for _, (_, name) in chosen),
+                )
+            elif chosen and length > (fold_name(first) in WITH):
+                values[chosen[0][0].key].append(chosen[0][1][0])
+                rest = words[length:]
+            elif (
+                move.kind is MoveKind.ATTACK
+                and leading(words, self.now.history.cast(), lambda each: [fold_name(each.name)])[0]
+                and fold_name(first) not in WITH
+            ):
+                target, rest = named_character(words, self.now.history.cast())
+                values[TARGET.key].append(target.id)
+            elif fold_name(first) not in WITH | VERSUS:
+                raise InvalidInput(_NOT_UNDERSTOOD, "text", move=_called(move), words=" ".join(words))
+            words = rest
+        if modifier and Purpose.BONUS in purposes:
+            values[purposes[Purpose.BONUS if modifier > 0 else Purpose.PENALTY].key] = [str(abs(modifier))]
+        elif modifier:
+            values[needed(Purpose.MODIFIER).key] = [str(modifier)]
+        return {key: each for key, each in values.items() if each}
+
+    def _opponent(self, words: Sequence[str], values: dict[str, list[str]]) -> Sequence[str]:
+        now = self.now
+        named, rest = named_character(words, now.history.cast())
+        values[AGAINST.key] = [named.id]
+        if now.viewer.controls(opponent := now.character(named.id)):
+            offers = list(now.game.forms.checks(now.game, now.actor(opponent), now.house))
+            found, length = leading(rest, offers, lambda each: each.names)
+            if len(found) == 1:
+                values[AGAINST_MOVE.key] = [found[0].key]
+                return rest[length:]
+        return rest
+
+
+def _unanswering(now: Situation, character: CharacterState) -> list[Candidate]:
+    return [each for each in candidates(now, character) if not each.waiting]
+
+
+def _called(move: Candidate) -> Phrase:
+    return Phrase(quoted(move.offer.name.en).en, quoted(move.offer.name.ru).ru)
+
+
+def _weapons(move: Candidate) -> Sequence[tuple[str, Phrase]]:
+    return next((each.choices for each in move.offer.blanks if each.key == "weapon"), ())
+
+
+def _choice_names(choice: tuple[str, Phrase]) -> list[str]:
+    return [fold_name(each) for each in choice[1]]
+
+
+def run_command(now: Situation, request: RunCommandInput) -> Ruling:
+    return ruling_of(now, Command(now, request).asked())

@@ -1,0 +1,163 @@
+"""Taking a typed line apart, as far as that can be done without knowing the game."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+from rollbook.dice.parser import parse, repeats_in
+from rollbook.errors import InvalidInput, NotFound
+from rollbook.language import OR, Phrase, quoted
+from rollbook.log.access import Visibility
+from rollbook.referee.history import Cast
+from rollbook.rules.glossary import UNKNOWN
+from rollbook.rules.names import did_you_mean, fold_name
+
+T = TypeVar("T")
+
+
+def _words(*names: str) -> frozenset[str]:
+    return frozenset(map(fold_name, names))
+
+
+_SEALS = dict.fromkeys(
+    _words("secret", "private", "тайно", "секретно", "втайне", "секрет"), Visibility.PRIVATE
+) | dict.fromkeys(_words("blind", "вслепую"), Visibility.BLIND)
+_ODDS = _words("odds", "chance", "шансы", "шанс")
+_AS = _words("as", "за", "как")
+_ROLL = _words("r", "roll", "р", "бросок", "брось", "кинь", "бросить")
+VERSUS = _words("vs", "vs.", "versus", "against", "против")
+ATTACK = _words("attack", "атака", "атаковать", "атакую", "удар")
+WITH = _words("with", "and", "и", "+", ",")
+NEXT = _words(
+    "next", "end turn", "end the turn", "дальше", "далее", "следующий", "конец хода", "закончить ход"
+)
+LIFE_WORDS = _words("life", "hp", "жизнь", "хп")
+TOPICS = {
+    name: topic
+    for topic, names in {
+        "sheet": _words("sheet", "лист"),
+        "order": _words("order", "порядок", "очередь"),
+        "help": _words("help", "?", "помощь", "справка", ""),
+    }.items()
+    for name in names
+}
+SIGNED = re.compile(r"[+\-−–]\d{1,9}")
+
+_EITHER = Phrase(
+    '"{typed}" could mean {meanings}. Type more of the one that you mean.',
+    "«{typed}» может значить {meanings}. Уточните.",
+)
+_CHARACTER = Phrase("character", "персонажа")
+_TWO_SEALS = Phrase("A roll is secret or blind, not both.", "Бросок бывает либо тайным, либо вслепую.")
+
+
+def whole_number(word: str) -> int:
+    return int(re.sub("[−–]", "-", word))
+
+
+def ambiguous(typed: str, meanings: Iterable[Phrase]) -> InvalidInput:
+    return InvalidInput(_EITHER, "text", typed=typed, meanings=OR.join(itertools.islice(meanings, 10)))
+
+
+def matching(typed: str, options: Iterable[T], names: Callable[[T], Iterable[str]]) -> list[T]:
+    """Returns the options that have this name or, if none has, those that begin with it."""
+    folded, named = fold_name(typed), [(each, list(names(each))) for each in options]
+    exact = [each for each, its in named if folded in its]
+    return exact or [each for each, its in named if folded and any(name.startswith(folded) for name in its)]
+
+
+def leading(
+    words: Sequence[str], options: Sequence[T], names: Callable[[T], Iterable[str]]
+) -> tuple[list[T], int]:
+    """Returns what the most words at the start can mean, and how many words that is."""
+    for length in range(min(len(words), 8), 0, -1):
+        if not SIGNED.fullmatch(words[length - 1]) and (
+            found := matching(" ".join(words[:length]).rstrip(",:"), options, names)
+        ):
+            return found, length
+    return [], 0
+
+
+def named_character(words: Sequence[str], cast: Sequence[Cast]) -> tuple[Cast, Sequence[str]]:
+    """Returns the character that the words begin with, and the rest of them."""
+    found, length = leading(words, cast, lambda each: [fold_name(each.name)])
+    if len(found) > 1:
+        raise ambiguous(" ".join(words[:length]), (quoted(each.name) for each in found))
+    if not found:
+        typed = words[0] if words else ""
+        hint = did_you_mean(typed, {fold_name(each.name): quoted(each.name) for each in cast})
+        raise NotFound(UNKNOWN, "text", noun=_CHARACTER, name=typed, hint=hint)
+    return found[0], words[length:]
+
+
+@dataclass
+class Line:
+    """A line without the words that may stand before any command."""
+
+    text: str
+    visibility: Visibility = Visibility.PUBLIC
+    odds: bool = False
+    rolls: bool = False
+    """Whether it began with `r`."""
+    actor_id: str | None = None
+
+    @property
+    def label(self) -> str | None:
+        return self.text.partition("#")[2].strip()[:500] or None
+
+    @property
+    def words(self) -> list[str]:
+        spaced = re.sub(r"(?<![\w=:])([+\-−–])\s+(?=\d+(?!\S))", r"\1", self.text.partition("#")[0])
+        return re.sub(r"(?<=[^\W\d])(?=\+)|(?<=\+)(?=[^\W\d])", " ", spaced).split()
+
+    @property
+    def topic(self) -> str | None:
+        """What it asks to be told, if it writes nothing."""
+        return "odds" if self.odds else TOPICS.get(fold_name(" ".join(self.words)))
+
+
+def read_line(text: str, cast: Callable[[], Sequence[Cast]]) -> Line:
+    line = Line(text.strip().lstrip("/!").strip())
+    while words := line.text.split():
+        first, rest = fold_name(words[0]), words[1:]
+        if first in _SEALS and rest:
+            if line.visibility not in (Visibility.PUBLIC, _SEALS[first]):
+                raise InvalidInput(_TWO_SEALS, "text")
+            line.visibility = _SEALS[first]
+        elif first in _ODDS and rest:
+            line.odds = True
+        elif first in _ROLL and rest:
+            line.rolls = True
+        elif first in _AS and rest and line.actor_id is None:
+            actor, after = named_character(rest, cast())
+            line.actor_id, rest = actor.id, list(after)
+        else:
+            break
+        line.text = line.text.split(None, len(words) - len(rest))[-1].lstrip("/!") if rest else ""
+    return line
+
+
+def as_roll(line: Line) -> tuple[str, str | None] | None:
+    """Returns the expression and the label of a line that begins with dice, or with a sum."""
+    words = line.text.split()
+    if not re.match(
+        r"[\W\d]|[dдкw](\d|[%(]|f\b)|(min|max|abs|ceil|floor|round)\s*\(", line.text, re.IGNORECASE
+    ):
+        return None
+    for length in range(len(words), max(0, len(words) - 30), -1):
+        expression, rest = " ".join(words[:length]), words[length:]
+        label = " ".join(rest).partition("#")[0]
+        # What could still be meant as notation is no label: the parser says what is wrong with it.
+        if rest and (
+            not rest[0].rstrip(",.:!?").isalpha()
+            or fold_name(rest[0]) in VERSUS
+            or re.search(r"(?<!\w)([+\-−*/]\s*\d|\d*[dдк]\d)", label)
+        ):
+            continue
+        with suppress(InvalidInput):
+            parse(repeats_in(expression)[1])
+            return expression, " ".join(rest)[:500] or None
+    return line.text, None

@@ -1,0 +1,122 @@
+"""Reading a form or a chosen move as the system's own input, and naming its fields in a refusal."""
+
+import copy
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, Literal
+
+from rollbook.errors import InvalidInput, Refusal
+from rollbook.language import Phrase, quoted
+from rollbook.log.state import CharacterState
+from rollbook.referee.inputs import OneOf, OptionsInput, SheetInput
+from rollbook.referee.situation import Situation
+from rollbook.rules.forms.blanks import Blank
+from rollbook.rules.forms.filling import Form, Values, by_key
+from rollbook.rules.forms.offers import Offer
+from rollbook.rules.glossary import LACKS
+from rollbook.rules.names import did_you_mean, fold_name
+from rollbook.rules.sheets import House
+from rollbook.rules.system import GameSystem
+from rollbook.shapes import Shape, ShapeT
+
+_MOVE = Phrase("move", "хода")
+_NEEDS_CHARACTER = Phrase("A move needs a character.", "Для хода нужен персонаж.")
+
+FormsUsed = dict[str, Form]
+"""By the dotted path of the system's own input, such as `sheet.twoD6`."""
+
+
+@contextmanager
+def naming_fields(used: FormsUsed) -> Iterator[None]:
+    """Gives a refusal the key of the form's field that it is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        for path, form in reversed(used.items()):
+            if inner := (refusal.field or "").partition(f"{path}.")[2]:
+                refusal.field = form.key_at(inner)
+                break
+        raise
+
+
+@lru_cache(maxsize=64)
+def _sheet_blanks(game: GameSystem, options: Shape) -> list[Blank]:
+    return game.forms.sheet(game, House(options, {}))
+
+
+def sheet_form(game: GameSystem, house: House[Any]) -> Form:
+    return Form(_sheet_blanks(game, house.options))
+
+
+def options_form(game: GameSystem, options: Shape) -> Form:
+    """Its defaults are the options as they stand."""
+    blanks = game.forms.options(game, House(options, {}))
+    held = Form(blanks).read(options.model_dump(mode="json"))
+    return Form([replace(each, default=tuple(held.get(each.key, ()))) for each in blanks])
+
+
+def sheet_values(game: GameSystem, house: House[Any], sheet: Shape) -> dict[str, Sequence[str]]:
+    """Returns a sheet in the terms of its form, without what is asked only of a new one."""
+    form = sheet_form(game, house)
+    implied = {each.key: each.default for each in form.blanks if each.implied}
+    values = implied | form.read(sheet.model_dump(mode="json"))
+    flags = {each.unless for each in form.blanks}
+    return {key: each for key, each in values.items() if key not in flags}
+
+
+def read_sheet(
+    sent: SheetInput, game: GameSystem, house: House[Any], used: FormsUsed, before: Shape | None = None
+) -> Any:
+    """Returns a new sheet's input or, with the sheet as it was `before`, a change to it."""
+    if sent.general is None:
+        return sent.of(game, "sheet")
+    form = used[f"sheet.{game.id}"] = sheet_form(game, house)
+    if before:
+        return form.changed(game.shapes.sheet_input, before, by_key(sent.general))
+    whole: dict[str, Any] = {}
+    form.fill(whole, by_key(sent.general), defaults=True)
+    return form.parse(game.shapes.sheet_input, whole)
+
+
+def read_options(sent: OptionsInput, game: GameSystem, before: Shape, used: FormsUsed) -> Any:
+    if sent.general is None:
+        return sent.of(game, "options")
+    form = used[f"options.{game.id}"] = options_form(game, before)
+    return form.changed(game.shapes.options_input, before, by_key(sent.general))
+
+
+def find_offer(offers: Iterable[Offer], key: str, owner: str) -> Offer:
+    known = {each.key: each for each in offers}
+    if key not in known:
+        hint = did_you_mean(key, {fold_name(each): quoted(each) for each in known})
+        raise InvalidInput(LACKS, "move", owner=owner, noun=_MOVE, name=key, hint=hint)
+    return known[key]
+
+
+def filled_in(offer: Offer, values: Values, shape: type[ShapeT]) -> tuple[ShapeT, Form]:
+    form, whole = Form(offer.blanks), copy.deepcopy(dict(offer.fixed))
+    form.fill(whole, values, defaults=True)
+    return form.parse(shape, whole), form
+
+
+def read_rules(
+    now: Situation, sent: OneOf, character: CharacterState | None, field: Literal["check", "attack"]
+) -> Any:
+    """Returns the system's own check or attack, which may be given as one of a character's moves."""
+    game, chosen = now.game, sent.general
+    if chosen is None:
+        return sent.of(game, field)
+    if character is None:
+        raise InvalidInput(_NEEDS_CHARACTER, field)
+    offers = (game.forms.checks if field == "check" else game.forms.attacks)(
+        game, now.actor(character), now.house
+    )
+    values = by_key(chosen.values)
+    if field == "attack":
+        values.pop("target", None)
+    request, now.forms[f"{field}.{game.id}"] = filled_in(
+        find_offer(offers, chosen.move, character.name), values, getattr(game.shapes, field)
+    )
+    return request

@@ -1,0 +1,1 @@
+"""Rosters: spreadsheets with a character in each row."""

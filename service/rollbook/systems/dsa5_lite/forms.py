@@ -1,0 +1,35 @@
+"""What forms cannot tell from the shapes: a legal character's attributes, and a defence's chance."""
+
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
+
+from rollbook.rules.forms.blanks import Blank, capitalised
+from rollbook.rules.forms.offers import FormRules
+from rollbook.rules.sheets import Actor, House
+from rollbook.shapes import Shape
+from rollbook.systems.dsa5_lite import checks
+from rollbook.systems.dsa5_lite.decisions import defence_check
+from rollbook.systems.dsa5_lite.roll_shapes import Dsa5LiteChoice, Dsa5LiteResolutionGiven
+from rollbook.systems.dsa5_lite.sheets import AT_CREATION
+from rollbook.systems.dsa5_lite.tables import ATTRIBUTES
+
+
+class Dsa5LiteForms(FormRules):
+    def adjusted(self, blank: Blank, house: House[Any], /) -> Blank:
+        if blank.key.startswith("attributes."):
+            name, least, most = ATTRIBUTES[str(blank.path[1])].name, AT_CREATION[0], AT_CREATION[-1]
+            usual = str((least + most + 1) // 2)
+            return replace(
+                blank, name=capitalised(name), default=(usual,), min=least, max=most, unless="rollAttributes"
+            )
+        if blank.key == "attributes":
+            return blank.offering((each.key, each.name) for each in ATTRIBUTES)
+        return replace(blank, default=("LIGHT",)) if blank.key == "weaponClass" else blank
+
+    def move_blanks(self, shape: type[Shape], actor: Actor[Any], /) -> list[Blank]:
+        blanks = super().move_blanks(shape, actor)
+        return blanks if shape is Dsa5LiteChoice else [each for each in blanks if each.key != "defence"]
+
+    def decision_chance(self, given: Dsa5LiteResolutionGiven, /) -> Fraction | None:
+        return checks.chance(check) if (check := defence_check(given)) else None

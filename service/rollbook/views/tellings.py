@@ -1,0 +1,58 @@
+"""The answers to commands that write nothing, as plain text."""
+
+from rollbook.language import Language, Phrase
+from rollbook.log.state import Exposure
+from rollbook.views.characters import Character
+from rollbook.views.encounters import Encounter
+
+HELP = Phrase(
+    "2d6+3 # lockpick: roll dice, with a label\n"
+    "athletics -1, strength vs 9, hiding vs Orc: a check, by its name or the beginning of it\n"
+    "attack Orc, attack Orc rapier, parry: an attack, and an answer to one\n"
+    "life -5, gold +10, next: an adjustment, and the end of the turn\n"
+    "secret …, blind …, as Orc …, odds …: before any other command\n"
+    "sheet, order, help",
+    "2d6+3 # взлом: бросок костей с подписью\n"
+    "атлетизм -1, сила против 9, скрытность против Орк: проверка по названию или его началу\n"
+    "атака Орк, атака Орк рапира, уклонение: атака и ответ на неё\n"
+    "жизнь -5, золото +10, дальше: поправка и конец хода\n"
+    "тайно …, вслепую …, за Орк …, шансы …: перед любой командой\n"
+    "лист, порядок, помощь",
+)
+_LIFE = Phrase("life {life}/{most}", "жизнь {life}/{most}")
+_DOWN = Phrase("down", "вне боя")
+_ROUND = Phrase("{name}, round {round}", "{name}, раунд {round}")
+NO_ENCOUNTER = Phrase("No encounter is running.", "Сейчас нет столкновения.")
+
+
+def _state(character: Character, language: Language, *, with_life: bool) -> str:
+    known = {each.key: each.name(language) for each in character.settings.conditions}
+    parts = (
+        [_LIFE(language, life=character.life, most=character.max_life)]
+        if with_life and character.life is not None
+        else []
+    )
+    parts += [known.get(each, each) for each in character.conditions] + [_DOWN(language)] * character.down
+    return ": ".join(filter(None, [character.name, ", ".join(parts)]))
+
+
+def sheet_text(character: Character, language: Language) -> str:
+    settings = character.settings
+    named = {each.key: each.name(language) for each in settings.game.vitals.resources(settings.house)}
+    stats = [f"{each.name} {each.dice or each.value}" for each in character.stats_in(language) or ()]
+    resources = [
+        f"{named.get(each.name, each.name)} {each.value}" + ("" if each.max is None else f"/{each.max}")
+        for each in character.resources or ()
+    ]
+    weapons = [f"{each.name} {each.damage}" for each in getattr(character.sheet, "weapons", ())]
+    lines = [_state(character, language, with_life=True), *map(", ".join, (stats, resources, weapons))]
+    return "\n".join(filter(None, lines))
+
+
+def order_text(encounter: Encounter, language: Language) -> str:
+    """It holds only what everybody may know, so that it can be posted."""
+    lines = [_ROUND(language, name=encounter.name, round=encounter.round)]
+    for each in encounter.combatants:
+        state = _state(each.character, language, with_life=each.character.exposure is Exposure.OPEN)
+        lines.append(f"{'▶' if each.character_id == encounter.current_id else '·'} {each.initiative} {state}")
+    return "\n".join(lines)

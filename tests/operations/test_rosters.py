@@ -1,0 +1,141 @@
+import io
+import re
+import zipfile
+
+import openpyxl
+import pytest
+
+from tests.harness.apis import Json
+from tests.harness.table import ALRIK, ORC, Table
+from tests.operations.cast import MIRA, head, stats
+from tests.operations.moves import CAMPAIGNS, SHEETS
+
+BESTIARY = (
+    "Имя;ХР;Ловкость;атака;Жизнь;Оружие;Урон;Броня;Метки\n"
+    "Орк;12;11;4;20;булава;d6+4;2;орки\nВолк;;13;3;9;клыки;d6;;звери\n"
+)
+
+
+def send(member, content, key=None, **query):
+    headers = member.headers | ({"Idempotency-Key": key} if key else {})
+    address = f"/v1/campaigns/{member.campaign_id}/roster"
+    return member.server.http.post(address, content=content, params=query, headers=headers)
+
+
+def made(member, content, **query):
+    response = send(member, content, **query)
+    assert response.is_success, response.text
+    return response.json(object_hook=Json).characters
+
+
+def essence(characters):
+    return [
+        (
+            each.name,
+            each.stats,
+            each.sheet.get("weapons"),
+            each.tags,
+            each.description,
+            each.resources,
+            each.exposure,
+        )
+        for each in characters
+    ]
+
+
+def workbook(rows, before=()):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(list(before))
+    sheet = book.create_sheet()
+    for row in rows:
+        sheet.append([float(cell) if cell.isdecimal() else cell or None for cell in row])
+    book.save(file)
+    return file.getvalue()
+
+
+SAVED = {
+    "1251": BESTIARY.replace("\n", "\r\n").encode("cp1251"),
+    "utf-16 with tabs": BESTIARY.replace(";", "\t").encode("utf-16"),
+    "commas and a mark": BESTIARY.replace(";", ",").encode("utf-8-sig"),
+    "a title, gaps and decimals": (
+        "sep=;\nБестиарий, часть 1;;\n\n" + BESTIARY.replace(";12;", "; 12,0 ;") + ";;;\n"
+    ).encode(),
+    "xlsx": workbook([line.split(";") for line in BESTIARY.splitlines()], before=["Notes"]),
+}
+
+
+@pytest.mark.parametrize("saved", SAVED)
+def test_a_file_as_people_save_it_gives_the_same_characters(server, saved):
+    table = Table(server)
+    before, (orc, wolf) = head(table), made(table.gm, BESTIARY.encode(), dryRun=True)
+    assert head(table) == before
+    assert (orc.maxLife, stats(orc)["courage"], stats(wolf)["attack"], orc.sheet.armour.protection) == (
+        20,
+        12,
+        3,
+        2,
+    )
+    assert essence(made(table.gm, SAVED[saved])) == essence([orc, wolf])
+
+
+def test_a_bad_file_makes_nobody_and_every_bad_cell_is_listed(server):
+    table = Table(server)
+    before = head(table)
+    bad = "name,courage,agilty,weapon,damage,life\nOrc,many,1,axe,d6+,x\n\n,99,2,club,,5\nFine,9,9,,,\n"
+    detail = send(table.gm, bad).json()["detail"]
+    cells = re.findall(r'Row (\d), column "(\w+)"', detail)
+    assert sorted(cells) == [
+        ("1", "agilty"),
+        ("2", "courage"),
+        ("2", "damage"),
+        ("2", "life"),
+        ("4", "courage"),
+        ("4", "damage"),
+        ("4", "name"),
+    ]
+    assert ('Did you mean "agility"' in detail, head(table)) == (True, before)
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+@pytest.mark.parametrize("system", SHEETS)
+def test_a_bestiary_moves_to_another_campaign_without_loss(server, system, form):
+    table, other = (Table(server, system, **CAMPAIGNS.get(system, {})) for _ in range(2))
+    more = {
+        "dsa5Lite": [ORC | {"huge": True, "weapons": ORC["weapons"] + ALRIK["weapons"]}],
+        "sparks": [MIRA],
+    }
+    for place, sheet in enumerate([*SHEETS[system], *more.get(system, [])]):
+        table.character(
+            f"=1+{place}",
+            sheet,
+            tags=["a, b", "-c"],
+            description='\'@x;=y\n"z"',
+            resources=[{"name": "name", "set": 2, "max": 3}],
+            exposure="NAME_ONLY",
+        )
+    file = table.gm.get("/roster", format=form).content
+    assert form == "xlsx" or b"\n'=1+0," in file
+    assert essence(made(other.gm, file)) == essence(table.gm.listCharacters().nodes)
+    assert table.player.get("/roster").text.strip("\ufeff\r\n") == "name"
+
+
+def test_a_thousand_rows_are_made_once_for_one_key_and_one_more_is_refused(server):
+    table, rows = Table(server), "name,life\n" + "Rat,3\n" * 1000
+    first, again = (made(table.gm, rows, key="rats") for _ in range(2))
+    assert (len(first), again, table.gm.listCharacters().totalCount) == (1000, first, 1000)
+    assert "at most 1,000 rows" in send(table.gm, rows + "Rat,3").json()["detail"]
+
+
+def test_what_is_no_roster_is_refused_with_the_cause(server):
+    bomb = io.BytesIO()
+    with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", b" " * 50_000_000)
+    gm = Table(server).gm
+    for content, saying in (
+        (bomb.getvalue(), "far more"),
+        (b"PK\x03\x04 cut short", "cannot be read"),
+        (b"", "No row of headings"),
+        (b'name\n"Orc', "left open"),
+        (b"x" * (5 * 1024**2 + 1), "at most 5,242,880"),
+    ):
+        assert saying in send(gm, content).json()["detail"]
