@@ -27,7 +27,7 @@ _NOT_ALONE = Phrase(
 )
 _NONE_TO_CARRY = Phrase(
     "{name} has no rolled check in this play session to carry over.",
-    "{name}: в этой игровой сессии нет проверки с броском, которую можно перенести.",
+    "{name}: в этой игровой встрече нет проверки с броском, которую можно перенести.",
 )
 _NOT_LATEST = Phrase(
     "Only the latest rolled check of {name} carries over: entry {index}.",

@@ -27,7 +27,7 @@ T = TypeVar("T")
 
 _OTHER_COMMITMENT = Phrase(
     "That is not the open play session's commitment. Read it again.",
-    "Это обязательство не от текущей игровой сессии. Прочитайте его заново.",
+    "Это обязательство не от текущей игровой встречи. Прочитайте его заново.",
 )
 
 

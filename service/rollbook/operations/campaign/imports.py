@@ -53,7 +53,7 @@ _FOREIGN = Phrase(
 )
 _NO_SESSION = Phrase(
     "The log has no play session, so it cannot be continued.",
-    "В журнале нет игровой сессии, поэтому его нельзя продолжить.",
+    "В журнале нет игровой встречи, поэтому его нельзя продолжить.",
 )
 _NO_WRITER = Phrase(
     "Entry {index} does not say which member wrote it, so no Rollbook did.",

@@ -31,7 +31,7 @@ NO_PLAY_SESSION = Phrase("There is no play session {number}.", "Игровой �
 
 _SEED_USED = Phrase(
     "Play session {number} had that seed already. Choose another.",
-    "Это зерно уже было в игровой сессии {number}. Выберите другое.",
+    "Это зерно уже было в игровой встрече {number}. Выберите другое.",
 )
 
 
