@@ -115,6 +115,7 @@ FIELDS = {
     "getOptionsForm": "campaign.optionsForm",
     "getOptionsFields": "campaign.optionsFields",
     "listMoves": "campaign.character.moves",
+    "getRecap": "campaign.recap",
     "getMe": "me",
     "getCampaign": "campaign",
     "listCampaigns": "campaigns",

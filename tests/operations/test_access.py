@@ -83,6 +83,7 @@ OPERATIONS = {
     "consistencyProof": (READERS, {"fromSize": 1, "toSize": 2}),
     "voidEntry": (GM, {"index": "$private", "reason": "A slip"}),
     "revealEntry": (PLAYERS, {"index": "$private"}),
+    "getRecap": (READERS, {"number": 1}),
     "listPlaySessions": (READERS, {}),
     "nextPlaySession": (GM, {}),
     "cutDice": ({"player"}, {"entropy": "cut"}),

@@ -46,6 +46,10 @@ def export(
     ] = None,
     form: Annotated[str, typer.Option("--format", metavar="jsonl|csv|markdown")] = "jsonl",
     public: Annotated[bool, typer.Option("--public", help="A spectator's view, with no secret.")] = False,
+    play_session: Annotated[
+        int | None, typer.Option(metavar="N", help="Only this one, in CSV or Markdown.")
+    ] = None,
+    time_zone: Annotated[str | None, typer.Option(metavar="ZONE", help="Such as Europe/Moscow.")] = None,
     data_dir: DataDir = None,
 ) -> None:
     """Write a campaign's log, as a GM sees it."""
@@ -57,7 +61,13 @@ def export(
     from rollbook.runtime.tokens import ID
     from rollbook.validation import parse_input
 
-    settings, query = load_settings(), parse_input(ExportQuery, {"format": form})
+    settings, query = (
+        load_settings(),
+        parse_input(
+            ExportQuery,
+            {"format": form, "playSession": play_session, "timeZone": time_zone, "public": public},
+        ),
+    )
     campaign_id = campaign.removeprefix("rollbook/")
     if not ID.fullmatch(campaign_id):
         raise StartupError("Name the campaign by its id, which is 20 hexadecimal digits.")
@@ -65,7 +75,7 @@ def export(
     async def write(service: "Service") -> None:
         async with service:
             try:
-                reader = await open_without_token(service, campaign_id, Role.SPECTATOR if public else Role.GM)
+                reader = await open_without_token(service, campaign_id, Role.GM)
             except NotFound:
                 raise StartupError(f"There is no such campaign in this database: {campaign_id}.") from None
             with destination(output) as file:

@@ -11,7 +11,7 @@ from rollbook.graphql.fields import argument, campaign_field, resolved_field
 from rollbook.language import Language
 from rollbook.operations.campaign import members, play_sessions, webhooks
 from rollbook.operations.play import characters, combat, moves
-from rollbook.operations.review import history, statistics
+from rollbook.operations.review import history, recaps, statistics
 from rollbook.rules.sheets import Stat
 from rollbook.runtime.signatures import prose
 from rollbook.shapes import Id, Int
@@ -67,6 +67,7 @@ def _campaign() -> Fields:
         "pendingRequests": campaign_field(combat.list_pending_requests),
         "playSession": campaign_field(play_sessions.get_play_session),
         "playSessions": campaign_field(play_sessions.list_play_sessions),
+        "recap": campaign_field(recaps.get_recap, nullable=True),
         "log": campaign_field(history.list_entries),
         "entry": campaign_field(history.get_entry, nullable=True),
         "statistics": campaign_field(statistics.get_statistics),

@@ -9,10 +9,10 @@ from rollbook.rules.vitals import (
     DOWNING,
     Change,
     ConditionRule,
-    Resource,
     ResourceChange,
     ResourceRule,
     ResourceTerms,
+    StoredResource,
 )
 from rollbook.shapes import INT_MAX
 
@@ -79,7 +79,7 @@ def _resource_changes(
     removed = set(map(fold_name, change.removed_resources))
     changes, new, old = [], [], []
     for key, typed in sorted({fold_name(each): each for each in change.resource_names}.items()):
-        was = held.get(key) or Resource(name=typed, value=0)
+        was = held.get(key) or StoredResource(name=typed, value=0)
         terms = ResourceTerms(name=was.name, max=own.get(key))
         most = limits.get(key, was.max)
         gain = sum(each.change for each in change.resource_changes if fold_name(each.name) == key)
@@ -113,7 +113,7 @@ def _with_resources(character: CharacterState, effect: LoggedEffect, settings: C
     own = {fold_name(each.name): each.max for each in character.dossier.resources}
     held = {each.name: each.but(max=own.get(fold_name(each.name))) for each in character.resources(settings)}
     for terms in effect.new_resources:
-        held[terms.name] = held.get(terms.name, Resource(name=terms.name, value=0)).but(max=terms.max)
+        held[terms.name] = held.get(terms.name, StoredResource(name=terms.name, value=0)).but(max=terms.max)
     for each in effect.resource_changes:
         if each.name in held:
             held[each.name] = held[each.name].but(value=held[each.name].value + each.change)

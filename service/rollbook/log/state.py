@@ -14,7 +14,7 @@ from rollbook.rules.encounters import EncounterState
 from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Actor, Formula, House, Named, SecretSheet
 from rollbook.rules.system import GameSystem
-from rollbook.rules.vitals import DOWNING, ConditionRule, ConditionTerms, Resource
+from rollbook.rules.vitals import DOWNING, ConditionRule, ConditionTerms, StoredResource
 from rollbook.shapes import Later, Ref, Shape, saturate
 from rollbook.systems import SYSTEMS
 
@@ -85,7 +85,7 @@ class Dossier(Shape):
     """Free text about it."""
     tags: Later[tuple[str, ...]] = ()
     """Words to find it by."""
-    resources: Later[tuple[Resource, ...]] = ()
+    resources: Later[tuple[StoredResource, ...]] = ()
     """Its resources. One that the game gives has a `max` here only if it has its own."""
 
 
@@ -176,7 +176,7 @@ class CharacterState(Shape):
         sheet = None if Doubt.SHEET in seen.doubt else self.dossier.sheet
         return Actor(self.id, self.name, self.owner_id is not None, sheet, _Vitals(seen, settings))
 
-    def resources(self, settings: CampaignSettings) -> tuple[Resource, ...]:
+    def resources(self, settings: CampaignSettings) -> tuple[StoredResource, ...]:
         """Returns the game's resources, within the limits that the sheet now sets, and then its own."""
         dossier = self.known_dossier()
         held = {fold_name(each.name): each for each in dossier.resources}
@@ -214,7 +214,7 @@ class _Vitals:
         terms = self.character.followed().terms
         return tuple(Modifier(value=each.modifier, label=each.name) for each in terms if each.modifier)
 
-    def resources(self) -> tuple[Resource, ...]:
+    def resources(self) -> tuple[StoredResource, ...]:
         return self.character.resources(self.settings)
 
 

@@ -42,7 +42,7 @@ from rollbook.moves.making import (
 )
 from rollbook.referee import rolls
 from rollbook.referee.adjustments import AdjustCharacterInput, adjust_character
-from rollbook.referee.inputs import Entropy
+from rollbook.referee.inputs import Rolling
 from rollbook.referee.passing import NextTurnInput, next_turn
 from rollbook.referee.permissions import require_control
 from rollbook.referee.resources import held_as
@@ -50,7 +50,7 @@ from rollbook.referee.situation import Ruling, Situation
 from rollbook.rules.forms.blanks import Blank, Purpose
 from rollbook.rules.glossary import LACKS
 from rollbook.rules.names import did_you_mean, fold_name
-from rollbook.shapes import Id, Input, Label, storable
+from rollbook.shapes import Id, storable
 from rollbook.validation import parse_input
 
 _WHO = Phrase('Say who acts, as in "as {name} {text}".', "Укажите, кто действует: «за {name} {text}».")
@@ -81,7 +81,7 @@ _OTHER_ACTOR = Phrase(
 )
 
 
-class RunCommandInput(Input):
+class RunCommandInput(Rolling):
     """A line as a person types it in a chat."""
 
     text: Annotated[str, Field(max_length=2000), AfterValidator(storable)]
@@ -92,10 +92,6 @@ class RunCommandInput(Input):
     """
     language: Language | None = None
     """The language of the answer, in place of the campaign's."""
-    entropy: Entropy | None = None
-    """A player's own text, mixed into the dice: up to 64 of `A-Z a-z 0-9 _ -`."""
-    commitment: Label | None = None
-    """The public commitment that the sender saw. The command is refused if the play session has changed."""
 
 
 class Command:
@@ -106,6 +102,7 @@ class Command:
             "visibility": self.line.visibility,
             "label": self.line.label,
             "entropy": request.entropy,
+            "faces": request.faces,
         }
 
     def actor(self, *, by_turn: bool = True) -> CharacterState | None:

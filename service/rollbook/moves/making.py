@@ -96,7 +96,7 @@ def candidates(now: Situation, character: CharacterState) -> Iterator[Candidate]
     for past in now.history.pending():
         entry, data = past.entry, past.entry.data
         if isinstance(data, AttackDetail) and data.awaiting and data.awaiting.id == character.id:
-            for offer in game.forms.decisions(game, actor, data.result):
+            for offer in game.forms.decisions(game, actor, data.guards, data.result):
                 yield Candidate(
                     MoveKind.ANSWER, replace(offer, key=f"answer:{entry.index}:{offer.key}"), entry
                 )

@@ -15,10 +15,10 @@ from rollbook.rules.names import did_you_mean, fold_name, refuse_twins
 from rollbook.rules.vitals import (
     Change,
     EffectPart,
-    Resource,
     ResourceChange,
     ResourceTerms,
     Spend,
+    StoredResource,
     key_among,
 )
 from rollbook.shapes import Bool, Count, Int, Name, Patch, Shape
@@ -71,7 +71,7 @@ def resource_key(now: Situation, name: str) -> str:
     return key_among(now.game.vitals.resources(now.house), name)
 
 
-def held_as(now: Situation, held: Iterable[Resource], name: str) -> Resource | None:
+def held_as(now: Situation, held: Iterable[StoredResource], name: str) -> StoredResource | None:
     return next(iter(among(held, [resource_key(now, name)])), None)
 
 
@@ -110,7 +110,7 @@ def require_no_stat(now: Situation, sheet: Shape, name: str, field: str) -> None
 
 
 def _require_enough(
-    now: Situation, owner: str, held: Sequence[Resource], name: str, needed: int, field: str
+    now: Situation, owner: str, held: Sequence[StoredResource], name: str, needed: int, field: str
 ) -> None:
     resource = held_as(now, held, name)
     if resource is None and needed > 0:

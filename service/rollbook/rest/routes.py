@@ -2,7 +2,7 @@
 
 from rollbook.operations.campaign import campaigns, invitations, members, play_sessions, webhooks
 from rollbook.operations.play import characters, combat, commands, entries, moves, odds
-from rollbook.operations.review import history, statistics
+from rollbook.operations.review import history, recaps, statistics
 from rollbook.operations.server import systems
 from rollbook.rest import events, rosters, transfer
 from rollbook.rest.endpoint import CAMPAIGN, Endpoint, calling
@@ -44,6 +44,7 @@ ROUTES: dict[tuple[str, str], list[Endpoint]] = {
         calling("GET", CAMPAIGN + "/play-sessions", play_sessions.list_play_sessions),
         calling("POST", CAMPAIGN + "/play-sessions", play_sessions.next_play_session),
         calling("PATCH", CAMPAIGN + "/play-sessions/{number}", play_sessions.rename_play_session),
+        calling("GET", CAMPAIGN + "/play-sessions/{number}/recap", recaps.get_recap),
         calling("POST", CAMPAIGN + "/cuts", play_sessions.cut_dice),
     ],
     ("Combat", "Encounters, turns and attacks."): [

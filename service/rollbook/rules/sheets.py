@@ -10,7 +10,7 @@ from pydantic import Field
 from rollbook.dice.source import Dice
 from rollbook.errors import Forbidden
 from rollbook.language import Language, Phrase, as_phrase
-from rollbook.rules.vitals import Resource
+from rollbook.rules.vitals import StoredResource
 from rollbook.shapes import Input, Int, Name, Notation, OfSnapshot, Ref, Shape
 
 if TYPE_CHECKING:
@@ -64,6 +64,8 @@ class Stat(Shape):
     """Its dice, if it is a source of them, as in Sparks."""
     origin: RuleOrigin
     """Where the value comes from."""
+    heading: str = ""
+    """What to show above its group."""
 
 
 class GivenValue(Input):
@@ -146,7 +148,7 @@ class Vitals(Protocol):
     def modifiers(self) -> "tuple[Modifier, ...]":
         """Returns what its conditions add to its checks, attacks and defences."""
 
-    def resources(self) -> Sequence[Resource]:
+    def resources(self) -> Sequence[StoredResource]:
         """Returns its resources, those of the game included."""
 
 

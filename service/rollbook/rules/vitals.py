@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rollbook.rules.sheets import Actor, House
 
 
-class Resource(Shape):
+class StoredResource(Shape):
     """A counter that a character keeps, such as gold, arrows or fate points."""
 
     name: str
@@ -227,7 +227,7 @@ class VitalRules:
         """Returns the resources that the game gives its characters."""
         return ()
 
-    def new_resources(self, sheet: Any, house: "House[Any]", /) -> Sequence[Resource]:
+    def new_resources(self, sheet: Any, house: "House[Any]", /) -> Sequence[StoredResource]:
         """Returns them as a character with this sheet begins with them. Never refuses."""
         return ()
 

@@ -31,11 +31,13 @@ _DELETED = Phrase(
 )
 
 
-async def pages_as_of(db: Executor, campaign_id: str, size: int) -> AsyncIterator[list[EntryRow]]:
-    """The first `size` entries, whoever they are for, without the voids and reveals that came after them."""
-    start = 0
-    while start < size:
-        stop = min(size, start + PAGE_ENTRIES)
+async def pages_as_of(
+    db: Executor, campaign_id: str, size: int, span: range | None = None
+) -> AsyncIterator[list[EntryRow]]:
+    """The first `size` entries, or a span of them, whoever they are for, without later voids and reveals."""
+    start, end = (span.start, span.stop) if span else (0, size)
+    while start < end:
+        stop = min(end, start + PAGE_ENTRIES)
         rows = await entries_within(db, campaign_id, start, stop, PAGE_BYTES)
         if not rows:
             raise NotFound(_DELETED)

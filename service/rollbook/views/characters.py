@@ -5,12 +5,13 @@ from typing import Any
 
 from pydantic import Field, SkipValidation, computed_field
 
+from rollbook.field_names import group_name
 from rollbook.language import Language
 from rollbook.log.state import CampaignSettings, CharacterState, Exposure
 from rollbook.referee.forms import sheet_values
 from rollbook.rules.forms.filling import FieldValue
 from rollbook.rules.sheets import Stat
-from rollbook.rules.vitals import Resource
+from rollbook.rules.vitals import ConditionRule, ResourceRule, StoredResource
 from rollbook.runtime.reader import Reader
 from rollbook.shapes import Ref, Shape
 from rollbook.views.forms import values_view
@@ -23,12 +24,21 @@ class Condition(Shape):
 
     name: str
     """Its key if the game knows it, and otherwise its name as it was typed."""
+    title: str
+    """What to show for it."""
     rounds_left: int | None = None
     """The rounds that it has left; null if it lasts until it is removed."""
     modifier: int = 0
     """What it adds to the bearer's checks, attacks and defences."""
     each_turn: str | None = None
     """The expression that is added to the bearer's life as each of its turns begins."""
+
+
+class Resource(StoredResource):
+    """A counter that a character keeps, such as gold, arrows or fate points."""
+
+    title: str
+    """What to show for it."""
 
 
 class Character(Shape):
@@ -91,7 +101,8 @@ class Character(Shape):
     def stats_in(self, language: Language) -> tuple[Stat, ...] | None:
         if self.sheet is None:
             return None
-        return tuple(self.settings.game.sheets.stats(self.sheet, self.settings.house, language))
+        lines = self.settings.game.sheets.stats(self.sheet, self.settings.house, language)
+        return tuple(each.but(heading=group_name(each.group)(language)) for each in lines)
 
 
 def character_view(
@@ -102,13 +113,21 @@ def character_view(
     as_of: int | None = None,
 ) -> Character:
     """Requires that the viewer knows of it."""
+    rules: list[ConditionRule | ResourceRule] = [
+        *settings.conditions,
+        *settings.game.vitals.resources(settings.house),
+    ]
+    titles = {each.key: each.name(reader.language) for each in rules}
     secrets: dict[str, Any] = {}
     if reader.viewer.sees_sheet(character):
         secrets = {
             "external_id": character.dossier.external_id,
             "version": character.version,
             "sheet": character.dossier.sheet,
-            "resources": character.resources(settings),
+            "resources": [
+                Resource(title=titles.get(each.name, each.name), **dict(each))
+                for each in character.resources(settings)
+            ],
             "description": character.dossier.description,
             "tags": character.dossier.tags,
         }
@@ -117,6 +136,7 @@ def character_view(
     timed = {
         each.name: Condition(
             name=each.name,
+            title=titles.get(each.name, each.name),
             rounds_left=each.rounds,
             modifier=each.modifier,
             each_turn=each.each_turn.expression if each.each_turn else None,
@@ -133,7 +153,10 @@ def character_view(
         as_of=as_of,
         down=character.is_down(settings),
         conditions=character.conditions,
-        active_conditions=tuple(timed.get(each) or Condition(name=each) for each in character.conditions),
+        active_conditions=tuple(
+            timed.get(each) or Condition(name=each, title=titles.get(each, each))
+            for each in character.conditions
+        ),
         settings=settings,
         language=reader.language,
         **secrets,

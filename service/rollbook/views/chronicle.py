@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from datetime import tzinfo
 
 from rollbook.language import Language, Phrase
 from rollbook.log.access import Visibility
@@ -9,11 +10,13 @@ from rollbook.log.details.campaign import MemberDetail
 from rollbook.log.details.encounters import EncounterDetail
 from rollbook.log.kinds import EntryKind
 from rollbook.store.columns import DiceSource
+from rollbook.views.campaigns import PlaySession
 from rollbook.views.entries import Entry
 
 _SESSION = Phrase("Play session {number}", "Игровая встреча {number}")
 _ROUND = Phrase("Round {number}", "Раунд {number}")
 _AFTERWARDS = Phrase("After the encounter", "После столкновения")
+_GOES_ON = Phrase("The encounter goes on", "Столкновение продолжается")
 _VOID = Phrase("void", "отменено")
 _MARKS: dict[object, Phrase] = {
     Visibility.PRIVATE: Phrase("private", "приватно"),
@@ -27,12 +30,27 @@ _NO_EVENT = frozenset({EntryKind.PLAY_SESSION_CLOSED, EntryKind.HIDDEN_SEED, Ent
 _MARKUP = re.compile(r"[\\`*_<>#|~$]|&(?=#?\w+;)|(?<=\])[(\[]|(?<=!)\[")
 
 
-def _as_text(text: str) -> str:
+def as_markdown(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
+def session_heading(session: PlaySession, language: Language, zone: tzinfo) -> str:
+    """It is dated by its play, since a group may open it at the end of the evening before."""
+    title = f": {as_markdown(session.title)}" if session.title else ""
+    day = (session.first_played_at or session.opened_at).astimezone(zone)
+    return f"{_SESSION(language, number=session.number)}{title} ({day:%Y-%m-%d})"
+
+
 class Chronicle:
-    def __init__(self, name: str, member_names: Mapping[str, str], language: Language) -> None:
+    def __init__(
+        self,
+        name: str,
+        member_names: Mapping[str, str],
+        language: Language,
+        zone: tzinfo,
+        sessions: Mapping[int, PlaySession],
+    ) -> None:
+        self._zone, self._sessions = zone, sessions
         self._name = name
         self._member_names = member_names
         self._language = language
@@ -43,11 +61,16 @@ class Chronicle:
         self._ended = False
 
     def heading(self) -> bytes:
-        return f"# {_as_text(self._name)}\n".encode()
+        return f"# {as_markdown(self._name)}\n".encode()
 
     def lines(self, entry: Entry) -> bytes:
         headings = "".join(f"\n{heading}\n" for heading in self._headings(entry))
-        summary = _as_text(entry.summary)
+        summary = as_markdown(entry.summary)
+        if entry.kind is EntryKind.NOTE and entry.data and not entry.voided:
+            paragraphs = re.split(r"\s*\n\s*", entry.data.words(self._language).strip())
+            summary = "\n\n  ".join(
+                re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", as_markdown(each)) for each in paragraphs
+            )
         marks = ", ".join(self._marks(entry))
         item = f"~~{summary}~~" if entry.voided else summary
         line = f"- `{entry.index}` {item} *({marks})*\n" if marks else f"- `{entry.index}` {item}\n"
@@ -57,14 +80,14 @@ class Chronicle:
         """A void, and an entry of no encounter, stay under the round in which they were written."""
         if entry.play_session != self._session:
             self._session, self._encounter, self._ended = entry.play_session, None, False
-            title = f": {_as_text(entry.label)}" if entry.label else ""
-            yield f"## {_SESSION(self._language, number=self._session)}{title} ({entry.time:%Y-%m-%d})"
+            yield f"## {session_heading(self._sessions[self._session], self._language, self._zone)}"
         if isinstance(entry.data, EncounterDetail):
             self._encounter_names[entry.data.after.id] = entry.data.after.name
         if entry.encounter_id and entry.kind is not EntryKind.VOIDED:
             if entry.encounter_id != self._encounter:
                 self._encounter, self._round = entry.encounter_id, None
-                yield f"### {_as_text(self._encounter_names[entry.encounter_id])}"
+                name = self._encounter_names.get(entry.encounter_id) or _GOES_ON(self._language)
+                yield f"### {as_markdown(name)}"
             if entry.round != self._round:
                 self._round = entry.round
                 yield f"#### {_ROUND(self._language, number=entry.round)}"
@@ -75,9 +98,9 @@ class Chronicle:
 
     def _marks(self, entry: Entry) -> Iterator[str]:
         if isinstance(entry.data, MemberDetail):
-            yield _as_text(self._member_names[entry.data.id])
+            yield as_markdown(self._member_names[entry.data.id])
         if entry.member_id and entry.names_nobody:
-            yield _as_text(self._member_names[entry.member_id])
+            yield as_markdown(self._member_names[entry.member_id])
         for mark in entry.visibility, entry.dice_source:
             if mark in _MARKS:
                 yield _MARKS[mark](self._language)

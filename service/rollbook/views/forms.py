@@ -33,7 +33,7 @@ class FormField(Shape):
     default: tuple[str, ...]
     """The values that it has if it is left out."""
     min: int | None
-    """The least number that a player may give."""
+    """The least number that a player may give or, for `CHOICES`, how many to pick."""
     max: int | None
     """The greatest number that a player may give."""
     choices: tuple[Choice, ...]

@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Annotated, Any
+from zoneinfo import ZoneInfo
 
 from pydantic import PlainSerializer, SerializeAsAny, WithJsonSchema
 
+from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
 from rollbook.log.details import detail_shapes
 from rollbook.log.entry import log_time
 from rollbook.shapes import Shape
@@ -42,3 +45,16 @@ else:
         "Sheet", "A sheet in its game system.", (each.shapes.sheet for each in SYSTEMS.values())
     )
     AnyDetail = _union("EntryDetail", "All that an entry records, by kind and game system.", detail_shapes())
+
+
+_NO_ZONE = Phrase(
+    'There is no time zone "{name}". Name one like Europe/Moscow.',
+    "Часового пояса «{name}» нет. Укажите его так: Europe/Moscow.",
+)
+
+
+def time_zone(name: str | None) -> tzinfo:
+    try:
+        return UTC if name is None else ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise InvalidInput(_NO_ZONE, "timeZone", name=name) from None

@@ -5,8 +5,12 @@ import csv
 import io
 import re
 from collections.abc import Iterable, Mapping
+from datetime import UTC, tzinfo
 
 from rollbook.log.details.base import Facts, names
+from rollbook.log.details.campaign import MemberDetail
+from rollbook.log.details.encounters import EncounterDetail
+from rollbook.log.effects import by_character
 from rollbook.log.entry import log_time
 from rollbook.views.entries import Entry
 
@@ -31,6 +35,9 @@ COLUMNS = (
     "refersTo",
     "voided",
     "summary",
+    "encounter",
+    "lifeChanges",
+    "concerns",
 )
 
 # Where lists are parted by semicolons, as in Russia, Excel begins a new cell at one even inside quotes.
@@ -51,7 +58,9 @@ def _row(values: Iterable[object]) -> bytes:
 
 
 class Spreadsheet:
-    def __init__(self, member_names: Mapping[str, str]) -> None:
+    def __init__(self, member_names: Mapping[str, str], zone: tzinfo) -> None:
+        self._zone = zone
+        self._encounter_names: dict[str | None, str] = {}
         self._member_names = member_names
 
     def heading(self) -> bytes:
@@ -60,9 +69,18 @@ class Spreadsheet:
 
     def lines(self, entry: Entry) -> bytes:
         facts = entry.data.facts() if entry.data else Facts()
+        if isinstance(entry.data, EncounterDetail):
+            self._encounter_names[entry.encounter_id] = entry.data.after.name
+        changes = [
+            f"{each.character.name} {each.life_change:+}"
+            for each in by_character(facts.effects)
+            if each.life_change
+        ]
         cells = {
             "index": entry.index,
-            "time": log_time(entry.time),
+            "time": log_time(entry.time)
+            if self._zone is UTC
+            else entry.time.astimezone(self._zone).isoformat(timespec="milliseconds"),
             "playSession": entry.play_session,
             "kind": entry.kind,
             "visibility": entry.visibility,
@@ -81,5 +99,10 @@ class Spreadsheet:
             "refersTo": entry.refers_to,
             "voided": entry.voided if entry.data else None,
             "summary": entry.summary,
+            "encounter": self._encounter_names.get(entry.encounter_id, entry.encounter_id),
+            "lifeChanges": ", ".join(changes),
+            "concerns": self._member_names.get(entry.data.id)
+            if isinstance(entry.data, MemberDetail)
+            else None,
         }
         return _row(cells[column] for column in COLUMNS)

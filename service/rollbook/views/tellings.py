@@ -26,22 +26,19 @@ NO_ENCOUNTER = Phrase("No encounter is running.", "Сейчас нет стол�
 
 
 def _state(character: Character, language: Language, *, with_life: bool) -> str:
-    known = {each.key: each.name(language) for each in character.settings.conditions}
     parts = (
         [_LIFE(language, life=character.life, most=character.max_life)]
         if with_life and character.life is not None
         else []
     )
-    parts += [known.get(each, each) for each in character.conditions] + [_DOWN(language)] * character.down
+    parts += [each.title for each in character.active_conditions] + [_DOWN(language)] * character.down
     return ": ".join(filter(None, [character.name, ", ".join(parts)]))
 
 
 def sheet_text(character: Character, language: Language) -> str:
-    settings = character.settings
-    named = {each.key: each.name(language) for each in settings.game.vitals.resources(settings.house)}
     stats = [f"{each.name} {each.dice or each.value}" for each in character.stats_in(language) or ()]
     resources = [
-        f"{named.get(each.name, each.name)} {each.value}" + ("" if each.max is None else f"/{each.max}")
+        f"{each.title} {each.value}" + ("" if each.max is None else f"/{each.max}")
         for each in character.resources or ()
     ]
     weapons = [f"{each.name} {each.damage}" for each in getattr(character.sheet, "weapons", ())]

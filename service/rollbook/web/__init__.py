@@ -1,14 +1,20 @@
-"""The page at `/`: plain files that use only the public API."""
+"""The page at `/` and the panel at `/panel`: plain files that use only the public API."""
 
 import hashlib
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+import segno
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
+
+from rollbook.http.bodies import read_body
+from rollbook.http.callers import callers_of
+from rollbook.shares import off_the_loop
+from rollbook.web import addons
 
 _POLICY = (
     "default-src 'none'",
@@ -18,12 +24,10 @@ _POLICY = (
     "connect-src 'self'",
     "base-uri 'none'",
     "form-action 'none'",
-    "frame-ancestors 'none'",
     # The browser itself then refuses to parse any string as markup.
     "require-trusted-types-for 'script'",
 )
 _HEADERS = {
-    "Content-Security-Policy": "; ".join(_POLICY),
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
     # The names carry no version, so each use is checked against the ETag.
@@ -48,7 +52,9 @@ def _read(path: Path) -> _File:
     """The ETag comes from the content, so that all servers of one version agree on it."""
     body = path.read_bytes()
     etag = f'"{hashlib.sha256(body).hexdigest()[:20]}"'
-    return _File(body, {**_HEADERS, "Content-Type": _TYPES[path.suffix], "ETag": etag})
+    framing = "frame-ancestors *" if path.name == "panel.html" else "frame-ancestors 'none'"
+    policy = {"Content-Security-Policy": "; ".join([*_POLICY, framing])}
+    return _File(body, {**_HEADERS, **policy, "Content-Type": _TYPES[path.suffix], "ETag": etag})
 
 
 @cache
@@ -58,8 +64,9 @@ def _files() -> dict[str, _File]:
     return {path.relative_to(_FOLDER).as_posix(): _read(path) for path in paths}
 
 
-async def _serve(request: Request) -> Response:
-    file = _files().get(request.path_params.get("name", "index.html"))
+async def _serve(page: str | None, request: Request) -> Response:
+    name = page or request.path_params["name"]
+    file = _files().get(name) if page or not name.endswith(".html") else None
     if file is None:
         raise HTTPException(404)
     if file.headers["ETag"] in request.headers.get("if-none-match", ""):
@@ -67,4 +74,17 @@ async def _serve(request: Request) -> Response:
     return Response(file.body, headers=file.headers)
 
 
-ROUTES: list[BaseRoute] = [Route("/", _serve), Route("/static/{name:path}", _serve)]
+async def _qr_code(request: Request) -> Response:
+    """Answers with the dark modules of each row. The text comes as the body, which no log holds."""
+    await callers_of(request).identify(request)
+    code = await off_the_loop(partial(segno.make_qr, await read_body(request, 400)))
+    return JSONResponse([[bool(each) for each in row] for row in code.matrix])
+
+
+ROUTES: list[BaseRoute] = [
+    Route("/", partial(_serve, "index.html")),
+    Route("/panel", partial(_serve, "panel.html")),
+    Route("/static/{name:path}", partial(_serve, None)),
+    Route("/qr-code", _qr_code, methods=["POST"]),
+    *addons.ROUTES,
+]

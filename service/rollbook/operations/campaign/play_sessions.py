@@ -124,6 +124,16 @@ async def get_play_session(reader: Reader, request: Nothing) -> PlaySession:
     return (await _play_sessions(reader, reader.head.play_session - 1, 1))[0]
 
 
+async def numbered_play_session(reader: Reader, number: int, field: str) -> PlaySession:
+    if not 1 <= number <= reader.head.play_session:
+        raise NotFound(NO_PLAY_SESSION, field, number=number)
+    return (await _play_sessions(reader, number - 1, 1))[0]
+
+
+async def all_play_sessions(reader: Reader) -> dict[int, PlaySession]:
+    return {each.number: each for each in await _play_sessions(reader, 0, reader.head.play_session)}
+
+
 async def list_play_sessions(reader: Reader, request: Paging) -> Page[PlaySession]:
     """The play sessions, oldest first."""
 

@@ -70,7 +70,7 @@ class CharacterQuery(Input):
     """As it stood just after that entry."""
 
 
-async def _settings_as_of(reader: Reader, index: int) -> CampaignSettings:
+async def settings_as_of(reader: Reader, index: int) -> CampaignSettings:
     changes = reader.search(Criteria(kinds=(EntryKind.CAMPAIGN_UPDATED,)))
     first: CampaignSettings | None = None
     while rows := await changes.page(reader.db, 20, start=index + 1):
@@ -95,7 +95,7 @@ async def get_character(reader: Reader, request: CharacterQuery) -> Character:
     if past is None or not reader.viewer.knows_of(past):
         raise NotFound(_NOT_THEN, "asOf", index=request.as_of)
     owner = (await member_views(reader, [past.owner_id])).get(past.owner_id or "")
-    return character_view(reader, past, owner, await _settings_as_of(reader, request.as_of), request.as_of)
+    return character_view(reader, past, owner, await settings_as_of(reader, request.as_of), request.as_of)
 
 
 class CharactersQuery(Paging):

@@ -2,18 +2,24 @@
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
+from datetime import tzinfo
 from enum import StrEnum
 
 from rollbook.audit.export_lines import entry_line, header_line, receipt_line
 from rollbook.audit.seals import Written
+from rollbook.errors import InvalidInput
+from rollbook.language import Phrase
+from rollbook.log.access import ONLOOKER
+from rollbook.operations.campaign.play_sessions import all_play_sessions, numbered_play_session
 from rollbook.runtime.reader import Reader
-from rollbook.shapes import Input
+from rollbook.shapes import Bool, Input, Int, Name
 from rollbook.shares import paced
 from rollbook.store.entries import EntryRow
 from rollbook.store.members import MemberRow, all_members
 from rollbook.store.snapshots import pages_as_of
 from rollbook.views.chronicle import Chronicle
 from rollbook.views.entries import entry_view
+from rollbook.views.scalars import time_zone
 from rollbook.views.spreadsheet import Spreadsheet
 
 
@@ -32,9 +38,21 @@ MEDIA_TYPES = {
 }
 
 
+_ALWAYS_WHOLE = Phrase(
+    "A signed log is always whole. Ask for CSV or Markdown.",
+    "Подписанный журнал выгружается только целиком. Выберите CSV или Markdown.",
+)
+
+
 class ExportQuery(Input):
     format: ExportFormat = ExportFormat.JSONL
     """`jsonl` can be verified and imported; `csv` is for spreadsheets, and `markdown` for reading."""
+    play_session: Int | None = None
+    """Only this play session, in CSV or Markdown. A signed log is always whole."""
+    time_zone: Name | None = None
+    """The zone of the times in CSV and Markdown, such as `Europe/Moscow`. By default they are in UTC."""
+    public: Bool = False
+    """Leaves every secret out, as for a spectator."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,12 +64,22 @@ class Export:
 
 async def export_log(reader: Reader, request: ExportQuery) -> Export:
     """The whole log as the caller may see it, streamed, as of one moment."""
+    if request.public:
+        reader.viewer = ONLOOKER
+    zone, span = time_zone(request.time_zone), None
+    if request.play_session is not None:
+        if request.format is ExportFormat.JSONL:
+            raise InvalidInput(_ALWAYS_WHOLE, "playSession")
+        session = await numbered_play_session(reader, request.play_session, "playSession")
+        span = range(
+            session.first_index, reader.size if session.last_index is None else session.last_index + 1
+        )
     everybody = await all_members(reader.db, reader.campaign_id)
     members = [member for member in everybody if member.joined < reader.size]
     if request.format is ExportFormat.JSONL:
         chunks = _provable(reader, members)
     else:
-        chunks = _readable(reader, members, request.format)
+        chunks = await _readable(reader, members, request.format, zone, span)
     suffix = "md" if request.format is ExportFormat.MARKDOWN else request.format
     return Export(MEDIA_TYPES[request.format], f"rollbook-{reader.campaign_id}.{suffix}", chunks)
 
@@ -72,21 +100,32 @@ def _provable(reader: Reader, members: Sequence[MemberRow]) -> AsyncIterator[byt
     )
 
 
-def _readable(reader: Reader, members: Sequence[MemberRow], form: ExportFormat) -> AsyncIterator[bytes]:
+async def _readable(
+    reader: Reader, members: Sequence[MemberRow], form: ExportFormat, zone: tzinfo, span: range | None
+) -> AsyncIterator[bytes]:
     names, language = {member.id: member.name for member in members}, reader.language
     document = (
-        Spreadsheet(names) if form is ExportFormat.CSV else Chronicle(reader.settings.name, names, language)
+        Spreadsheet(names, zone)
+        if form is ExportFormat.CSV
+        else Chronicle(reader.settings.name, names, language, zone, await all_play_sessions(reader))
     )
     return _chunks(
-        reader, document.heading(), lambda row: document.lines(entry_view(row, reader.viewer, language))
+        reader,
+        document.heading(),
+        lambda row: document.lines(entry_view(row, reader.viewer, language)),
+        span=span,
     )
 
 
 async def _chunks(
-    reader: Reader, first: bytes, lines: Callable[[EntryRow], bytes], last: bytes = b""
+    reader: Reader,
+    first: bytes,
+    lines: Callable[[EntryRow], bytes],
+    last: bytes = b"",
+    span: range | None = None,
 ) -> AsyncIterator[bytes]:
     yield first
-    async for page in pages_as_of(reader.db, reader.campaign_id, reader.size):
+    async for page in pages_as_of(reader.db, reader.campaign_id, reader.size, span):
         yield b"".join([lines(row) async for row in paced(page)])
     if last:
         yield last

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from rollbook.errors import RuleViolation, at
+from rollbook.field_names import group_name
 from rollbook.language import Language
 from rollbook.referee.creation import placed
 from rollbook.referee.forms import FormsUsed, naming_fields, read_sheet
@@ -15,7 +16,7 @@ from rollbook.rules.sheets import Formula, House, Problem, Stat, StatDefinition
 from rollbook.runtime.service import Caller
 from rollbook.shapes import Input, Name, Shape, storable
 from rollbook.shares import off_the_loop
-from rollbook.systems import SYSTEMS, bundled_games, find_system, review_file
+from rollbook.systems import SYSTEMS, find_system, review_file
 
 
 class GameSystem(Shape):
@@ -101,7 +102,10 @@ def _preview(request: PreviewCharacterInput, language: Language) -> CharacterPre
         problem = Problem.of(breach.phrase, breach.field).worded(language)
         return CharacterPreview(stats=(), problems=(problem,), warnings=())
     return CharacterPreview(
-        stats=tuple(system.sheets.stats(draft.sheet, house, request.language)),
+        stats=tuple(
+            each.but(heading=group_name(each.group)(request.language))
+            for each in system.sheets.stats(draft.sheet, house, request.language)
+        ),
         problems=tuple(each.worded(language) for each in placed(draft.problems, system.id)),
         warnings=tuple(each.worded(language) for each in placed(draft.warnings, system.id)),
     )
@@ -116,12 +120,19 @@ class Game(Shape):
     """Its name for people."""
     source: str
     """The text of the file."""
+    system: str
+    """The id of the system that plays it."""
 
 
 async def list_games(caller: Caller, request: SystemsQuery) -> list[Game]:
     """Lists the games that come with Rollbook. Needs no token."""
-    games = await off_the_loop(bundled_games)
-    return [Game(key=each.key, name=each.name(request.language), source=each.source) for each in games]
+    games = await off_the_loop(
+        lambda: [(key, game) for key, system in SYSTEMS.items() for game in system.files.bundled()]
+    )
+    return [
+        Game(key=each.key, name=each.name(request.language), source=each.source, system=system)
+        for system, each in games
+    ]
 
 
 class ReviewGameInput(Input):

@@ -127,7 +127,9 @@ class FormRules:
         allowed = {type(asked).model_fields[each].alias for each in asked.additions}
         return [each for each in self.move_blanks(system.shapes.check, actor) if each.path[0] in allowed]
 
-    def decisions(self, system: "GameSystem", actor: Actor[Any], waiting: Any, /) -> Iterator[Offer]:
+    def decisions(
+        self, system: "GameSystem", actor: Actor[Any], guards: Sequence[Any], result: Any, /
+    ) -> Iterator[Offer]:
         """Yields the answers to an attack that waits: one for each choice of what has to be decided."""
         assert system.shapes.choice
         blanks = self.move_blanks(system.shapes.choice, actor)

@@ -13,7 +13,7 @@ from rollbook.rules.combat import Exchange
 from rollbook.rules.glossary import MAX_LIFE
 from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Actor, GivenValue, House, Unhurt
-from rollbook.rules.vitals import Resource
+from rollbook.rules.vitals import StoredResource
 from rollbook.systems.custom import checks, combat
 from rollbook.systems.custom.file.parts import Example, Throw, WeaponPart
 from rollbook.systems.custom.game import OUTCOME, Check, Game, Index
@@ -50,7 +50,7 @@ _WHAT = {"total": Phrase("total", "итог"), "outcome": Phrase("outcome", "и�
 class _Vitals(Unhurt):
     hurt: int
     held: tuple[str, ...]
-    counters: tuple[Resource, ...]
+    counters: tuple[StoredResource, ...]
 
     def wounds(self) -> int:
         return self.hurt
@@ -92,7 +92,7 @@ def stand_in(
         - parse_input(GivenValue, {"name": "life", "value": life}).value
     )
     resources = tuple(
-        parse_input(Resource, dict(each, value=counters.get(each.name, each.value)))
+        parse_input(StoredResource, dict(each, value=counters.get(each.name, each.value)))
         for each in values.resources
     )
     return Actor(

@@ -8,7 +8,7 @@ from rollbook.language import Phrase, as_phrase
 from rollbook.rules.glossary import LIFE_WITHOUT_ATTRIBUTES, MAX_LIFE, Glossary, Term
 from rollbook.rules.names import fold_name
 from rollbook.rules.sheets import Actor, GivenValue, House
-from rollbook.rules.vitals import Resource
+from rollbook.rules.vitals import StoredResource
 from rollbook.shapes import saturate
 from rollbook.systems.custom.formulas.formula import Formula
 from rollbook.systems.custom.formulas.working import Known, value_of
@@ -71,7 +71,7 @@ class Values:
         return self.by_key[key]
 
     @cached_property
-    def resources(self) -> tuple[Resource, ...]:
+    def resources(self) -> tuple[StoredResource, ...]:
         """The game's resources, as a new character has them."""
         listed = []
         for each in self.game.file.resources:
@@ -79,7 +79,7 @@ class Values:
                 None if value is None else max(0, value) for value in map(self.of, (each.max, each.start))
             )
             value = most if start is None else start if most is None else min(start, most)
-            listed.append(Resource(name=each.key, value=value or 0, max=most))
+            listed.append(StoredResource(name=each.key, value=value or 0, max=most))
         return tuple(listed)
 
 

@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 
 from rollbook.rules.sheets import Actor, House
-from rollbook.rules.vitals import Change, ConditionRule, Hardiness, Resource, ResourceRule, Spend, VitalRules
+from rollbook.rules.vitals import (
+    Change,
+    ConditionRule,
+    Hardiness,
+    ResourceRule,
+    Spend,
+    StoredResource,
+    VitalRules,
+)
 from rollbook.systems.custom.formulas.formula import Formula
 from rollbook.systems.custom.formulas.working import Known, value_of
 from rollbook.systems.custom.playing import rules_of
@@ -36,7 +44,7 @@ class CustomVitals(VitalRules):
     def resources(self, house: House[CustomOptions], /) -> Sequence[ResourceRule]:
         return [ResourceRule(each.key, each.called, each.aliases) for each in game_in(house).file.resources]
 
-    def new_resources(self, sheet: CustomSheet, house: House[CustomOptions], /) -> Sequence[Resource]:
+    def new_resources(self, sheet: CustomSheet, house: House[CustomOptions], /) -> Sequence[StoredResource]:
         return values_of(sheet, game_in(house)).resources
 
     def conditions(self, house: House[CustomOptions], /) -> Sequence[ConditionRule]:

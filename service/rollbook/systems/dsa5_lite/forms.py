@@ -24,7 +24,7 @@ class Dsa5LiteForms(FormRules):
                 blank, name=capitalised(name), default=(usual,), min=least, max=most, unless="rollAttributes"
             )
         if blank.key == "attributes":
-            return blank.offering((each.key, each.name) for each in ATTRIBUTES)
+            return replace(blank.offering((each.key, each.name) for each in ATTRIBUTES), min=3, max=3)
         return replace(blank, default=("LIGHT",)) if blank.key == "weaponClass" else blank
 
     def move_blanks(self, shape: type[Shape], actor: Actor[Any], /) -> list[Blank]:

@@ -1,17 +1,17 @@
 """What forms cannot tell from the shapes: the sources of a pool, and the ways to aim."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from rollbook.language import Phrase, as_phrase
-from rollbook.rules.forms.blanks import Blank, Purpose
+from rollbook.rules.forms.blanks import Blank, Purpose, blanks_of
 from rollbook.rules.forms.offers import FormRules, Offer
 from rollbook.rules.sheets import Actor, House
 from rollbook.rules.system import GameSystem
 from rollbook.shapes import Shape
-from rollbook.systems.sparks.roll_shapes import SparksAttackResult
+from rollbook.systems.sparks.roll_shapes import SparksAttackResult, SparksChoice, SparksGuard
 from rollbook.systems.sparks.sheet_shapes import SIDES, SparksSheet
 
 _DICE = [(str(sides), as_phrase(f"d{sides}")) for sides in SIDES]
@@ -68,9 +68,18 @@ class SparksForms(FormRules):
         yield plain
 
     def decisions(
-        self, system: GameSystem, actor: Actor[Any], waiting: SparksAttackResult, /
+        self,
+        system: GameSystem,
+        actor: Actor[Any],
+        guards: Sequence[SparksGuard],
+        result: SparksAttackResult,
+        /,
     ) -> Iterator[Offer]:
-        yield Offer("auto", _AUTOMATIC, "answer", {}, aliases=("aim", "auto", "прицел", "авто"))
-        for place, aim in enumerate(waiting.choices):
+        [split] = [each for each in blanks_of(SparksChoice) if each.columns]
+        whom, amount = split.columns
+        targets = whom.offering((each.target.id, as_phrase(each.target.name)) for each in guards)
+        blanks = [replace(split, columns=(targets, amount))] * (len(guards) > 1)
+        yield Offer("auto", _AUTOMATIC, "answer", {}, blanks, ("aim", "auto", "прицел", "авто"))
+        for place, aim in enumerate(result.choices):
             fixed = {"accuracyDie": aim.accuracy_die, "boosts": list(aim.boosts)}
-            yield Offer(str(place), _AIM.fill(**dict(aim)), "answer", fixed)
+            yield Offer(str(place), _AIM.fill(**dict(aim)), "answer", fixed, blanks)

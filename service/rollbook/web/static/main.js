@@ -2,33 +2,47 @@
 
 import { address, setAddress } from "./base/address.js";
 import { Api } from "./base/api.js";
+import { el } from "./base/dom.js";
 import { attempt } from "./base/feedback.js";
-import { useLanguage } from "./base/language.js";
+import { say, useLanguage } from "./base/language.js";
 import { applyTheme } from "./base/masthead.js";
 import { campaignPage } from "./campaign/page.js";
 import { Table } from "./campaign/table.js";
-import { entrancePage } from "./entrance/page.js";
+import { acceptInvitation } from "./entrance/invitations.js";
 import { operatorPage } from "./entrance/operator.js";
-import { currentToken, forgetToken, holdToken, rememberSeat } from "./entrance/seats.js";
+import { entrancePage } from "./entrance/page.js";
+import { currentToken, forgetToken, holdToken, rememberedSeats, rememberSeat } from "./entrance/seats.js";
 
 const app = document.getElementById("app");
 let visit = new AbortController();
 let shownCampaign = null;
+
+/** Takes a token or an invitation out of the address. */
+async function tokenFromAddress(signal) {
+  const [token, code] = [address().get("token"), address().get("invitation")];
+  if (token !== null) holdToken(token.trim());
+  if (token !== null) setAddress({ token: null });
+  if (code !== null) {
+    const accepted = await acceptInvitation(code, signal).catch((error) => {
+      if (error.code === "NOT_FOUND") setAddress({ invitation: null });
+      throw error;
+    });
+    if (accepted) holdToken(accepted);
+    setAddress({ invitation: null, campaign: null });
+  }
+}
 
 /** Starts afresh. The signal ends the listeners, requests and stream of the page before. */
 async function show() {
   visit.abort();
   visit = new AbortController();
   const { signal } = visit;
-  const given = address().get("token");
-  if (given !== null) {
-    holdToken(given.trim());
-    setAddress({ token: null });
-  }
-  const token = currentToken(address().get("campaign"));
-  let page;
   useLanguage();
+  if (!app.firstChild) app.append(el("p.empty", { role: "status" }, say("Loading…", "Загрузка…")));
+  let page, token;
   try {
+    await tokenFromAddress(signal);
+    token = currentToken(address().get("campaign"));
     page = token ? await pageFor(token, signal) : entrancePage(controls);
   } catch (error) {
     if (signal.aborted) return;
@@ -54,25 +68,33 @@ async function pageFor(token, signal) {
   setAddress({ campaign: campaign.id });
   const table = await Table.open(api, me, campaign);
   table.on("shut-out", show);
-  return campaignPage(table, controls);
+  table.on("start-over", show);
+  const leaveIfSignedOut = ({ key }) => {
+    if (key === "rollbook.seats" && !rememberedSeats().some((seat) => seat.memberId === me.id))
+      controls.enter();
+  };
+  addEventListener("storage", leaveIfSignedOut, { signal });
+  return campaignPage(table, { ...controls, token });
 }
 
 const controls = {
   redraw: async () => {
-    const key = document.activeElement?.dataset.key;
+    const key = /** @type {HTMLElement} */ (document.activeElement)?.dataset.key;
     await show();
-    app.querySelector(`[data-key="${key}"]`)?.focus();
+    /** @type {HTMLElement} */ (app.querySelector(`[data-key="${key}"]`))?.focus();
   },
-  /** With no token, goes to the entrance. */
-  enter: (token = "") => {
+  /** With no token, goes to the entrance. A link that led to the entrance is followed once somebody is in. */
+  enter: (token = "", { keepsAddress = false } = {}) => {
     holdToken(token);
-    history.pushState(null, "", location.pathname);
+    if (keepsAddress) setAddress({ campaign: null });
+    else history.pushState(null, "", location.pathname);
     return show();
   },
 };
 
 addEventListener("hashchange", () => {
-  if (address().has("token") || address().get("campaign") !== shownCampaign) show();
+  if (address().has("token") || address().has("invitation") || address().get("campaign") !== shownCampaign)
+    show();
 });
 applyTheme();
 attempt(show);

@@ -94,7 +94,6 @@ export class Draws {
       index,
     );
     if (body) await this.#reveal(index, "hidden", body.data.hiddenSeed);
-    else this.tally.sealed += 1;
     this.#leave("hidden");
   }
 

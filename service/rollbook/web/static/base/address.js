@@ -33,5 +33,3 @@ export function link(classes, changes, ...content) {
 /** The whole number that the address has under this name, or null. */
 export const indexInAddress = (name) =>
   /^\d{1,9}$/.test(address().get(name)) ? Number(address().get(name)) : null;
-
-export const linkFor = (token) => `${location.origin}${location.pathname}#${new URLSearchParams({ token })}`;

@@ -4,21 +4,29 @@ import { currentLanguage } from "./language.js";
 
 const ATTEMPTS = 3;
 const PASSING = new Set([0, 429, 502, 503, 504]);
+const PATIENCE_MS = 20_000;
 
 export class ApiError extends Error {
   /** A status of 0 means that no answer came. */
-  constructor(status, { code, detail } = {}) {
-    super(detail ?? "");
+  constructor(status, { code = null, detail = "", field = null } = {}) {
+    super(detail);
     this.status = status;
     this.code = code;
+    this.field = field;
   }
 }
+
+/** Whether the same request may do better later. */
+export const isPassing = (error) => PASSING.has(error.status);
 
 export const pause = (seconds) => new Promise((resume) => setTimeout(resume, seconds * 1000));
 
 /** `randomUUID` would need HTTPS. */
 export const randomText = () =>
   Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join("");
+
+/** The key of each write whose answer is still owed, by what it asks for. It outlasts a redrawing of the page. */
+const unanswered = new Map();
 
 export class Api {
   #token;
@@ -43,10 +51,29 @@ export class Api {
     }
   }
 
-  /** The idempotency key makes it safe to send again when an answer is lost: no die is rolled twice. */
-  async send(path, body, method = "POST") {
-    const headers = { "Content-Type": "application/json", "Idempotency-Key": randomText() };
-    return (await this.open(path, { method, headers, body: JSON.stringify(body) })).json();
+  /**
+   * Until a write has its answer, asking for it again uses the same key, so that it is done once.
+   * `withEntropy` gives it a fresh word to mix into its dice.
+   */
+  async send(path, body, { method = "POST", withEntropy = false, query = {} } = {}) {
+    const isFile = body instanceof File;
+    const intent = JSON.stringify([this.#token, method, path, query, isFile ? [body.name, body.size] : body]);
+    const { key, entropy } = unanswered.get(intent) ?? { key: randomText(), entropy: randomText() };
+    unanswered.set(intent, { key, entropy });
+    const sent = isFile ? body : JSON.stringify(withEntropy ? { ...body, entropy } : body);
+    const headers = {
+      "Content-Type": isFile ? "application/octet-stream" : "application/json",
+      "Idempotency-Key": key,
+    };
+    try {
+      const response = await this.open(path, { method, headers, query, body: sent });
+      const answer = await response.json().catch(() => Promise.reject(new ApiError(0)));
+      unanswered.delete(intent);
+      return answer;
+    } catch (error) {
+      if (error.status >= 400 && error.status < 500 && !isPassing(error)) unanswered.delete(intent);
+      throw error;
+    }
   }
 
   /** The response itself, for a stream or a download. */
@@ -55,24 +82,30 @@ export class Api {
       try {
         return await this.#once(path, options);
       } catch (error) {
-        if (attempt === ATTEMPTS || !PASSING.has(error.status)) throw error;
+        if (attempt === ATTEMPTS || !isPassing(error)) throw error;
         await pause(attempt / 2);
       }
     }
   }
 
-  async #once(path, { query, headers, signal = this.signal, ...options }) {
-    if (/[^ -~]/.test(this.#token)) throw new ApiError(401, { code: "UNAUTHENTICATED" });
+  async #once(path, { query = {}, headers = {}, signal = this.signal, ...options }) {
+    if (/[^ -~]/.test(this.#token ?? "")) throw new ApiError(401, { code: "UNAUTHENTICATED" });
     const given = Object.entries({ ...query, language: currentLanguage() });
     const parameters = new URLSearchParams(given.filter(([, value]) => (value ?? "") !== ""));
+    const silence = new AbortController();
+    const timer = setTimeout(() => silence.abort(), PATIENCE_MS);
     const response = await fetch(`v1/${path}?${parameters}`, {
       ...options,
-      signal,
+      signal: AbortSignal.any([signal, silence.signal]),
       cache: "no-store",
-      headers: { "Accept-Language": currentLanguage(), ...headers, Authorization: `Bearer ${this.#token}` },
-    }).catch((error) => {
-      throw signal.aborted ? error : new ApiError(0);
-    });
+      headers: {
+        "Accept-Language": currentLanguage(),
+        ...headers,
+        ...(this.#token && { Authorization: `Bearer ${this.#token}` }),
+      },
+    })
+      .catch((error) => Promise.reject(signal.aborted ? error : new ApiError(0)))
+      .finally(() => clearTimeout(timer));
     if (!response.ok) throw new ApiError(response.status, await response.json().catch(() => ({})));
     return response;
   }

@@ -1,11 +1,19 @@
-// Work that is asked for more often than it needs doing.
+// Reading that is asked for more often than it needs doing, and that must be done in the end.
 
-import { pause } from "./api.js";
-import { attempt } from "./feedback.js";
+import { isPassing, pause } from "./api.js";
+import { explain, toast } from "./feedback.js";
 
 const REST = 0.15;
+const RETRY = 2;
+const behind = new Set();
 
-/** Runs one at a time. Any number of calls during a run lead to one more, so a burst of entries costs little. */
+/** The page says so while anything on it may be out of date. */
+export function markStale(what, isStale) {
+  behind[isStale ? "add" : "delete"](what);
+  document.documentElement.toggleAttribute("data-stale", behind.size > 0);
+}
+
+/** Runs one at a time, and again after an outage. Any number of calls during a run lead to one more. */
 export function coalesced(task) {
   let running = false;
   let wanted = false;
@@ -15,8 +23,16 @@ export function coalesced(task) {
     running = true;
     while (wanted) {
       wanted = false;
-      await attempt(task);
-      await pause(REST);
+      let isOut = false;
+      try {
+        await task();
+      } catch (error) {
+        isOut = isPassing(error);
+        if (!isOut && error.name !== "AbortError") toast(explain(error), "bad");
+      }
+      markStale(task, isOut);
+      wanted ||= isOut;
+      await pause(isOut ? RETRY : REST);
     }
     running = false;
   };

@@ -6,14 +6,24 @@ import { say } from "./language.js";
 
 const SHOWN_FOR = 7000;
 
-export function toast(content, tone = "plain") {
-  const note = el("div.toast", { "data-tone": tone, onclick: () => note.remove() }, content);
-  document.getElementById("toasts").replaceChildren(note);
-  setTimeout(() => note.remove(), SHOWN_FOR);
+/** Something typed that cannot be sent. `field` is the name of its control. */
+export class Slip extends Error {
+  constructor(message, field = null) {
+    super(message);
+    this.field = field;
+  }
 }
 
-/** The API explains itself in English only, so a Russian reader is first told what kind of refusal it is. */
+export function toast(content, tone = "plain") {
+  const note = el("div.toast", { "data-tone": tone, onclick: () => note.remove() }, content);
+  const toasts = document.getElementById("toasts");
+  toasts.querySelector(`[data-tone="${tone}"]`)?.remove();
+  toasts.append(note);
+  setTimeout(() => note.remove(), tone === "warning" ? 2 * SHOWN_FOR : SHOWN_FOR);
+}
+
 export function explain(error) {
+  if (error instanceof Slip) return error.message;
   if (!(error instanceof ApiError))
     return `${say("Something went wrong:", "Что-то пошло не так:")} ${error.message}`;
   if (error.status === 401) {
@@ -22,16 +32,9 @@ export function explain(error) {
       "Токен неизвестен или отозван. Попросите у ведущего новую ссылку.",
     );
   }
-  if (!error.code)
-    return say("The server does not answer. Try again.", "Сервер не отвечает. Попробуйте ещё раз.");
-  const kind = {
-    FORBIDDEN: "Недостаточно прав",
-    NOT_FOUND: "Не найдено",
-    INVALID_INPUT: "Ошибка в запросе",
-    RULE_VIOLATION: "Правила этого не допускают",
-    CONFLICT: "Положение дел изменилось",
-  }[error.code];
-  return say(error.message, `${kind ?? "Сервер отказал"}. ${error.message}`);
+  return error.code
+    ? error.message
+    : say("The server does not answer. Try again.", "Сервер не отвечает. Попробуйте ещё раз.");
 }
 
 /** Runs a task that nobody awaits, and shows its failure. */
@@ -42,3 +45,9 @@ export async function attempt(task) {
     if (error.name !== "AbortError") toast(explain(error), "bad");
   }
 }
+export const staleBanner = () =>
+  el(
+    "p.stale",
+    { role: "status" },
+    say("What you see may be out of date. Reconnecting…", "Данные могли устареть. Восстанавливаем связь…"),
+  );

@@ -1,7 +1,7 @@
 // Fields, buttons, forms and dialogs.
 
 import { el, fill } from "./dom.js";
-import { attempt, explain, toast } from "./feedback.js";
+import { attempt, explain, Slip } from "./feedback.js";
 import { say } from "./language.js";
 
 let labelled = 0;
@@ -12,30 +12,47 @@ export function field(label, control) {
 }
 
 export const textInput = (name, attributes) => el("input", { name, autocomplete: "off", ...attributes });
-export const numberInput = (name, attributes) =>
-  el("input", { name, type: "number", step: 1, ...attributes });
+/** Not `type="number"`, which drops what it cannot read and on a phone offers no minus. */
+export const numberInput = (name, attributes = {}) =>
+  textInput(name, { inputmode: attributes.min >= 0 ? "numeric" : null, ...attributes, min: null });
+export const textArea = (name, text = "", attributes = {}) =>
+  el("textarea", { name, rows: 3, ...attributes }, text);
 export const row = (...fields) => el("div.row", fields);
 
 /** `options` are pairs of a value and its words. */
-export const select = (name, options, attributes) =>
-  el("select", { name, ...attributes }, optionsOf(options));
-export const optionsOf = (options) => options.map(([value, words]) => el("option", { value }, words));
+export const select = (name, options, { chosen = null, ...attributes } = {}) =>
+  el("select", { name, ...attributes }, optionsOf(options, chosen));
+export const optionsOf = (options, chosen = null) =>
+  options.map(([value, words]) => el("option", { value, selected: value === chosen }, words));
+export const byName = (things) => things.map(({ id, name }) => [id, name]);
 
 export const tick = (name, value, words, attributes) =>
   el("label.tick", el("input", { type: "checkbox", name, value, ...attributes }), words);
 
 export const group = (legend, ...children) => el("fieldset", el("legend", legend), children);
 
-/** Ignores a second press while the first is at work. `disabled` would throw the keyboard's focus away. */
+const DOUBLE_CLICK_MS = 500;
+/** When each control may be pressed again. A redrawn one is known by its `data-key`. */
+const freeAt = new Map();
+
+/** Takes two quick presses for one. `disabled` would throw the keyboard's focus away. */
 function oneAtATime(task) {
   return async (event) => {
     const node = event.currentTarget;
+    const [control, pressed] = [node.dataset.key ?? node, performance.now()];
     event.preventDefault();
-    if (node.ariaBusy) return;
+    if (pressed < freeAt.get(control)) return;
+    freeAt.set(control, Infinity);
     node.ariaBusy = "true";
     await task(event).finally(() => (node.ariaBusy = null));
+    const rest = "once" in node.dataset ? pressed + DOUBLE_CLICK_MS - performance.now() : 0;
+    setTimeout(() => freeAt.delete(control), rest);
+    if (rest <= 0) freeAt.delete(control);
   };
 }
+
+/** The attributes of a control that writes at once, with no dialog between. */
+export const once = (key) => ({ "data-key": key, "data-once": true });
 
 export const button = (classes, content, press, attributes) =>
   el(
@@ -54,7 +71,12 @@ export function form(classes, send, ...children) {
     try {
       await send(new FormData(node), node);
     } catch (error) {
-      if (error.name !== "AbortError") fill(problem, explain(error));
+      if (error.name === "AbortError") return;
+      fill(problem, explain(error));
+      const control = node.elements[error.field];
+      control?.closest?.("details")?.setAttribute("open", "");
+      control?.focus?.();
+      problem.scrollIntoView({ block: "nearest" });
     }
   });
   const node = el(`form${classes}`, { onsubmit }, children, problem);
@@ -73,25 +95,28 @@ export function ask(title, fields, confirm, send) {
   dialog.append(form(".stack", sendAndClose, el("h2", title), fields, actions));
   document.body.append(dialog);
   dialog.showModal();
+  return dialog;
 }
+
+/** Resolves to whether the reader agreed. */
+export const confirmed = (title, text, confirm) =>
+  new Promise((resolve) =>
+    ask(title, el("p", text), confirm, () => resolve(true)).addEventListener("close", () => resolve(false)),
+  );
 
 /** Null for an empty field, which the API takes as left out. */
 export const textIn = (values, name) => values.get(name)?.trim() || null;
-export const numberIn = (values, name) => (textIn(values, name) === null ? null : Number(values.get(name)));
 
-/** A link that is shown once, ready to copy. */
-export function linkToCopy(label, link) {
-  const input = textInput("link", { value: link, readonly: true, onfocus: () => input.select() });
-  const copy = button("", say("Copy", "Копировать"), async () => {
-    input.select();
-    // Without HTTPS there is only the old way.
-    if (navigator.clipboard) await navigator.clipboard.writeText(link);
-    else document.execCommand("copy");
-    toast(say("The link is copied.", "Ссылка скопирована."));
-  });
-  const warning = say(
-    "It is shown only now. Whoever has it can act as this person.",
-    "Она показывается один раз. Любой, у кого она есть, может действовать от имени этого человека.",
-  );
-  return el("div.issued", row(field(label, input), copy), el("p.hint", warning));
+function wholeNumber(text, name) {
+  const plain = text.replace(/[−–]/, "-").replace(/\s/g, "");
+  if (/^[+-]?\d{1,10}$/.test(plain)) return Number(plain);
+  throw new Slip(say(`“${text}” is not a whole number.`, `«${text}» — не целое число.`), name);
 }
+
+export const numberIn = (values, name) =>
+  textIn(values, name) === null ? null : wholeNumber(values.get(name), name);
+export const numbersIn = (values, name) =>
+  textIn(values, name)
+    ?.split(/[\s,;]+/)
+    .filter(Boolean)
+    .map((each) => wholeNumber(each, name));

@@ -18,6 +18,7 @@ export function useLanguage(ofCampaign = "EN") {
     small: new Intl.NumberFormat(locale, { maximumSignificantDigits: 2 }),
     percent: new Intl.NumberFormat(locale, { style: "percent", maximumFractionDigits: 1 }),
     time: new Intl.DateTimeFormat(locale, { timeStyle: "short" }),
+    day: new Intl.DateTimeFormat(locale, { day: "numeric", month: "short" }),
     date: new Intl.DateTimeFormat(locale, { dateStyle: "long" }),
   };
 }
@@ -38,6 +39,12 @@ export const signed = (value) => (value > 0 ? "+" : "") + number(value);
 export const smallNumber = (value) => formats.small.format(value);
 export const percent = (share) => formats.percent.format(share);
 export const timeOf = (moment) => formats.time.format(new Date(moment));
+export const timeZone = () => formats.date.resolvedOptions().timeZone;
+/** The time, after the day unless that is today. */
+export const momentOf = (moment) =>
+  dateOf(moment) === dateOf(Date.now())
+    ? timeOf(moment)
+    : `${formats.day.format(new Date(moment))}, ${timeOf(moment)}`;
 export const dateOf = (moment) => formats.date.format(new Date(moment));
 
 export const roleName = (role) =>

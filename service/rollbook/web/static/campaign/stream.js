@@ -13,7 +13,7 @@ const visible = (signal) =>
   });
 
 /** Ends when the page is left or the token stops working. */
-export async function follow(api, path, after, { onEvent, onConnection, onShutOut }) {
+export async function follow(api, path, after, { onEvent, onConnection, onShutOut, onOtherLog }) {
   for (let wait = 0.5; !api.signal.aborted; wait = Math.min(wait * 2, LONGEST_WAIT)) {
     await visible(api.signal);
     const connection = new AbortController();
@@ -37,6 +37,8 @@ export async function follow(api, path, after, { onEvent, onConnection, onShutOu
       }
     } catch (error) {
       if (error.status === 401) return onShutOut();
+      // The log has no entry `after` any more.
+      if (error.field === "after") onOtherLog();
     }
     if (signal.aborted) continue;
     hangUp();

@@ -41,8 +41,7 @@ export class Witness {
   /** For a fork that the group knows about, such as a restored backup. */
   startOver() {
     this.#store({});
-    this.raiseAlarm(null);
-    this.see(this.#latest.text);
+    this.#table.emit("start-over");
   }
 
   get #stored() {

@@ -3,18 +3,23 @@
 import { link } from "../base/address.js";
 import { el, fill } from "../base/dom.js";
 import { say } from "../base/language.js";
-import { outOfFights } from "../play/attacks.js";
 import { avatar, conditionMarks, lifeBar } from "./vitals.js";
 
-export const characterRow = (character, list, changes = { asOf: null }) =>
+/** `notes` stand beside its name. */
+export const characterRow = (character, list, notes = []) =>
   link(
     ".character",
-    { view: "characters", sheet: character.id, ...changes },
+    { view: "characters", sheet: character.id, ...(list !== "cast" && { asOf: null }) },
     { "data-key": `${list}-${character.id}`, "data-down": character.down },
     avatar(character),
     el(
       "span.grow",
-      el("span.name", el("strong", character.name), conditionMarks(character)),
+      el(
+        "span.name",
+        el("strong", character.name),
+        conditionMarks(character),
+        notes.filter(Boolean).map((note) => el("small", note)),
+      ),
       lifeBar(character),
     ),
   );
@@ -24,7 +29,7 @@ export function partyPanel(table) {
   const list = el("ul.roster");
   const panel = el("section.card.stack.party", el("h2", say("The party", "Отряд")), list);
   table.watch(() => {
-    const party = outOfFights(table).filter(({ ownerId }) => ownerId);
+    const party = table.outOfFights.filter(({ ownerId }) => ownerId);
     panel.hidden = party.length === 0;
     fill(
       list,

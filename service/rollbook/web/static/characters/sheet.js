@@ -1,83 +1,65 @@
-// One character's sheet. It is drawn again as the character changes; what was typed for the next roll stays.
+// One character's sheet.
 
 import { link } from "../base/address.js";
-import { el, fill } from "../base/dom.js";
-import { button, field, form, submit, textIn, textInput } from "../base/forms.js";
+import { el } from "../base/dom.js";
+import { button, once } from "../base/forms.js";
 import { say } from "../base/language.js";
-import { askToAttack, targetsOf } from "../play/attacks.js";
-import { visibilityField } from "../play/fields.js";
+import { askForEffect, askToAdjust } from "../play/effects.js";
 import { NO_FILTER } from "../timeline/filters.js";
-import { askToAdjust } from "./changes.js";
+import { askToCopy, askToEdit } from "./editing.js";
 import { statGroups } from "./stats.js";
-import { avatar, conditionMarks, lifeBar } from "./vitals.js";
+import { avatar, conditionMarks, lifeBar, resourceMarks } from "./vitals.js";
 
-export function sheetFor(characterId, table) {
-  const { check } = table.game;
-  const head = el("header");
-  const body = el("div.stack");
-  const picked = new Set();
-  const options =
-    check &&
-    el(
-      "div.roll-options",
-      el(
-        "p.hint",
-        check.pools
-          ? say("Pick the sources that help, then roll.", "Отметьте подходящие источники и бросайте.")
-          : say("Click a stat to roll a check.", "Нажмите на характеристику, чтобы бросить проверку."),
-      ),
-      field(say("What for", "Зачем"), textInput("label", { maxlength: 500 })),
-      check.fields(),
-      visibilityField(),
-      check.pools && submit(say("Roll", "Бросить")),
-    );
-
-  function roll(stat) {
-    const values = new FormData(node);
-    return table.write("checks", {
-      characterId,
-      check: { [table.campaign.system]: check.read(values, stat) },
-      visibility: values.get("visibility"),
-      label: textIn(values, "label"),
-    });
-  }
-  const node = form(".card.stack.sheet", () => check?.pools && roll(), head, options, body);
-
-  function draw(character) {
-    const isInHand = character.asOf === null && !character.archived && table.controls(character);
-    const roller = isInHand && check ? { check, roll, picked } : null;
-    if (options) options.hidden = !roller;
-    fill(head, heading(character, table, isInHand));
-    const secret = say("You know this character by name only.", "Вам известно только имя этого персонажа.");
-    fill(body, character.stats ? statGroups(character, table, roller) : el("p.empty", secret));
-  }
-  return { characterId, node, draw };
+export async function sheetOf(table, character) {
+  const isOwn = character.asOf === null && table.controls(character);
+  const moves = isOwn ? await table.movesOf(character.id) : [];
+  const secret = say("You know this character by name only.", "Вам известно только имя этого персонажа.");
+  return el(
+    "section.card.stack.sheet",
+    heading(character),
+    actions(table, character, isOwn),
+    character.stats ? statGroups(table, character, moves) : el("p.empty", secret),
+    character.description && el("p.description", character.description),
+  );
 }
 
-function heading(character, table, isInHand) {
-  const { id, name, owner } = character;
-  const entries = { ...NO_FILTER, view: null, asOf: null, entry: null, characterId: id };
-  const mayAttack = isInHand && table.game.attack && targetsOf(character, table).length > 0;
-  return [
+function heading(character) {
+  const { name, owner, tags } = character;
+  const played = owner
+    ? say(`Played by ${owner.name}`, `Играет ${owner.name}`)
+    : say("Non-player character", "Персонаж ведущего");
+  return el(
+    "header",
     avatar(character),
     el(
       "div.grow",
       el("div.name", el("h2", name), conditionMarks(character)),
-      el(
-        "p.hint",
-        owner
-          ? say(`Played by ${owner.name}`, `Играет ${owner.name}`)
-          : say("Non-player character", "Персонаж ведущего"),
-      ),
+      el("p.hint", [played, ...(tags ?? []).map((tag) => `#${tag}`)].join(" · ")),
       lifeBar(character),
+      el("span.resources", resourceMarks(character)),
     ),
-    el(
-      "div.actions",
-      mayAttack &&
-        button("", say("Attack", "Атака"), () => askToAttack(character, table), { "data-key": "attack" }),
-      isInHand &&
-        button("", say("Wounds", "Ранения"), () => askToAdjust(character, table), { "data-key": "adjust" }),
-      link(".button.quiet", entries, { "data-key": "entries" }, say("Entries", "Записи")),
-    ),
-  ];
+  );
+}
+
+function actions(table, character, isOwn) {
+  const { id, archived } = character;
+  const act = (isOffered, words, ask) =>
+    isOwn && isOffered && button("", words, () => ask(table, character), { "data-key": ask.name });
+  const archive = () => table.write(`characters/${id}`, { archived: !archived }, { method: "PATCH" });
+  const entries = { ...NO_FILTER, view: null, asOf: null, entry: null, characterId: id };
+  return el(
+    "div.actions",
+    act(!archived, say("Adjust", "Изменить"), askToAdjust),
+    act(!archived, say("Effect", "Воздействие"), askForEffect),
+    act(true, say("Edit", "Править"), askToEdit),
+    act(table.isGm || !table.campaign.lockSheets, say("Copy", "Копировать"), askToCopy),
+    isOwn &&
+      button(
+        ".quiet",
+        archived ? say("Bring back", "Вернуть") : say("Archive", "В архив"),
+        archive,
+        once("archive"),
+      ),
+    link(".button.quiet", entries, { "data-key": "entries" }, say("Entries", "Записи")),
+  );
 }

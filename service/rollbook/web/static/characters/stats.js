@@ -1,19 +1,8 @@
-// A sheet's lines by group, each with its origin. Where the reader may, a click on one rolls it.
+// A sheet's lines by group, each with its origin. One that is a move is a button.
 
 import { el } from "../base/dom.js";
-import { button } from "../base/forms.js";
 import { number, say } from "../base/language.js";
-
-const groupName = (group) =>
-  ({
-    attribute: say("Attributes", "Атрибуты"),
-    skill: say("Skills", "Навыки"),
-    specialisation: say("Specialisations", "Специализации"),
-    combat: say("Combat", "Бой"),
-    roll: say("Named rolls", "Особые броски"),
-    trait: say("Traits", "Черты"),
-    quirk: say("Quirks", "Особенности"),
-  })[group] ?? group;
+import { moveButton, moveGroups } from "../play/moves.js";
 
 const origins = () => ({
   RULEBOOK: [say("rulebook", "по книге"), say("The rulebook says so.", "Так сказано в книге правил.")],
@@ -28,39 +17,51 @@ const origins = () => ({
   GIVEN: [say("given", "задано"), say("Written on the sheet.", "Записано прямо в листе.")],
 });
 
-/** `roller` is `{ check, roll(key), picked }`, or null for a sheet that is only read. */
-function line(stat, roller) {
-  const { key, name, value, dice, origin } = stat;
+function line(table, character, { key, name, value, dice, origin }, move) {
   const [words, title] = origins()[origin] ?? [origin];
   const content = [
     el("span.grow", el("span.name", name), el("small.origin", { "data-origin": origin, title }, words)),
-    el("strong", dice ?? (Number.isInteger(value) && number(value))),
+    el("strong", dice ?? number(value)),
   ];
-  const attributes = { "data-key": `stat-${key}`, "data-stat": key };
-  if (roller?.check.pools?.(stat)) {
-    const onchange = ({ target }) => (target.checked ? roller.picked.add(key) : roller.picked.delete(key));
-    const box = { type: "checkbox", name: "source", value: key, checked: roller.picked.has(key), onchange };
-    return el("label.stat", el("input", { ...box, ...attributes }), content);
-  }
-  if (roller?.check.rolls?.(stat)) return button(".stat", content, () => roller.roll(key), attributes);
-  return el("div.stat", attributes, content);
+  const node = move ? moveButton(table, character, move, ".stat", content) : el("div.stat", content);
+  node.dataset.stat = key;
+  return node;
 }
 
-const section = (title, lines) => el("section", el("h3", title), el("div.stats", lines));
+/** A weapon is a row of the form's table `weapons`, and the first is in hand unless `wielding` names another. */
+function weapons({ sheetFields }) {
+  const values = new Map(sheetFields.map(({ key, values: [value] }) => [key, value]));
+  const names = [...values].filter(([key]) => /^weapons\.\d+\.name$/.test(key));
+  const held = values.get("wielding") ?? names[0]?.[1];
+  const tile = (name, words, isHeld) =>
+    el(
+      "div.stat",
+      el("span.grow", el("span.name", name), isHeld && el("small.origin", say("in hand", "в руках"))),
+      el("span.hint", words),
+    );
+  const tiles = names.map(([key, name]) =>
+    tile(name, values.get(key.replace(/name$/, "damage")), name.toLowerCase() === held.toLowerCase()),
+  );
+  return names.length > 0 && [...tiles, held === "unarmed" && tile(say("unarmed", "без оружия"), "", true)];
+}
 
-export function statGroups({ stats, sheet }, table, roller) {
-  const namedRolls = roller ? table.system.stats.filter(({ group }) => group === "roll") : [];
-  const lines = [...stats, ...namedRolls.filter(({ key }) => !stats.some((stat) => stat.key === key))];
-  const groups = [...new Set(lines.map(({ group }) => group))];
-  const gear = table.game.gear?.(sheet) ?? [];
-  const gearLine = ([name, words]) => el("div.stat", el("span.grow.name", name), el("span.hint", words));
+const section = (title, lines) => lines && el("section", el("h3", title), el("div.stats", lines));
+
+export function statGroups(table, character, moves) {
+  const moveOf = (stat) => moves.find(({ key }) => key === `check:${stat.key}`);
+  const others = moves.filter((move) => !character.stats.some((stat) => moveOf(stat) === move));
+  const [first, last] = [true, false].map((isUrgent) =>
+    others.filter(({ kind }) => (kind !== "CHECK") === isUrgent),
+  );
   return [
-    groups.map((group) =>
+    moveGroups(table, character, first),
+    section(say("Weapons", "Оружие"), weapons(character)),
+    [...Map.groupBy(character.stats, (stat) => stat.heading)].map(([heading, stats]) =>
       section(
-        groupName(group),
-        lines.filter((stat) => stat.group === group).map((stat) => line(stat, roller)),
+        heading,
+        stats.map((stat) => line(table, character, stat, moveOf(stat))),
       ),
     ),
-    gear.length > 0 && section(say("Gear", "Снаряжение"), gear.map(gearLine)),
+    moveGroups(table, character, last),
   ];
 }

@@ -2,12 +2,13 @@
 
 import { address, indexInAddress, setAddress } from "../base/address.js";
 import { coalesced } from "../base/chores.js";
-import { arrange, el, fill } from "../base/dom.js";
+import { el, fill } from "../base/dom.js";
 import { button, field, numberInput } from "../base/forms.js";
 import { say } from "../base/language.js";
-import { askToCreate } from "./changes.js";
+import { askToCreate } from "./editing.js";
+import { askForRoster } from "./rosters.js";
 import { characterRow } from "./party.js";
-import { sheetFor } from "./sheet.js";
+import { sheetOf } from "./sheet.js";
 
 export function charactersView(table) {
   const list = el("ul.cast");
@@ -16,7 +17,7 @@ export function charactersView(table) {
   const create = button("", say("+ New character", "+ Новый персонаж"), () => askToCreate(table), {
     "data-key": "create",
   });
-  let sheet = null;
+  const roster = button("", say("Roster…", "Таблицей…"), () => askForRoster(table), { "data-key": "roster" });
 
   function chosen() {
     const { cast, characters, me } = table;
@@ -48,19 +49,17 @@ export function charactersView(table) {
         el("p.empty", say(`${now.name} had not appeared yet.`, `Персонажа «${now.name}» тогда ещё не было.`)),
       );
     }
-    if (sheet?.characterId !== character.id) sheet = sheetFor(character.id, table);
-    sheet.draw(character);
-    arrange(holder, [sheet.node]);
+    fill(holder, await sheetOf(table, character));
   });
 
   function show() {
     const current = chosen();
     const item = (each) =>
-      el("li.card", { "aria-current": each === current && "true" }, characterRow(each, "cast", {}));
+      el("li.card", { "aria-current": each === current && "true" }, characterRow(each, "cast"));
     fill(
       list,
       [...table.characters.values()].map(item),
-      table.mayPlay && table.game.sheet && el("li", create),
+      table.mayPlay && [el("li", create), el("li", roster)],
     );
     time.show();
     drawSheet();

@@ -3,12 +3,6 @@
 import { el } from "../base/dom.js";
 import { number, say } from "../base/language.js";
 
-export const conditionName = (condition) =>
-  new Map([
-    ["unconscious", say("unconscious", "без сознания")],
-    ["dead", say("dead", "смерть")],
-  ]).get(condition) ?? condition;
-
 /** The colour follows from the name, so it is the same for everybody and in every view. */
 export function avatar(somebody) {
   const letters = [...(somebody?.name.trim() ?? "")];
@@ -27,12 +21,22 @@ export function lifeBar({ life, maxLife }) {
   );
 }
 
-export function conditionMarks({ down, conditions, exposure, archived }) {
+export function conditionMarks({ down, activeConditions, exposure, archived }) {
   const mark = (tone, words) => el("span.mark", { "data-tone": tone }, words);
   return [
     down && mark("bad", say("down", "вне боя")),
-    conditions.map((condition) => mark("warning", conditionName(condition))),
+    activeConditions.map(({ title, roundsLeft }) =>
+      mark("warning", roundsLeft ? `${title} · ${roundsLeft}` : title),
+    ),
     exposure === "HIDDEN" && mark("secret", say("hidden", "скрыт")),
     archived && mark("plain", say("archived", "в архиве")),
   ];
 }
+export const resourceMarks = ({ resources }) =>
+  resources?.map(({ title, value, max }) =>
+    el(
+      "span.mark",
+      { "data-tone": "plain" },
+      `${title} ${number(value)}${max === null ? "" : ` / ${number(max)}`}`,
+    ),
+  );

@@ -14,10 +14,12 @@ function fairness(pValue) {
     : ["good", say(`looks fair, ${p}`, `похоже на честную, ${p}`)];
 }
 
-function histogram({ sides, counts, pValue }) {
+function histogram({ sides, counts, pValue }, isPicked) {
   const thrown = counts.reduce((sum, each) => sum + each, 0);
   const tallest = Math.max(...counts);
-  const [tone, verdict] = fairness(pValue);
+  const [tone, verdict] = isPicked
+    ? ["plain", say("picked by a filter", "отобрано фильтром")]
+    : fairness(pValue);
   const isCrowded = sides > MOST_LABELS;
   const bar = (times, place) =>
     el(
@@ -44,7 +46,7 @@ function histogram({ sides, counts, pValue }) {
   );
 }
 
-export const facesChart = ({ faces }) =>
+export const facesChart = ({ faces }, isPicked) =>
   el(
     "section.card.stack",
     el("h2", say("Faces against a fair die", "Грани и честная кость")),
@@ -56,6 +58,9 @@ export const facesChart = ({ faces }) =>
       ),
     ),
     faces.length
-      ? el("div.histograms", faces.map(histogram))
+      ? el(
+          "div.histograms",
+          faces.map((each) => histogram(each, isPicked)),
+        )
       : el("p.empty", say("No dice have been rolled yet.", "Кости ещё не бросали.")),
   );

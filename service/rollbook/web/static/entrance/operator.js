@@ -1,56 +1,83 @@
 // The operator's desk: creating campaigns, and letting a GM back into one.
 
-import { linkFor } from "../base/address.js";
+import { Api } from "../base/api.js";
 import { el, fill } from "../base/dom.js";
-import {
-  ask,
-  button,
-  field,
-  form,
-  linkToCopy,
-  row,
-  select,
-  submit,
-  textIn,
-  textInput,
-  tick,
-} from "../base/forms.js";
+import { ask, button, field, form, row, select, submit, textIn, textInput, tick } from "../base/forms.js";
 import { currentLanguage, dateOf, say } from "../base/language.js";
+import { invitationLink, issued } from "../base/links.js";
 import { iconButton, masthead } from "../base/masthead.js";
+import { gameFileEditor } from "../forms/game-file.js";
 
 const nameInput = (name) => textInput(name, { required: true, maxlength: 200 });
 
 export async function operatorPage(api, controls) {
   document.title = "Rollbook";
-  const [listed, campaigns] = await Promise.all([api.get("systems"), api.all("campaigns")]);
-  const systems = new Map(listed.nodes.map(({ id, name }) => [id, name]));
-  const issued = el("section.card.stack", { hidden: true });
+  const [systems, games, campaigns] = await Promise.all(
+    ["systems", "games", "campaigns"].map((path) => api.all(path)),
+  );
+  const handed = el("section.card.stack", { hidden: true });
   const list = el("ul.rows");
 
-  function hand(campaign, token) {
-    const open = button(".primary", say("Open the campaign", "Открыть кампанию"), () =>
-      controls.enter(token),
+  async function hand(campaign, { member, token }) {
+    const [gm, path] = [new Api(token, api.signal), `campaigns/${campaign.id}/members`];
+    const { code } = await gm.send(`${path}/${member.id}/invitations`, {});
+    const others = (await gm.all(path)).filter(
+      ({ id, role, revoked }) => role === "GM" && !revoked && id !== member.id,
     );
-    fill(
-      issued,
-      el("h2", campaign.name),
-      linkToCopy(say("The GM’s link", "Ссылка ведущего"), linkFor(token)),
-      el("div", open),
-    );
-    issued.hidden = false;
+    issued.set("desk", { campaign, token, code, others });
+    drawHanded();
     // After any dialog has given the focus back.
-    setTimeout(() => open.focus());
+    setTimeout(() => handed.querySelector(".primary").focus());
+  }
+
+  function drawHanded() {
+    const { campaign, token, code, others } = issued.get("desk");
+    const revoke = (other) => async () => {
+      await new Api(token, api.signal).send(
+        `campaigns/${campaign.id}/members/${other.id}`,
+        { revoked: true },
+        { method: "PATCH" },
+      );
+      others.splice(others.indexOf(other), 1);
+      drawHanded();
+    };
+    fill(
+      handed,
+      el("h2", campaign.name),
+      el(
+        "div",
+        button(".primary", say("Open the campaign", "Открыть кампанию"), () => controls.enter(token)),
+      ),
+      invitationLink(say("The GM’s link", "Ссылка ведущего"), code),
+      others.length > 0 &&
+        el(
+          "p",
+          say(
+            "A link that was lost still works until it is revoked.",
+            "Потерянная ссылка работает, пока доступ не отозван.",
+          ),
+        ),
+      el(
+        "div.actions",
+        others.map((other) =>
+          button("", say(`Revoke ${other.name}`, `Отозвать: ${other.name}`), revoke(other)),
+        ),
+      ),
+    );
+    handed.hidden = false;
   }
 
   function addGm(campaign) {
-    const title = say("Add a GM", "Добавить ведущего");
-    ask(title, field(say("Name", "Имя"), nameInput("name")), say("Add", "Добавить"), async (values) => {
-      const added = await api.send(`campaigns/${campaign.id}/members`, {
-        name: values.get("name"),
-        role: "GM",
-      });
-      hand(campaign, added.token);
-    });
+    ask(
+      say("Add a GM", "Добавить ведущего"),
+      field(say("Name", "Имя"), nameInput("name")),
+      say("Add", "Добавить"),
+      async (values) =>
+        hand(
+          campaign,
+          await api.send(`campaigns/${campaign.id}/members`, { name: values.get("name"), role: "GM" }),
+        ),
+    );
   }
 
   const campaignRow = (campaign) =>
@@ -59,55 +86,80 @@ export async function operatorPage(api, controls) {
       el(
         "div.grow",
         el("strong", campaign.name),
-        el("p.hint", `${systems.get(campaign.system)} · ${dateOf(campaign.createdAt)}`),
+        el(
+          "p.hint",
+          `${systems.find(({ id }) => id === campaign.system).name} · ${dateOf(campaign.createdAt)}`,
+        ),
       ),
       button("", say("Add a GM", "Добавить ведущего"), () => addGm(campaign)),
     );
-  fill(list, campaigns.reverse().map(campaignRow));
 
-  async function create(values, node) {
-    const { campaign, token } = await api.send("campaigns", {
-      name: values.get("name"),
-      system: values.get("system"),
-      gmName: textIn(values, "gmName") ?? say("GM", "Ведущий"),
-      language: values.get("language"),
-      physicalDice: values.has("physicalDice"),
-    });
-    node.reset();
-    list.prepend(campaignRow(campaign));
-    hand(campaign, token);
+  async function create(sent) {
+    const created = await api.send("campaigns", sent);
+    list.prepend(campaignRow(created.campaign));
+    await hand(created.campaign, created);
   }
 
-  const leave = iconButton("leave", say("Leave", "Выйти"), () => controls.enter());
+  fill(list, campaigns.reverse().map(campaignRow));
+  if (issued.has("desk")) drawHanded();
+  const leave = iconButton("leave", say("Leave", "Выйти"), () => {
+    issued.clear();
+    return controls.enter();
+  });
   return el(
     "div",
     masthead(controls, [el("h1", "Rollbook"), el("p", say("Operator", "Оператор"))], leave),
     el(
       "main.narrow",
-      creationForm(systems, create),
-      issued,
+      creationForm(api, systems, games, create),
+      handed,
       el("section.card.listing", el("h2", say("Campaigns", "Кампании")), list),
     ),
   );
 }
 
-function creationForm(systems, create) {
+function creationForm(api, systems, games, create) {
   const languages = [
     ["EN", "English"],
     ["RU", "Русский"],
   ];
-  if (currentLanguage() === "RU") languages.reverse();
+  const ofFiles = games[0].system;
+  const choices = [
+    ...systems.filter(({ id }) => id !== ofFiles).map(({ id, name }) => [id, name]),
+    ...games.map(({ key, name }) => [`game:${key}`, name]),
+    [ofFiles, say("A game file…", "Файл игры…")],
+  ];
+  const editor = gameFileEditor(api, "");
+  const system = select("system", choices, { onchange: () => (editor.hidden = system.value !== ofFiles) });
+  editor.hidden = true;
+
+  async function send(values, node) {
+    const [, game] = system.value.split("game:");
+    const isFile = game || system.value === ofFiles;
+    await create({
+      name: values.get("name"),
+      system: isFile ? ofFiles : system.value,
+      options: isFile ? { [ofFiles]: game ? { game } : { source: values.get("source") } } : null,
+      gmName: textIn(values, "gmName") ?? say("GM", "Ведущий"),
+      language: values.get("language"),
+      physicalDice: values.has("physicalDice"),
+    });
+    node.reset();
+    editor.hidden = true;
+  }
+
   return form(
     ".card.stack",
-    create,
+    send,
     el("h2", say("New campaign", "Новая кампания")),
     row(
       field(say("Campaign’s name", "Название"), nameInput("name")),
-      field(say("Game system", "Система"), select("system", [...systems])),
+      field(say("Game system", "Система"), system),
     ),
+    editor,
     row(
       field(say("GM’s name", "Имя ведущего"), textInput("gmName", { maxlength: 200 })),
-      field(say("Language", "Язык"), select("language", languages)),
+      field(say("Language", "Язык"), select("language", languages, { chosen: currentLanguage() })),
     ),
     tick(
       "physicalDice",

@@ -2,20 +2,23 @@
 
 import { el } from "../base/dom.js";
 import { explain } from "../base/feedback.js";
-import { button, field, form, row, submit, textInput } from "../base/forms.js";
+import { button, confirmed, field, form, row, submit, textInput } from "../base/forms.js";
 import { roleName, say } from "../base/language.js";
 import { masthead } from "../base/masthead.js";
 import { die } from "../timeline/dice.js";
-import { forgetToken, rememberedSeats } from "./seats.js";
+import { isInvitation, redeem, secretIn } from "./invitations.js";
+import { signOut, signOutWarning } from "./leaving.js";
+import { rememberedSeats } from "./seats.js";
 
 const SHOWPIECES = [4, 6, 20, 12, 8].map((sides) => ({ sides, face: sides === 6 ? 5 : sides }));
 
-/** People paste the whole link as often as the token. */
-const tokenIn = (text) => new URLSearchParams(text.split("#")[1]).get("token") ?? text;
-
 export function entrancePage(controls, error) {
   document.title = "Rollbook";
-  const enter = (values) => controls.enter(tokenIn(values.get("token").trim()));
+  async function enter(values) {
+    const secret = secretIn(values.get("token"));
+    const given = isInvitation(secret) ? await redeem(secret, new AbortController().signal) : secret;
+    await controls.enter(given, { keepsAddress: true });
+  }
   const token = textInput("token", { type: "password", required: true, placeholder: "rb_…" });
   const seats = rememberedSeats();
   return el(
@@ -61,15 +64,16 @@ export function entrancePage(controls, error) {
   );
 }
 
-function seatRow({ token, title, name, role }, controls) {
-  const forget = () => {
-    forgetToken(token);
-    return controls.redraw();
+function seatRow({ token, title, name, role, campaignId }, controls) {
+  const forget = async () => {
+    if (!(await confirmed(title, signOutWarning(), say("Sign out", "Выйти совсем")))) return;
+    await signOut(token, campaignId);
+    await controls.redraw();
   };
   return el(
     "li",
     el("div.grow", el("strong", title), el("p.hint", `${name}, ${roleName(role)}`)),
-    button(".quiet", say("Forget", "Забыть"), forget),
+    button(".quiet", say("Sign out", "Выйти совсем"), forget),
     button("", say("Open", "Открыть"), () => controls.enter(token)),
   );
 }

@@ -14,10 +14,13 @@ export function currentToken(campaignId) {
   const held = inTab.get("token");
   const seats = rememberedSeats();
   const fitting = seats.filter((seat) => !campaignId || seat.campaignId === campaignId);
-  if (held === null) return fitting[0]?.token;
+  // A GM who has tried a player's link comes back as the GM.
+  const usual =
+    fitting.find((seat) => seat.campaignId === fitting[0].campaignId && seat.role === "GM") ?? fitting[0];
+  if (held === null) return usual?.token;
   const isElsewhere =
     seats.some(({ token }) => token === held) && !fitting.some(({ token }) => token === held);
-  return campaignId && (isElsewhere || !held) ? fitting[0]?.token : held;
+  return campaignId && (isElsewhere || !held) ? usual?.token : held;
 }
 
 export function rememberSeat(token, me, campaign) {

@@ -1,71 +1,128 @@
-// The members, and for a GM their links.
+// The members, and their invitations.
 
-import { linkFor } from "../base/address.js";
 import { el, fill } from "../base/dom.js";
-import { ask, button, field, form, linkToCopy, row, select, submit, textInput } from "../base/forms.js";
+import { ask, button, field, form, row, select, submit, textInput, tick } from "../base/forms.js";
 import { roleName, say } from "../base/language.js";
+import { invitationLink, issued, textToCopy } from "../base/links.js";
 import { avatar } from "../characters/vitals.js";
+
+const roles = () => ["PLAYER", "SPECTATOR", "GM"].map((role) => [role, roleName(role)]);
 
 export function membersCard(table) {
   const list = el("ul.rows");
-  const issued = el("div");
+  const handed = el("div");
+  const patch = ({ id }, changes) => table.write(`members/${id}`, changes, { method: "PATCH" });
 
-  function hand({ member, token }) {
-    fill(issued, linkToCopy(say(`Link for ${member.name}`, `Ссылка: ${member.name}`), linkFor(token)));
+  function drawHanded() {
+    const { name, code, token } = issued.get(table.me.id) ?? {};
+    const hint = say(
+      "This is the bot’s ROLLBOOK_TOKEN. It is shown only now.",
+      "Это ROLLBOOK_TOKEN для бота. Он показывается один раз.",
+    );
+    fill(
+      handed,
+      code && invitationLink(say(`Link for ${name}`, `Ссылка: ${name}`), code),
+      token && textToCopy(say(`Token for ${name}`, `Токен: ${name}`), token, hint),
+    );
+  }
+
+  async function hand(member, token = null) {
+    const secret = member.delegate
+      ? { token }
+      : await table.api.send(table.path(`members/${member.id}/invitations`), {});
+    issued.set(table.me.id, { name: member.name, ...secret });
+    drawHanded();
     // After any dialog has given the focus back.
-    setTimeout(() => issued.querySelector("input").focus());
+    setTimeout(() => handed.querySelector("input").focus());
   }
 
-  async function invite(values, node) {
-    hand(await table.write("members", Object.fromEntries(values)));
+  async function add(values, node) {
+    const role = values.get("role");
+    const { member, token } = await table.write("members", {
+      name: values.get("name"),
+      role: role.replace("BOT_", ""),
+      delegate: role.startsWith("BOT_"),
+    });
     node.reset();
+    await hand(member, token);
   }
 
-  function change({ id, name }, words, warning, changes) {
-    const confirm = () =>
-      ask(name, el("p", warning), words, async () => {
-        const answer = await table.write(`members/${id}`, changes, "PATCH");
-        if (answer.token) hand(answer);
+  function askToChange(member) {
+    const fields = [
+      row(
+        field(say("Name", "Имя"), textInput("name", { required: true, maxlength: 200, value: member.name })),
+        field(say("Role", "Роль"), select("role", roles(), { chosen: member.role })),
+      ),
+      field(
+        say("Their id in a chat", "Идентификатор в чате"),
+        textInput("externalId", { maxlength: 200, value: member.externalId }),
+      ),
+      tick(
+        "newToken",
+        "on",
+        say("Sign them out everywhere, and make a new link", "Закрыть все их входы и создать новую ссылку"),
+      ),
+      tick(
+        "revoked",
+        "on",
+        say("Revoke their access. Their entries stay", "Отозвать доступ. Записи останутся"),
+        { checked: member.revoked },
+      ),
+    ];
+    ask(member.name, fields, say("Save", "Сохранить"), async (values) => {
+      const revoked = values.has("revoked");
+      const newToken = !revoked && (member.revoked || values.has("newToken"));
+      const answer = await patch(member, {
+        name: values.get("name"),
+        role: values.get("role"),
+        externalId: values.get("externalId") || null,
+        revoked,
+        newToken,
       });
-    return button(".quiet", words, confirm, { "data-key": `${id}-${words}` });
+      if (answer.token) await hand(answer.member, answer.token);
+    });
   }
 
   function memberRow(member) {
-    const isOther = table.isGm && member.id !== table.me.id;
-    const renewal = say("Their old link stops working.", "Прежняя ссылка перестанет работать.");
-    const loss = say(
-      "They lose their access. Their entries stay.",
-      "Участник потеряет доступ. Его записи останутся.",
-    );
+    const isMe = member.id === table.me.id;
+    const standing = member.revoked ? say("revoked", "доступ отозван") : roleName(member.role);
+    const act = (words, press) =>
+      button(".quiet", words, () => press(member), { "data-key": `${member.id}-${press.name}` });
     return el(
       "li",
       avatar(member),
       el(
         "div.grow",
         el("strong", member.name),
-        el("p.hint", member.revoked ? say("revoked", "доступ отозван") : roleName(member.role)),
+        el("p.hint", standing, member.delegate && say(", bot", ", бот")),
       ),
-      isOther &&
-        el(
-          "div.actions",
-          change(member, say("New link", "Новая ссылка"), renewal, { newToken: true, revoked: false }),
-          !member.revoked && change(member, say("Revoke", "Отозвать"), loss, { revoked: true }),
-        ),
+      el(
+        "div.actions",
+        (isMe || table.isGm) &&
+          !member.revoked &&
+          !member.delegate &&
+          act(isMe ? say("Another device", "Ещё устройство") : say("New link", "Новая ссылка"), hand),
+        table.isGm && !isMe && act(say("Change", "Изменить"), askToChange),
+      ),
     );
   }
-  table.watch(() => fill(list, table.campaign.members.map(memberRow)));
 
-  const roles = ["PLAYER", "SPECTATOR", "GM"].map((role) => [role, roleName(role)]);
+  table.watch(() => fill(list, table.campaign.members.map(memberRow)));
+  drawHanded();
+  const bots = [
+    ["BOT_PLAYER", say("bot, for players", "бот для игроков")],
+    ["BOT_GM", say("bot, for the GM too", "бот и для ведущего")],
+  ];
   const invitation = row(
     field(say("Whom to invite", "Кого пригласить"), textInput("name", { required: true, maxlength: 200 })),
-    field(say("Role", "Роль"), select("role", roles)),
+    field(say("Role", "Роль"), select("role", [...roles(), ...bots])),
     submit(say("Make a link", "Создать ссылку")),
   );
   return el(
     "section.card.stack",
     el("h2", say("At the table", "За столом")),
-    table.isGm && form("", invite, invitation),
-    issued,
+    table.isGm && form("", add, invitation),
+    handed,
     list,
   );
 }

@@ -36,16 +36,28 @@ function cutting(table) {
   return [el("p.hint", why), el("div", button("", say("Cut the dice", "Перемешать кости"), cut))];
 }
 
-function sessionRow(session) {
-  const itsEntries = { ...NO_FILTER, view: null, playSession: session.number };
+function askToRename(table, { number, title }) {
+  const named = field(
+    say("Title", "Название"),
+    textInput("title", { required: true, maxlength: 200, value: title }),
+  );
+  ask(playSessionName({ number, title }), named, say("Rename", "Переименовать"), (values) =>
+    table.write(`play-sessions/${number}`, { title: values.get("title") }, { method: "PATCH" }),
+  );
+}
+
+function sessionRow(session, table) {
+  const itsEntries = { ...NO_FILTER, view: null, playSession: session.number, order: "oldest" };
   const state = session.publicSeed ? say("seed revealed", "зерно раскрыто") : say("abandoned", "прервана");
   return el(
     "li",
     el(
       "div.grow",
       link("", itsEntries, { "data-key": session.number }, playSessionName(session)),
-      el("p.hint", dateOf(session.openedAt)),
+      el("p.hint", dateOf(session.firstPlayedAt ?? session.openedAt)),
     ),
+    link(".button.quiet", { view: "recap", recap: session.number }, say("Recap", "Итоги")),
+    table.isGm && button(".quiet", say("Rename", "Переименовать"), () => askToRename(table, session)),
     el(
       "span.mark",
       { "data-tone": session.closedAt ? "plain" : "good" },
@@ -56,7 +68,12 @@ function sessionRow(session) {
 
 export function playSessionsCard(table) {
   const list = el("ul.rows");
-  table.watch(() => fill(list, [...table.playSessions.values()].reverse().map(sessionRow)));
+  table.watch(() =>
+    fill(
+      list,
+      [...table.playSessions.values()].reverse().map((session) => sessionRow(session, table)),
+    ),
+  );
   return el(
     "section.card.stack",
     el("h2", say("Play sessions", "Игровые встречи")),

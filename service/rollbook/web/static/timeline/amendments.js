@@ -3,12 +3,21 @@
 import { el } from "../base/dom.js";
 import { ask, button, field, textInput } from "../base/forms.js";
 import { say } from "../base/language.js";
+import { facesField, rolling } from "../play/dialogs.js";
+import { priceField, priceIn } from "../play/effects.js";
 
 const ROLLS = ["ROLL", "CHECK", "OPPOSED_CHECK"];
 const VOIDABLE = new Set([
   ...ROLLS,
   ...["NOTE", "ACTION", "ATTACK", "ATTACK_RESOLVED", "CHARACTER_ADJUSTED", "CHARACTER_UPDATED"],
-  ...["ENCOUNTER_UPDATED", "TURN_STARTED", "ENCOUNTER_ENDED"],
+  ...[
+    "ENCOUNTER_UPDATED",
+    "TURN_STARTED",
+    "ENCOUNTER_ENDED",
+    "EFFECT",
+    "CHECK_REQUESTED",
+    "CHARACTER_CREATED",
+  ],
 ]);
 
 function mayReveal({ kind, visibility, memberId }, table) {
@@ -16,7 +25,7 @@ function mayReveal({ kind, visibility, memberId }, table) {
   return table.mayPlay && visibility === "PRIVATE" && memberId === table.me.id && ROLLS.includes(kind);
 }
 
-function askToVoid({ index, summary }, table) {
+function askToVoid({ index, summary, visibility }, table) {
   const reason = field(say("Reason", "Причина"), textInput("reason", { required: true, maxlength: 500 }));
   const note = say(
     "It stays in the log, struck out, and its effects are undone.",
@@ -24,7 +33,15 @@ function askToVoid({ index, summary }, table) {
   );
   ask(
     say(`Void entry ${index}`, `Отмена записи ${index}`),
-    [el("blockquote", summary), reason, el("p.hint", note)],
+    [
+      el("blockquote", summary),
+      reason,
+      el(
+        "p.hint",
+        note,
+        visibility === "PUBLIC" && say(" Everybody will see the reason.", " Причину увидят все."),
+      ),
+    ],
     say("Void", "Отменить запись"),
     (values) => table.write(`entries/${index}/void`, { reason: values.get("reason") }),
   );
@@ -38,8 +55,8 @@ function askToReveal({ index, kind, summary }, table) {
           "Каждый сможет вычислить все скрытые броски этой встречи.",
         )
       : say(
-          "Everybody will see it. That cannot be undone.",
-          "Запись увидят все. Скрыть её снова будет нельзя.",
+          "Everybody will see it: its label, the names in it, hidden ones too, every value that it read from a sheet, and its void and rerolls. That cannot be undone.",
+          "Все увидят запись целиком: подпись, имена (и скрытые тоже), все прочитанные с листов значения, её отмену и перебросы. Скрыть её снова будет нельзя.",
         );
   ask(
     say(`Reveal entry ${index}`, `Раскрытие записи ${index}`),
@@ -49,7 +66,30 @@ function askToReveal({ index, kind, summary }, table) {
   );
 }
 
+function mayReroll({ kind, characterId, memberId, voided, rerolledBy, playSession, detail }, table) {
+  const isOwn = table.isGm || (memberId === table.me.id && kind !== "OPPOSED_CHECK" && !detail?.rerolls);
+  const isOpen = playSession === table.campaign.playSession.number && !voided && rerolledBy === null;
+  const character = table.characters.get(characterId);
+  return (
+    ROLLS.includes(kind) &&
+    isOwn &&
+    isOpen &&
+    table.controls(character) &&
+    (table.isGm || character.resources.length > 0)
+  );
+}
+
+function askToReroll({ index, summary, characterId }, table) {
+  const price = priceField([table.characters.get(characterId)], { isOptional: table.isGm });
+  const words = say("Roll again", "Перебросить");
+  ask(words, [el("blockquote", summary), price, facesField(table)], words, (values) =>
+    table.roll(`entries/${index}/reroll`, { spend: priceIn(values), ...rolling(values) }),
+  );
+}
+
 export const amendmentsOf = (entry, table) => [
+  mayReroll(entry, table) &&
+    button(".link", say("Roll again", "Перебросить"), () => askToReroll(entry, table)),
   mayReveal(entry, table) && button(".link", say("Reveal", "Раскрыть"), () => askToReveal(entry, table)),
   table.isGm &&
     VOIDABLE.has(entry.kind) &&

@@ -1,5 +1,6 @@
-// Lays entries out newest first, by play session and within it by round.
+// Lays entries out by play session, and within it by round.
 
+import { link } from "../base/address.js";
 import { arrange, el, fill } from "../base/dom.js";
 import { icon } from "../base/icons.js";
 import { dateOf, say } from "../base/language.js";
@@ -44,7 +45,8 @@ export class Chapters {
   }
 
   /** Entries above the index `freshAfter` roll in. */
-  draw(entries, freshAfter = Infinity) {
+  draw(entries, freshAfter = Infinity, isTopDown = false) {
+    const inOrder = (items) => (isTopDown ? items.toReversed() : items);
     const before = this.#made;
     this.#made = new Map();
     const once = (key, make) => this.#made.set(key, before.get(key) ?? make()).get(key);
@@ -67,27 +69,28 @@ export class Chapters {
           key ? el("section.round", el("h3"), el("ol")) : el("div", el("ol")),
         );
         if (key) fill(round.firstChild, this.#roundHeading(run.find((entry) => entry.encounterId)));
-        arrange(round.lastChild, run.map(item));
+        arrange(round.lastChild, inOrder(run.map(item)));
         return round;
       });
       const chapter = once(`chapter ${number}`, () => el("section.chapter", el("header")));
       fill(chapter.firstChild, this.#chapterHeading(number));
-      arrange(chapter, [chapter.firstChild, ...rounds]);
+      arrange(chapter, [chapter.firstChild, ...inOrder(rounds)]);
       return chapter;
     });
-    arrange(this.node, chapters);
+    arrange(this.node, inOrder(chapters));
   }
 
   /** All that can change about an entry once it is drawn. */
   #signature(entry) {
-    const { index, kind, voided, pending, visibility, memberId, effects } = entry;
+    const { index, kind, voided, pending, rerolledBy, visibility, memberId, effects } = entry;
     const { characters, members } = this.#table;
     const names = [
       ...[entry, ...effects].map(({ characterId }) => characters.get(characterId)),
       members.get(memberId),
       memberConcerned(entry, this.#table),
     ].map((somebody) => somebody?.name);
-    return JSON.stringify([index, kind, voided, pending, visibility, names]);
+    names.push(characters.get(entry.characterId)?.resources?.length);
+    return JSON.stringify([index, kind, voided, pending, rerolledBy, visibility, names]);
   }
 
   #chapterHeading(number) {
@@ -95,7 +98,8 @@ export class Chapters {
     const state = session.closedAt ? say("closed", "окончена") : say("in play", "идёт сейчас");
     return [
       el("h2", playSessionName(session)),
-      session.openedAt && el("span.hint", `${dateOf(session.openedAt)} · ${state}`),
+      session.openedAt && el("span.hint", `${dateOf(session.firstPlayedAt ?? session.openedAt)} · ${state}`),
+      link("", { view: "recap", recap: number }, { "data-key": `recap-${number}` }, say("Recap", "Итоги")),
     ];
   }
 

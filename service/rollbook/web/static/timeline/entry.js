@@ -2,7 +2,7 @@
 
 import { link } from "../base/address.js";
 import { el } from "../base/dom.js";
-import { dateOf, say, timeOf } from "../base/language.js";
+import { dateOf, momentOf, say } from "../base/language.js";
 import { avatar } from "../characters/vitals.js";
 import { amendmentsOf } from "./amendments.js";
 import { NO_FILTER } from "./filters.js";
@@ -12,10 +12,13 @@ import { diceOf } from "./throws.js";
 /** All others are bookkeeping, and get one quiet line. */
 const PLAY = new Set([
   ...["ROLL", "CHECK", "OPPOSED_CHECK", "ATTACK", "ATTACK_RESOLVED", "ACTION"],
-  ...["NOTE", "CHARACTER_ADJUSTED", "ENCOUNTER_STARTED"],
+  ...["NOTE", "CHARACTER_ADJUSTED", "ENCOUNTER_STARTED", "EFFECT", "CHECK_REQUESTED"],
 ]);
 
-const linkTo = (index, words, title) => link("", { ...NO_FILTER, entry: index }, { title }, words);
+const SIGNED = new Set(["DICE_CUT", "VOIDED", "REVEALED", "INVITATION_ACCEPTED"]);
+
+const linkTo = (index, words, title) =>
+  link("", { ...NO_FILTER, view: null, entry: index }, { title }, words);
 
 export function entryItem(entry, table) {
   const { index, kind, dice, voided } = entry;
@@ -34,14 +37,14 @@ export function entryItem(entry, table) {
 
 /** The log holds no member's name, so a summary cannot say who joined. */
 export const memberConcerned = ({ kind, detail }, table) =>
-  kind.startsWith("MEMBER_") ? table.members.get(detail.id) : null;
+  kind.startsWith("MEMBER_") ? table.members.get(detail.id) : table.members.get(detail?.issuerId);
 
 function lineOf(entry, table) {
   const member = memberConcerned(entry, table);
   return [
     el("p.summary", entry.summary, member && ` (${member.name})`),
     marksOf(entry),
-    footOf(entry, table),
+    footOf(entry, table, SIGNED.has(entry.kind) && table.members.get(entry.memberId)),
   ];
 }
 
@@ -74,13 +77,14 @@ function footOf(entry, table, member) {
     refersTo !== null && linkTo(refersTo, say(`see ${refersTo}`, `см. ${refersTo}`)),
     amendmentsOf(entry, table),
     member &&
+      characterId &&
       link(
         "",
         then,
         { title: say("The sheet as of this entry", "Лист на момент этой записи") },
         say("Sheet", "Лист"),
       ),
-    el("time", { datetime: time, title: dateOf(time) }, timeOf(time)),
+    el("time", { datetime: time, title: dateOf(time) }, momentOf(time)),
     linkTo(index, `№ ${index}`, say("A link to this entry", "Ссылка на эту запись")),
   );
 }

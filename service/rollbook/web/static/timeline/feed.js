@@ -1,34 +1,47 @@
 // The stretch of the log that the timeline has loaded. The server alone decides what a filter finds.
 
 const PAGE = 50;
+/** How many later entries are loaded with one that a link leads to. */
+const CONTEXT = 10;
 
 export class Feed {
   /** By index. */
   entries = new Map();
   hasOlder = false;
+  /** While it has, it does not follow the log. */
+  hasNewer = false;
   #table;
   #filter;
-  #before;
   #oldest = 0;
   #newest = -1;
   #stale = new Set();
 
-  /** With `before`, it stops short of that index and does not follow the log. */
-  constructor(table, filter, before = null) {
+  constructor(table, filter) {
     this.#table = table;
     this.#filter = filter;
-    this.#before = before;
   }
 
-  get isLive() {
-    return this.#before === null;
+  /** Loads the stretch around an entry, or else at one end of the log. */
+  async begin(around, fromTheStart) {
+    if (around === null && fromTheStart) return this.loadNewer();
+    await this.#loadBefore(around === null ? null : around + 1);
+    if (around !== null) await this.loadNewer(CONTEXT);
   }
 
-  async loadOlder() {
-    const before = this.entries.size ? this.#oldest : this.#before;
+  loadOlder() {
+    return this.#loadBefore(this.#oldest);
+  }
+
+  async #loadBefore(before) {
     const { nodes, pageInfo } = await this.#load({ last: PAGE, before });
     this.hasOlder = pageInfo.hasPreviousPage;
     this.#oldest = this.hasOlder ? nodes[0].index : 0;
+  }
+
+  async loadNewer(first = PAGE) {
+    this.hasNewer = (
+      await this.#load({ first, after: this.#newest < 0 ? null : this.#newest })
+    ).pageInfo.hasNextPage;
   }
 
   /** Notes the earlier entries that a new one changes. */
@@ -37,19 +50,23 @@ export class Feed {
   }
 
   async catchUp() {
+    const waiting = new Set(this.#table.pending.map(({ index }) => index));
+    for (const { index, pending } of this.entries.values())
+      if (pending !== waiting.has(index)) this.#stale.add(index);
     for (const index of [...this.#stale]) {
+      if (index >= this.#oldest && (index <= this.#newest || !this.hasNewer)) {
+        const { nodes } = await this.#query({ last: 1, before: index + 1 });
+        if (nodes[0]?.index === index) this.entries.set(index, nodes[0]);
+        else this.entries.delete(index);
+      }
       this.#stale.delete(index);
-      if (index < this.#oldest || index >= (this.#before ?? Infinity)) continue;
-      const { nodes } = await this.#query({ last: 1, before: index + 1 }).catch((error) => {
-        this.#stale.add(index);
-        throw error;
-      });
-      if (nodes[0]?.index === index) this.entries.set(index, nodes[0]);
-      else this.entries.delete(index);
     }
-    for (let more = this.isLive; more;) {
-      const page = await this.#load({ first: 200, after: this.#newest < 0 ? null : this.#newest });
-      more = page.pageInfo.hasNextPage;
+    if (this.hasNewer) return;
+    try {
+      do await this.loadNewer(200);
+      while (this.hasNewer);
+    } finally {
+      this.hasNewer = false;
     }
   }
 

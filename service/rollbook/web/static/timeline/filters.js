@@ -50,6 +50,7 @@ function choices(table) {
         ["ROLL", say("Free rolls", "Свободные броски")],
         ["CHECK,OPPOSED_CHECK", say("Checks", "Проверки")],
         ["ATTACK,ATTACK_RESOLVED,ACTION,ORDER_SKIPPED", say("Attacks and actions", "Атаки и действия")],
+        ["EFFECT", say("Effects", "Воздействия")],
         ["NOTE", say("Notes", "Заметки")],
         [
           "CHARACTER_CREATED,CHARACTER_UPDATED,CHARACTER_ADJUSTED",
@@ -85,7 +86,7 @@ function choices(table) {
 
 /** Returns `{ node, show }`. `changed` is called once the address has the new filter. */
 export function filterBar(table, changed, ...extras) {
-  const search = say("Search labels, notes and names", "Поиск по подписям, заметкам и именам");
+  const search = say("Search the log", "Поиск по журналу");
   const panel = el(
     "div.filter-panel.card",
     { hidden: true },
@@ -105,6 +106,7 @@ export function filterBar(table, changed, ...extras) {
   });
   let typing;
   const oninput = ({ target }) => {
+    if (!target.name) return;
     clearTimeout(typing);
     typing = setTimeout(read, target.tagName === "SELECT" ? 0 : TYPING_PAUSE);
   };

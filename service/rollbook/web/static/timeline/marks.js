@@ -3,15 +3,16 @@
 import { el } from "../base/dom.js";
 import { icon } from "../base/icons.js";
 import { number, percent, say, signed } from "../base/language.js";
-import { conditionName } from "../characters/vitals.js";
 
 const ATTACKS = new Set(["ATTACK", "ATTACK_RESOLVED"]);
 
 const mark = (tone, words, title) => el("span.mark", { "data-tone": tone, title }, words);
 const locked = (words, title) => mark("secret", [icon("lock"), words], title);
 
-export function marksOf({ kind, voided, visibility, diceSource, pending }) {
+export function marksOf({ kind, voided, visibility, diceSource, pending, critical, rerolledBy }) {
   return [
+    critical && mark("warning", say("critical", "критический")),
+    rerolledBy !== null && mark("plain", say("rolled again", "переброшено")),
     voided && mark("bad", say("void", "отменено")),
     pending && !voided && mark("warning", say("awaits a decision", "ждёт решения")),
     kind === "SEALED" && locked(say("sealed", "запечатано")),
@@ -53,15 +54,26 @@ export function verdictOf(entry) {
   );
 }
 
-export function effectsOf({ effects }, table) {
-  return effects.map(({ characterId, lifeChange, addedConditions, removedConditions }) => {
+export function effectsOf({ effects, detail }, table) {
+  const titles = new Map(
+    detail?.effects?.flatMap(({ names = [] }) => names.map(({ key, en, ru }) => [key, say(en, ru)])),
+  );
+  titles.set("unconscious", say("unconscious", "без сознания")).set("dead", say("dead", "смерть"));
+  const called = (key) => titles.get(key) ?? key;
+  return effects.map(({ characterId, lifeChange, addedConditions, removedConditions, resourceChanges }) => {
     const changes = [
       lifeChange && `${signed(lifeChange)} ♥\ufe0e`,
-      ...addedConditions.map((condition) => `+ ${conditionName(condition)}`),
-      ...removedConditions.map((condition) => `− ${conditionName(condition)}`),
+      ...addedConditions.map((condition) => `+ ${called(condition)}`),
+      ...removedConditions.map((condition) => `− ${called(condition)}`),
+      ...resourceChanges.map(({ name, change }) => `${called(name)} ${signed(change)}`),
     ].filter(Boolean);
-    const harms = lifeChange < 0 || addedConditions.length > 0;
+    const tone =
+      lifeChange < 0 || addedConditions.length > 0
+        ? "bad"
+        : lifeChange || removedConditions.length
+          ? "good"
+          : "plain";
     const name = table.characters.get(characterId)?.name ?? "";
-    return changes.length > 0 && mark(harms ? "bad" : "good", `${name} ${changes.join(", ")}`);
+    return changes.length > 0 && mark(tone, `${name} ${changes.join(", ")}`);
   });
 }

@@ -9,11 +9,16 @@ const MOST_DRAWN = 60;
 const ofTerm = ({ notation, dice }) => dice.map((each) => ({ ...each, fate: /^\d*dF/.test(notation) }));
 const ofRoll = (caption, rolled) => ({ caption, dice: rolled?.terms.flatMap(ofTerm) ?? [] });
 
+const ofSteps = (caption, steps) => ({
+  caption,
+  dice: steps?.flatMap(({ terms }) => terms.flatMap(ofTerm)) ?? [],
+});
+
 function throwsOf({ dice, detail }) {
   const { rolled, joiners = [], active, passive, result } = detail ?? {};
   const rest = [...dice];
   // A check's result has faces but no sizes. Checks take the entry's dice in turn.
-  const ofCheck = (caption, check) => ({ caption, dice: rest.splice(0, check?.faces.length ?? 0) });
+  const ofCheck = (caption, check) => ({ caption, dice: rest.splice(0, check?.faces?.length ?? 0) });
   const ofDamage = (damage) => {
     const found = ofRoll(say("damage", "урон"), damage);
     rest.splice(0, found.dice.length);
@@ -22,6 +27,10 @@ function throwsOf({ dice, detail }) {
   const throws = [
     ...(rolled?.terms.map((term) => ({ caption: term.label, dice: ofTerm(term) })) ?? []),
     ...joiners.map((joiner) => ofRoll(joiner.character.name, joiner.rolled)),
+    ...[active, passive].map((side) => ofSteps(side?.actor?.name, side?.result.steps)),
+    ofSteps(null, result?.steps),
+    ofSteps(say("damage", "урон"), result?.damage && [result.damage]),
+    ofSteps(null, (result ?? active?.result)?.changes),
     ofCheck(active?.actor?.name, active?.result),
     ofCheck(passive?.actor?.name, passive?.result),
     ofCheck(say("attack", "атака"), result?.attackRoll ?? result?.check),

@@ -1,10 +1,12 @@
 // The timeline: the box to roll in, the filters, and the log.
 
-import { indexInAddress, link } from "../base/address.js";
+import { address, indexInAddress, link, setAddress } from "../base/address.js";
+import { isPassing } from "../base/api.js";
 import { coalesced } from "../base/chores.js";
 import { el, fill } from "../base/dom.js";
 import { explain } from "../base/feedback.js";
 import { button } from "../base/forms.js";
+import { icon } from "../base/icons.js";
 import { say } from "../base/language.js";
 import { composer } from "../play/composer.js";
 import { Chapters } from "./chapters.js";
@@ -12,86 +14,113 @@ import { downloadMenu } from "./downloads.js";
 import { Feed } from "./feed.js";
 import { currentFilter, filterBar } from "./filters.js";
 
-/** How many later entries are shown above one that a link leads to. */
-const CONTEXT = 10;
+const isTopDown = () => address().get("order") === "oldest";
+
+/** Keeps what the reader is looking at in place while the page above it changes, as not every browser would. */
+function keepingPlace(node, change) {
+  const isInView = (entry) => entry.getBoundingClientRect().bottom > 0;
+  const anchor = node.getBoundingClientRect().top < 0 && [...node.querySelectorAll(".entry")].find(isInView);
+  const top = anchor && anchor.getBoundingClientRect().top;
+  change();
+  const moved = anchor && node.querySelector(`[data-index="${anchor.dataset.index}"]`);
+  if (moved) scrollBy(0, moved.getBoundingClientRect().top - top);
+}
 
 export function timelineView(table) {
   const chapters = new Chapters(table);
-  const filters = filterBar(table, () => load(), downloadMenu(table));
-  const above = el("div.ending");
-  const below = el("div.ending");
+  const flip = () => {
+    setAddress({ order: isTopDown() ? null : "oldest", entry: null });
+    return show();
+  };
+  const order = button("", [icon("order"), el("span.words", say("From the start", "С начала"))], flip);
+  const filters = filterBar(table, () => update(), order, downloadMenu(table));
+  const [above, below] = [el("div.ending"), el("div.ending")];
   const announcer = el("p.unseen", { "aria-live": "polite" });
   let feed = null;
   let loadedFor = null;
-  let loading = null;
+  let isLinkFollowed = false;
   let drawnThrough = table.headIndex;
 
   function draw() {
     if (!feed) return;
-    const newest = link(".button", { entry: null }, say("Back to the newest", "К последним записям"));
-    fill(above, !feed.isLive && newest);
-    chapters.draw(feed.entries.values(), drawnThrough);
-    for (const index of feed.entries.keys()) drawnThrough = Math.max(drawnThrough, index);
-    const older = button("", say("Load older entries", "Показать более ранние"), loadOlder, {
-      "data-key": "older",
+    const more = (words, load) =>
+      button(
+        "",
+        words,
+        async () => {
+          await load();
+          draw();
+        },
+        { "data-key": words },
+      );
+    const older =
+      feed.hasOlder && more(say("Load older entries", "Показать более ранние"), () => feed.loadOlder());
+    const newer = feed.hasNewer && [
+      more(say("Load later entries", "Показать более поздние"), () => feed.loadNewer()),
+      !isTopDown() && link(".button", { entry: null }, say("Back to the newest", "К последним записям")),
+    ];
+    const nothing =
+      feed.entries.size === 0 &&
+      el("p.empty", say("No entry fits these filters.", "По этим условиям ничего не нашлось."));
+    keepingPlace(chapters.node, () => {
+      fill(above, isTopDown() ? older : newer);
+      chapters.draw(feed.entries.values(), drawnThrough, isTopDown());
+      fill(below, isTopDown() ? newer : older, nothing);
     });
-    const nothing = el("p.empty", say("No entry fits these filters.", "По этим условиям ничего не нашлось."));
-    fill(below, feed.hasOlder ? older : feed.entries.size === 0 && nothing);
+    for (const index of feed.entries.keys()) drawnThrough = Math.max(drawnThrough, index);
   }
 
-  async function loadOlder() {
-    await feed.loadOlder();
-    draw();
-  }
-
-  const catchUp = coalesced(async () => {
-    await feed?.catchUp();
-    draw();
-  });
-
-  async function load(before = null) {
-    const next = new Feed(table, currentFilter(), before);
-    const headIndex = table.headIndex;
-    loadedFor = JSON.stringify(currentFilter());
-    loading = next;
-    const error = await next.loadOlder().catch((refusal) => refusal);
-    if (loading !== next) return;
-    feed = error ? null : next;
-    if (error) {
+  async function load(wanted) {
+    feed = new Feed(table, currentFilter());
+    try {
+      await feed.begin(wanted, isTopDown());
+    } catch (error) {
+      feed = null;
+      if (isPassing(error) || error.name === "AbortError") throw error;
       chapters.draw([]);
       fill(below, el("p.problem", { role: "alert" }, explain(error)));
     }
-    draw();
-    if (table.headIndex > headIndex) catchUp();
   }
 
-  async function show() {
+  const update = coalesced(async () => {
+    const [wanted, asked] = [indexInAddress("entry"), JSON.stringify([currentFilter(), isTopDown()])];
+    const isLoaded =
+      wanted === null ? isTopDown() || !feed?.hasNewer : isLinkFollowed || feed?.entries.has(wanted);
+    if (feed && isLoaded && loadedFor === asked) await feed.catchUp();
+    else await load(wanted);
+    loadedFor = asked;
+    draw();
+    const target = !isLinkFollowed && chapters.node.querySelector(`[data-index="${wanted}"]`);
+    isLinkFollowed = true;
+    if (!target) return;
+    target.scrollIntoView({ block: "center" });
+    target.focus();
+  });
+
+  function show() {
     filters.show();
-    const wanted = indexInAddress("entry");
-    const isLoaded = wanted === null ? feed?.isLive : feed?.entries.has(wanted);
-    if (!isLoaded || loadedFor !== JSON.stringify(currentFilter())) {
-      await load(wanted !== null && wanted + CONTEXT < table.headIndex ? wanted + CONTEXT + 1 : null);
-    }
-    const target = chapters.node.querySelector(`[data-index="${wanted}"]`);
-    target?.scrollIntoView({ block: "center" });
-    target?.focus();
+    order.ariaPressed = String(isTopDown());
+    isLinkFollowed = false;
+    return update();
   }
 
   table.on("entry", (entry) => {
-    for (const each of new Set([feed, loading])) each?.notice(entry);
-    catchUp();
+    feed?.notice(entry);
+    update();
   });
   table.on("written", ({ summary }) => fill(announcer, summary));
-  table.on("state", draw);
-  table.on("reconnected", catchUp);
-  const node = el(
-    "div.stack",
-    table.mayPlay && composer(table),
-    filters.node,
-    above,
-    chapters.node,
-    below,
-    announcer,
-  );
-  return { node, show };
+  table.on("state", update);
+  table.on("reconnected", update);
+  return {
+    node: el(
+      "div.stack",
+      table.mayPlay && composer(table),
+      filters.node,
+      above,
+      chapters.node,
+      below,
+      announcer,
+    ),
+    show,
+  };
 }

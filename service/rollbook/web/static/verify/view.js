@@ -8,7 +8,7 @@ import { el, fill } from "../base/dom.js";
 import { button } from "../base/forms.js";
 import { icon } from "../base/icons.js";
 import { say } from "../base/language.js";
-import { downloadMenu } from "../timeline/downloads.js";
+import { downloadMenu, logName } from "../timeline/downloads.js";
 import { saveReceipt } from "./alarm.js";
 import { failure, findings, lacking } from "./findings.js";
 
@@ -45,8 +45,17 @@ export function verifyView(table) {
     start.disabled = true;
     fill(result, lacking(feature));
   });
-  const show = () => fill(receipt, newest()?.text);
-  table.on("entry", show);
+  const command = el("pre", { tabindex: 0 });
+  function show() {
+    fill(receipt, newest()?.text);
+    fill(command, `rollbook verify ${logName(table)} --receipt receipt-${newest()?.size}.txt`);
+  }
+  const dropVerdict = () => result.querySelector('.finding[data-tone="good"], .findings') && fill(result);
+  table.on("alarm", dropVerdict);
+  table.on("entry", () => {
+    show();
+    dropVerdict();
+  });
 
   const node = el(
     "div.stack",
@@ -86,7 +95,7 @@ export function verifyView(table) {
           "Эту страницу выдаёт тот же сервер, который она проверяет, и правила игры она не переигрывает. Для независимой и полной проверки скачайте подписанный журнал и выполните:",
         ),
       ),
-      el("pre", { tabindex: 0 }, "rollbook verify log.jsonl --receipt receipt.txt"),
+      command,
     ),
   );
   return { node, show };

@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".venv", "docs"] },
+  js.configs.recommended,
+  { rules: { "no-unused-vars": ["error", { argsIgnorePattern: "^_" }] } },
+  { files: ["service/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+];

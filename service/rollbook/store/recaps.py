@@ -1,0 +1,74 @@
+"""What a play session's recap is made from."""
+
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import Integer, Select, Text, bindparam, func, select
+
+from rollbook.log.kinds import EntryKind
+from rollbook.log.state import CharacterState
+from rollbook.rules.system import GameSystem
+from rollbook.shares import paced
+from rollbook.store.characters import read_character
+from rollbook.store.entries import ENTRY_COLUMNS, OPENABLE, EntryRow
+from rollbook.store.searches import Search, Terms, matching
+from rollbook.store.statement import Executor, Statement, constant, in_campaign
+from rollbook.store.tables import character_past, entry
+
+
+class FightSpan(NamedTuple):
+    encounter_id: str
+    first_index: int
+    last_index: int
+    rounds: int
+    ended: bool
+
+
+@lru_cache(maxsize=4)
+def _statements(terms: Terms) -> tuple[Statement, Statement, Statement]:
+    def standing(*columns: Any) -> Select[Any]:
+        return matching(terms, *columns).where(OPENABLE, ~entry.c.voided)
+
+    first, ended = func.min(entry.c.index), func.bool_or(entry.c.kind == EntryKind.ENCOUNTER_ENDED.value)
+    writers = standing(entry.c.member_id, func.count()).where(entry.c.dice_source.is_not(None))
+    fights = standing(entry.c.encounter_id, first, func.max(entry.c.index), func.max(entry.c.round), ended)
+    unlikely = standing(*ENTRY_COLUMNS).where(entry.c.success, entry.c.probability < constant("0.5"))
+    return (
+        Statement(writers.group_by(entry.c.member_id).order_by(first)),
+        Statement(
+            fights.where(entry.c.encounter_id.is_not(None))
+            .group_by(entry.c.encounter_id)
+            .order_by(first)
+            .limit(constant("50"))
+        ),
+        Statement(unlikely.order_by(entry.c.probability, entry.c.index).limit(constant("5"))),
+    )
+
+
+async def highlights(db: Executor, search: Search) -> tuple[dict[str, int], list[FightSpan], list[EntryRow]]:
+    """Returns how often each member rolled, the fights, and the least likely successes."""
+    writers, fights, unlikely = [await db.run(each, **search.values) for each in _statements(search.terms)]
+    return (
+        {row[0]: row[1] for row in writers},
+        [FightSpan(*row) for row in fights],
+        [EntryRow(*row) for row in unlikely],
+    )
+
+
+_PASTS = Statement(
+    select(character_past.c.index, character_past.c.state)
+    .where(
+        in_campaign(character_past),
+        character_past.c.id == bindparam("id", type_=Text),
+        character_past.c.index.between(bindparam("start", type_=Integer), bindparam("stop", type_=Integer)),
+    )
+    .order_by(character_past.c.index)
+    .limit(constant("500"))
+)
+
+
+async def pasts_between(
+    db: Executor, campaign_id: str, system: GameSystem, character_id: str, span: range
+) -> list[tuple[int, CharacterState]]:
+    rows = await db.run(_PASTS, campaign=campaign_id, id=character_id, start=span.start, stop=span.stop - 1)
+    return [(index, read_character(state, system)) async for index, state in paced(rows)]

@@ -1,0 +1,45 @@
+// A link that is shown once, ready to copy or to scan.
+
+import { el, svg } from "./dom.js";
+import { attempt, toast } from "./feedback.js";
+import { button, field, row, textInput } from "./forms.js";
+import { say } from "./language.js";
+
+/** What was handed out last in each place. It is kept in memory alone, so that it outlasts a change of language. */
+export const issued = new Map();
+
+function qrCode(text) {
+  const holder = el("div.qr");
+  attempt(async () => {
+    const rows = await (await fetch("qr-code", { method: "POST", body: text })).json();
+    const d = rows
+      .flatMap((line, y) => line.map((isDark, x) => (isDark ? `M${x} ${y}h1v1h-1z` : "")))
+      .join("");
+    const viewBox = `-4 -4 ${rows.length + 8} ${rows.length + 8}`;
+    holder.append(
+      svg("svg", { viewBox, role: "img", "aria-label": say("QR code", "QR-код") }, svg("path", { d })),
+    );
+  });
+  return holder;
+}
+
+export function textToCopy(label, text, hint, ...more) {
+  const input = textInput("link", { value: text, readonly: true, onfocus: () => input.select() });
+  const copy = button("", say("Copy", "Копировать"), async () => {
+    input.select();
+    // Without HTTPS there is only the old way.
+    if (navigator.clipboard) await navigator.clipboard.writeText(text);
+    else document.execCommand("copy");
+    toast(say("It is copied.", "Скопировано."));
+  });
+  return el("div.issued", row(field(label, input), copy), el("p.hint", hint), more);
+}
+
+export function invitationLink(label, code) {
+  const link = `${location.origin}${location.pathname}#invitation=${code}`;
+  const hint = say(
+    "It works once, within seven days. Whoever opens it can act as this person.",
+    "Она сработает один раз в течение семи дней. Кто её откроет, сможет действовать от имени этого человека.",
+  );
+  return textToCopy(label, link, hint, qrCode(link));
+}

@@ -1,0 +1,59 @@
+// Bringing a spreadsheet of characters in, with a preview, and taking one out.
+
+import { el, fill, saveFile } from "../base/dom.js";
+import { explain } from "../base/feedback.js";
+import { ask, button, field } from "../base/forms.js";
+import { count, say } from "../base/language.js";
+
+const MOST_PREVIEWED = 100;
+
+function preview({ characters, warnings }) {
+  const line = ({ name, maxLife, tags, stats }) => {
+    const given = stats.filter(({ origin }) => origin !== "HOUSE").slice(0, 12);
+    const details = [
+      maxLife !== null && `♥\ufe0e ${maxLife}`,
+      ...given.map((each) => `${each.name} ${each.dice ?? each.value}`),
+      ...tags.map((tag) => `#${tag}`),
+    ];
+    return el("li", el("div.grow", el("strong", name), el("p.hint", details.filter(Boolean).join(" · "))));
+  };
+  const made = count(characters.length, ["character", "characters"], ["персонаж", "персонажа", "персонажей"]);
+  return [
+    el("h3", say(`This makes ${made}`, `Будет создано: ${made}`)),
+    warnings.map(({ message }) => el("p.hint", message)),
+    el("ul.rows", characters.slice(0, MOST_PREVIEWED).map(line)),
+  ];
+}
+
+export function askForRoster(table) {
+  const shown = el("div.stack", { role: "status" });
+  async function onchange() {
+    try {
+      fill(
+        shown,
+        preview(await table.api.send(table.path("roster"), upload.files[0], { query: { dryRun: true } })),
+      );
+    } catch (error) {
+      fill(shown, el("p.problem", explain(error)));
+    }
+  }
+  const upload = el("input", { type: "file", required: true, accept: ".csv,.tsv,.txt,.xlsx", onchange });
+  const download = (format) =>
+    button(".quiet", say(`Download as ${format}`, `Скачать в ${format}`), async () => {
+      const response = await table.api.open(table.path("roster"), { query: { format } });
+      saveFile(`${table.campaign.name}.${format}`, await response.blob());
+    });
+  const hint = say(
+    "A row for each character, under headings such as name, life, weapon, damage, armour and the names of stats.",
+    "По строке на персонажа. Заголовки: имя, жизнь, оружие, урон, броня и названия показателей.",
+  );
+  const fields = [
+    el("p.hint", hint),
+    el("div.actions", download("xlsx"), download("csv")),
+    field(say("Spreadsheet", "Таблица"), upload),
+    shown,
+  ];
+  ask(say("Roster", "Список персонажей"), fields, say("Bring them in", "Загрузить"), () =>
+    table.write("roster", upload.files[0]),
+  );
+}

@@ -1,0 +1,37 @@
+// Turning an invitation into a token.
+
+import { Api } from "../base/api.js";
+import { confirmed } from "../base/forms.js";
+import { say } from "../base/language.js";
+import { rememberedSeats } from "./seats.js";
+
+/** People paste the whole link as often as what is in it. */
+export function secretIn(text) {
+  const fragment = new URLSearchParams(text.trim().split("#")[1]);
+  return fragment.get("invitation") ?? fragment.get("token") ?? text.trim();
+}
+
+export const isInvitation = (secret) => secret.startsWith("rbi_");
+
+export async function redeem(code, signal) {
+  return (await new Api(null, signal).send("invitations/accept", { code })).token;
+}
+
+/** Returns null if the reader, who is in that campaign already, thinks better of using it up. */
+export async function acceptInvitation(code, signal) {
+  const seat = rememberedSeats().find(({ campaignId }) => code.includes(campaignId));
+  const warning = say(
+    `This browser is in that campaign already, as ${seat?.name}. An invitation works once, so its owner would need a new one.`,
+    `В этом браузере кампания уже открыта от имени ${seat?.name}. Приглашение одноразовое: его владельцу понадобится новое.`,
+  );
+  if (
+    seat &&
+    !(await confirmed(
+      say("Use this invitation?", "Использовать приглашение?"),
+      warning,
+      say("Use it", "Использовать"),
+    ))
+  )
+    return null;
+  return redeem(code, signal);
+}

@@ -1,0 +1,65 @@
+// The messages between the panel and the page that frames it. `docs/tabletops.md` describes them.
+
+const VERSION = 1;
+
+const isOurs = ({ source, data }) => source === parent && data?.rollbook === VERSION;
+
+/** The framing page's origin, as the browser tells it. */
+export function hostOrigin() {
+  const known = location.ancestorOrigins?.[0] ?? (document.referrer && new URL(document.referrer).origin);
+  if (known && known !== "null") return Promise.resolve(known);
+  return new Promise((resolve) =>
+    addEventListener("message", (event) => isOurs(event) && event.origin !== "null" && resolve(event.origin)),
+  );
+}
+
+/** What a spectator may know, whoever is signed in. */
+function publicState(table) {
+  const known = table.cast.filter(({ exposure }) => exposure !== "HIDDEN");
+  return {
+    characters: known.map(({ id, name, exposure, down, conditions, life, maxLife, externalId }) => ({
+      id,
+      name,
+      down,
+      conditions,
+      ...(exposure === "OPEN"
+        ? { life, maxLife, externalId }
+        : { life: null, maxLife: null, externalId: null }),
+    })),
+    encounters: table.running.map(({ id, name, round, currentId, combatants }) => ({
+      id,
+      name,
+      round,
+      currentId,
+      combatants: combatants.map(({ characterId, initiative }) => ({ characterId, initiative })),
+    })),
+  };
+}
+
+/** `choose(type, character)` is called when the host selects a character or a target. */
+export function talkTo(origin, table, choose) {
+  const post = (type, fields) => parent.postMessage({ rollbook: VERSION, type, ...fields }, origin);
+  const tellState = () => post("state", publicState(table));
+  const told = new Set();
+  const listen = (event) => {
+    if (!isOurs(event) || event.origin !== origin) return;
+    const { type, characterId, externalId } = event.data;
+    if (type === "hello") tellState();
+    const character = table.cast.find(
+      (each) => each.id === characterId || (externalId && each.externalId === externalId),
+    );
+    if (type === "select" || type === "target") choose(type, character);
+  };
+  addEventListener("message", listen, { signal: table.api.signal });
+  table.on(
+    "entry",
+    ({ index, kind, visibility, summary, characterId, targetIds, dice, success, total, refersTo }) => {
+      if (visibility !== "PUBLIC" || told.has(index)) return;
+      told.add(index);
+      post("entry", {
+        entry: { index, kind, summary, characterId, targetIds, dice, success, total, refersTo },
+      });
+    },
+  );
+  table.watch(tellState);
+}

@@ -1,0 +1,147 @@
+// The dialogs that wound, heal, and give conditions and resources.
+
+import { el } from "../base/dom.js";
+import {
+  byName,
+  field,
+  group,
+  numberIn,
+  numberInput,
+  row,
+  select,
+  textIn,
+  textInput,
+  tick,
+} from "../base/forms.js";
+import { say } from "../base/language.js";
+import { askAtTable, facesField, labelField, pickCharacters, rolling } from "./dialogs.js";
+
+const conditionFields = () =>
+  row(
+    field(say("New condition", "Новое состояние"), textInput("condition", { maxlength: 200 })),
+    field(say("Rounds", "Раундов"), numberInput("rounds", { min: 1 })),
+    field(say("To rolls", "К броскам"), numberInput("modifier", { placeholder: "−1" })),
+    field(say("Life each turn", "Жизнь за ход"), textInput("eachTurn", { placeholder: "-d4" })),
+  );
+
+function conditionsIn(values) {
+  const terms = {
+    rounds: numberIn(values, "rounds"),
+    modifier: numberIn(values, "modifier") ?? 0,
+    eachTurn: textIn(values, "eachTurn"),
+  };
+  return textIn(values, "condition") ? [{ name: textIn(values, "condition"), ...terms }] : [];
+}
+
+/** A price of one point of some resource. */
+export function priceField(characters, { isOptional = true } = {}) {
+  const held = characters.flatMap(({ resources }) => resources ?? []).filter(({ value }) => value > 0);
+  const options = [...new Map(held.map(({ name, title }) => [name, title]))];
+  return (
+    options.length > 0 &&
+    field(say("Spend one", "Потратить один"), select("spend", isOptional ? [["", "—"], ...options] : options))
+  );
+}
+
+export const priceIn = (values) => (textIn(values, "spend") ? [{ name: values.get("spend") }] : []);
+
+export function askToAdjust(table, character) {
+  const { id, name, activeConditions, resources } = character;
+  const counters = resources.map((each, place) =>
+    field(
+      `${each.title}: ${each.value}${each.max === null ? "" : ` / ${each.max}`}`,
+      numberInput(`resource${place}`, { placeholder: "±" }),
+    ),
+  );
+  const fields = [
+    character.life !== null &&
+      row(
+        field(say("Damage", "Урон"), numberInput("damage", { min: 0 })),
+        field(say("Healing", "Лечение"), numberInput("healing", { min: 0 })),
+      ),
+    conditionFields(),
+    activeConditions.length > 0 &&
+      group(
+        say("No longer", "Снять состояние"),
+        activeConditions.map((each) => tick("lifted", each.name, each.title)),
+      ),
+    el("div.cells", counters),
+    row(
+      field(say("New resource", "Новый ресурс"), textInput("resource", { maxlength: 200 })),
+      field(say("Amount", "Количество"), numberInput("amount", { min: 0 })),
+      field(say("At most", "Не больше"), numberInput("most", { min: 0 })),
+    ),
+    field(say("Why", "Причина"), textInput("label", { maxlength: 500 })),
+  ];
+  function send(values) {
+    const changed = resources.map((each, place) => ({
+      name: each.name,
+      change: numberIn(values, `resource${place}`),
+    }));
+    const made = {
+      name: textIn(values, "resource"),
+      set: numberIn(values, "amount") ?? 0,
+      max: numberIn(values, "most"),
+    };
+    return table.write(`characters/${id}/adjustments`, {
+      lifeChange: numberIn(values, "healing") - numberIn(values, "damage") || null,
+      conditions: conditionsIn(values),
+      removeConditions: values.getAll("lifted"),
+      resources: [...changed.filter(({ change }) => change), ...(made.name ? [made] : [])],
+      label: textIn(values, "label"),
+    });
+  }
+  askAtTable(table, {
+    title: name,
+    subject: character,
+    isSealedFor: true,
+    fields,
+    confirm: say("Apply", "Применить"),
+    send,
+  });
+}
+
+export function askForEffect(table, source = null) {
+  const nobody = table.isGm ? [["", say("Nobody", "Никто")]] : [];
+  const fields = [
+    pickCharacters(say("Targets", "Цели"), "targetIds", table.cast),
+    row(
+      field(say("Damage", "Урон"), textInput("damage", { placeholder: "8d6" })),
+      field(say("Healing", "Лечение"), textInput("healing", { placeholder: "2d4 + 2" })),
+      facesField(table),
+    ),
+    el(
+      "details",
+      el("summary", say("Armour and halving", "Броня и половина урона")),
+      tick("ignoreArmour", "on", say("Ignores armour", "Сквозь броню")),
+      pickCharacters(say("Halved for", "Вполовину для"), "halvedFor", table.cast),
+    ),
+    conditionFields(),
+    row(
+      labelField(),
+      field(
+        say("Source", "Источник"),
+        select("sourceId", [...nobody, ...byName(table.own)], { chosen: source?.id }),
+      ),
+      priceField(table.own),
+    ),
+  ];
+  const send = (values) =>
+    table.roll("effects", {
+      sourceId: textIn(values, "sourceId"),
+      targetIds: values.getAll("targetIds"),
+      damage: textIn(values, "damage"),
+      healing: textIn(values, "healing"),
+      ignoreArmour: values.has("ignoreArmour"),
+      halvedFor: values.getAll("halvedFor"),
+      conditions: conditionsIn(values),
+      spend: priceIn(values),
+      ...rolling(values),
+    });
+  askAtTable(table, {
+    title: say("An effect", "Воздействие"),
+    fields,
+    confirm: say("Apply", "Применить"),
+    send,
+  });
+}

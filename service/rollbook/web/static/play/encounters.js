@@ -1,0 +1,166 @@
+// The dialogs that start an encounter and change it.
+
+import { el } from "../base/dom.js";
+import { ask, field, numberIn, numberInput, select, textIn, textInput, tick } from "../base/forms.js";
+import { say } from "../base/language.js";
+import { askAtTable, isHidden, pickCharacters } from "./dialogs.js";
+
+const patch = (table, { id }, body) => table.write(`encounters/${id}`, body, { method: "PATCH" });
+
+/** A line for each character: whether it fights, its initiative, its side, and whether it is surprised. */
+const musterFields = (characters, isPicked) =>
+  characters.map((each) => {
+    const named = (words) => ({ "aria-label": `${each.name}: ${words}`, placeholder: words });
+    return el(
+      "div.muster",
+      tick("characterIds", each.id, each.name, { checked: isPicked(each) }),
+      numberInput(`initiative-${each.id}`, named(say("initiative", "инициатива"))),
+      textInput(`side-${each.id}`, named(say("side", "сторона"))),
+      tick(`surprised-${each.id}`, "on", say("surprised", "врасплох"), {
+        "aria-label": `${each.name}: ${say("surprised", "врасплох")}`,
+      }),
+    );
+  });
+
+const mustered = (values) =>
+  values.getAll("characterIds").map((id) => ({
+    characterId: id,
+    initiative: numberIn(values, `initiative-${id}`),
+    side: textIn(values, `side-${id}`),
+    surprised: values.has(`surprised-${id}`),
+  }));
+
+const rolledUnlessTyped = () =>
+  el("p.hint", say("An initiative that is left empty is rolled.", "Пустая инициатива будет брошена."));
+
+export function askToStart(table) {
+  askAtTable(table, {
+    title: say("Start an encounter", "Начать столкновение"),
+    fields: [
+      field(say("Name", "Название"), textInput("name", { maxlength: 200 })),
+      musterFields(table.outOfFights, (each) => !isHidden(each) && !each.down),
+      rolledUnlessTyped(),
+    ],
+    confirm: say("Start", "Начать"),
+    send: (values) =>
+      table.write("encounters", {
+        name: textIn(values, "name") ?? say("Encounter", "Столкновение"),
+        combatants: mustered(values),
+      }),
+  });
+}
+
+export function askToJoin(table, encounter) {
+  askAtTable(table, {
+    title: say("Reinforcements", "Подкрепление"),
+    fields: [musterFields(table.outOfFights, () => false), rolledUnlessTyped()],
+    confirm: say("Join", "Ввести в бой"),
+    send: (values) => patch(table, encounter, { join: mustered(values) }),
+  });
+}
+
+export function askToLeave(table, encounter) {
+  const own = encounter.combatants.map(({ character }) => character).filter((each) => table.controls(each));
+  const words = say("Leave the fight", "Выйти из боя");
+  ask(
+    words,
+    pickCharacters(say("Who", "Кто"), "leave", own, () => own.length === 1),
+    words,
+    (values) => patch(table, encounter, { leave: values.getAll("leave") }),
+  );
+}
+
+export function askToReorder(table, encounter) {
+  const { combatants } = encounter;
+  const fields = [
+    el(
+      "div.cells",
+      combatants.map((each) =>
+        field(each.character.name, numberInput(each.characterId, { value: each.initiative })),
+      ),
+    ),
+    tick("rerollInitiative", "on", say("Roll again for everybody", "Бросить заново за всех")),
+    tick("restartRound", "on", say("Start the round again from the top", "Начать раунд заново")),
+  ];
+  ask(say("Initiative", "Инициатива"), fields, say("Apply", "Применить"), (values) => {
+    const typed = combatants.map(({ characterId, side, surprised }) => ({
+      characterId,
+      side,
+      surprised,
+      initiative: numberIn(values, characterId),
+    }));
+    const join = typed.filter(({ initiative }, place) => initiative !== combatants[place].initiative);
+    return patch(table, encounter, {
+      join,
+      rerollInitiative: values.has("rerollInitiative"),
+      restartRound: values.has("restartRound"),
+    });
+  });
+}
+
+export function askToDelay(table, { id, current }) {
+  const lower = field(
+    say("New, lower initiative", "Новая инициатива, ниже прежней"),
+    numberInput("initiative", { required: true }),
+  );
+  ask(current.name, lower, say("Delay", "Отложить ход"), (values) =>
+    table.write(`encounters/${id}/delays`, {
+      characterId: current.id,
+      initiative: numberIn(values, "initiative"),
+    }),
+  );
+}
+
+export function askToAct(table, character) {
+  const fields = [
+    field(say("What", "Что"), textInput("label", { required: true, maxlength: 500 })),
+    tick("free", "on", say("A free action", "Свободное действие")),
+  ];
+  const send = (values) =>
+    table.write("actions", {
+      characterId: character.id,
+      label: values.get("label"),
+      free: values.has("free"),
+    });
+  askAtTable(table, { title: character.name, fields, confirm: say("Act", "Действовать"), send });
+}
+
+/** Everybody attacks the target picked for them, with the first of their attacks, and defences are automatic. */
+export async function askForRound(table, encounter) {
+  const lists = await Promise.all(encounter.combatants.map(({ characterId }) => table.movesOf(characterId)));
+  const armed = encounter.combatants
+    .map(({ character }, place) => ({ character, move: lists[place].find(({ kind }) => kind === "ATTACK") }))
+    .filter(({ move }) => move);
+  const fields = armed.map(({ character, move }) => {
+    const targets = move.fields
+      .find(({ key }) => key === "target")
+      .choices.map(({ value, name }) => [value, name]);
+    return field(
+      say(`${character.name} attacks`, `${character.name} атакует`),
+      select(character.id, [...targets, ["", say("Nobody", "Никого")]]),
+    );
+  });
+  ask(
+    say("A whole round", "Раунд целиком"),
+    el("div.cells", fields),
+    say("Play it", "Разыграть"),
+    (values) => {
+      const orders = armed.filter(({ character }) => values.get(character.id));
+      return table.write(`encounters/${encounter.id}/rounds`, {
+        orders: orders.map(({ character }) => ({
+          attackerId: character.id,
+          targetIds: [values.get(character.id)],
+        })),
+      });
+    },
+  );
+}
+
+export function askToEnd(table, { id, name }) {
+  ask(
+    say("End the encounter?", "Закончить столкновение?"),
+    el("blockquote", name),
+    say("End it", "Закончить"),
+    () => table.write(`encounters/${id}/end`, {}),
+  );
+}

@@ -1,0 +1,86 @@
+// A play session's recap.
+
+import { indexInAddress, link } from "../base/address.js";
+import { coalesced } from "../base/chores.js";
+import { el, fill, saveFile } from "../base/dom.js";
+import { button } from "../base/forms.js";
+import { icon } from "../base/icons.js";
+import { count, dateOf, number, say, timeZone } from "../base/language.js";
+import { avatar } from "../characters/vitals.js";
+import { entryItem } from "../timeline/entry.js";
+import { NO_FILTER, playSessionName } from "../timeline/filters.js";
+import { lifeChart } from "./life.js";
+
+const card = (title, ...content) => el("section.card.stack", el("h2", title), content);
+
+function fightCard(fight) {
+  const { name, rounds, ended, fighters } = fight;
+  const fallen = fighters
+    .filter(({ down }) => down)
+    .map((each) => each.name)
+    .join(", ");
+  const ending = ended
+    ? say(`Over in round ${rounds}.`, `Окончен в раунде ${rounds}.`)
+    : say(`Unfinished, in round ${rounds}.`, `Не окончен, раунд ${rounds}.`);
+  const losses = fallen
+    ? say(`Down: ${fallen}.`, `Выведены из строя: ${fallen}.`)
+    : say("Nobody is down.", "Все на ногах.");
+  return card(name, el("p", `${ending} ${losses}`), lifeChart(fight));
+}
+
+function luckWords({ character, successes, checks, expectedSuccesses }) {
+  const expected = number(expectedSuccesses);
+  return say(
+    `The luckiest was ${character.name}: ${successes} of ${checks}, where ${expected} were expected.`,
+    `Больше всех везло персонажу ${character.name}: ${successes} из ${checks}, а ожидалось ${expected}.`,
+  );
+}
+
+function recapOf(table, { playSession, players, fights, criticals, longOdds, luckiest, markdown }) {
+  const title = playSessionName(playSession);
+  const download = button("", [icon("download"), say("Download", "Скачать")], () =>
+    saveFile(`${table.campaign.name}, ${title}.md`, new Blob([markdown])),
+  );
+  const whole = { ...NO_FILTER, view: null, recap: null, playSession: playSession.number, order: "oldest" };
+  const player = ({ member, rolls }) =>
+    el(
+      "li",
+      avatar(member),
+      el("strong.grow", member.name),
+      el("span.hint", count(rolls, ["roll", "rolls"], ["бросок", "броска", "бросков"])),
+    );
+  const listed = (heading, entries) =>
+    entries.length > 0 &&
+    el(
+      "section.chapter",
+      el("h2", heading),
+      el(
+        "ol",
+        entries.map((entry) => entryItem(entry, table)),
+      ),
+    );
+  return [
+    card(
+      title,
+      el("p.hint", dateOf(playSession.firstPlayedAt ?? playSession.openedAt)),
+      players.length
+        ? el("ul.rows", players.map(player))
+        : el("p.empty", say("Nobody has rolled yet.", "Ещё никто не бросал.")),
+      luckiest && el("p", luckWords(luckiest)),
+      el("div.actions", link(".button", whole, say("Read it from the start", "Читать с начала")), download),
+    ),
+    fights.map(fightCard),
+    listed(say("Criticals", "Критические броски"), criticals),
+    listed(say("The longest odds that came off", "Самые невероятные успехи"), longOdds),
+  ];
+}
+
+export function recapView(table) {
+  const node = el("div.stack.recap");
+  const show = coalesced(async () => {
+    const session = indexInAddress("recap") ?? table.campaign.playSession.number;
+    fill(node, recapOf(table, await table.get(`play-sessions/${session}/recap`, { timeZone: timeZone() })));
+  });
+  table.on("state", () => node.isConnected && show());
+  return { node, show };
+}
