@@ -25,7 +25,7 @@ def open_tab(page, name):
 
 def fill_in(scope, fields):
     for label, value in fields.items():
-        control = scope.get_by_label(label, exact=True).first
+        control = scope.get_by_label(label, exact=True).last
         if value is True:
             control.check()
         elif control.evaluate("node => node.tagName") == "SELECT":
@@ -35,10 +35,24 @@ def fill_in(scope, fields):
 
 
 def answer_dialog(page, confirm, fields=None):
-    dialog = page.get_by_role("dialog")
+    dialog = page.locator("dialog")
     fill_in(dialog, fields or {})
     button(dialog, confirm).click()
     expect(dialog).to_have_count(0)
+
+
+def roll(scope, move, fields=None, confirm="Roll"):
+    """Presses a move, and then Roll in its dialog."""
+    scope.get_by_role("button", name=move).first.click()
+    answer_dialog(getattr(scope, "page", scope), confirm, fields)
+
+
+def command(page, text, label="Dice or a command"):
+    """The box takes two quick presses for one, as it would a double click."""
+    page.get_by_label(label).fill(text)
+    page.wait_for_timeout(500)
+    with page.expect_response("**/commands?*"):
+        page.keyboard.press("Enter")
 
 
 def last_entry(member):

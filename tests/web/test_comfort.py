@@ -3,7 +3,13 @@
 from playwright.sync_api import expect
 
 from tests.harness.table import ALRIK, ORC, Table
-from tests.web.pages import PHONE, button, newest, open_tab
+from tests.web.pages import (
+    PHONE,
+    button,
+    newest,
+    open_tab,
+    roll,
+)
 
 
 def attack_a_player(table):
@@ -51,7 +57,14 @@ def test_no_view_is_wider_than_a_phone_even_with_long_words(visit, server):
     table.gm.rollCheck(characterId=hero, check={"dsa5Lite": {"stat": "courage"}}, label=long, tags=[long])
     table.gm.roll(expression="40d100 + d1000000")
     page = visit(table.gm, locale="ru-RU", **PHONE)
-    views = {"Хроника": ".entry", "Персонажи": ".stat", "Графики": ".bar", "Проверка": "pre", "Стол": ".rows"}
+    views = {
+        "Ширма": ".screen",
+        "Хроника": ".entry",
+        "Персонажи": ".stat",
+        "Графики": ".bar",
+        "Проверка": "pre",
+        "Стол": ".rows",
+    }
     for tab, part in views.items():
         open_tab(page, tab)
         expect(page.locator(part).first).to_be_attached()
@@ -71,16 +84,21 @@ def test_on_a_phone_an_attack_follows_whoever_must_answer_it_to_every_view(visit
     page, onlooker = (visit(member, "view=characters", **PHONE) for member in (table.player, table.other))
     expect(onlooker.locator(".decision")).to_be_attached()
     expect(onlooker.locator(".decision")).to_be_hidden()
-    button(page, "Dodge").click()
+    page.locator("[data-stat]").last.scroll_into_view_if_needed()
+    page.get_by_role("button", name="It is your move").click()
+    expect(page.locator(".decision")).to_be_in_viewport()
+    roll(page.locator(".decision"), "dodge", {"Modifier": 1})
     expect(page.locator("aside")).to_be_hidden()
 
 
 def test_the_keyboard_reaches_a_waiting_attack_before_the_timeline(visit, table):
     attack_a_player(table)
     page = visit(table.player)
+    parry = page.get_by_role("button", name="parry")
+    expect(parry).to_contain_text("chance")
     page.get_by_role("navigation").get_by_role("link").last.focus()
     page.keyboard.press("Tab")
-    expect(button(page, "Parry")).to_be_focused()
+    expect(parry).to_be_focused()
 
 
 def test_a_check_is_rolled_by_keyboard_and_the_focus_survives_a_change(visit, table):
@@ -101,5 +119,7 @@ def test_a_check_is_rolled_by_keyboard_and_the_focus_survives_a_change(visit, ta
     tab_to(courage)
     table.gm.adjustCharacter(characterId=alrik, lifeChange=-1)
     expect(page.locator(".sheet .life")).to_have_text("24 / 25")
+    page.keyboard.press("Enter")
+    expect(button(page, "Roll")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator(".toast")).to_contain_text("Alrik, courage 12")

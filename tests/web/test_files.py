@@ -33,9 +33,19 @@ def test_nothing_but_the_pages_files_is_served(server, name):
     assert server.http.get(f"/static/{name}").status_code == 404
 
 
-def test_the_page_uses_every_file_that_is_shipped_and_nothing_from_elsewhere(visit, table):
-    page = visit(table.player)
-    loaded = page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
+def test_the_page_and_the_panel_use_every_file_that_is_shipped_and_nothing_from_elsewhere(visit, table):
+    page, loaded = visit(table.player), []
+    for path in "/", "/panel":
+        page.goto(table.server.url + path, wait_until="load")
+        loaded += page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
     paths = {address.removeprefix(table.server.url) for address in loaded}
     shipped = {f"/static/{path.relative_to(STATIC).as_posix()}" for path in STATIC.rglob("*.*")}
-    assert {path for path in paths if not path.startswith("/v1/")} == shipped - {"/static/index.html"}
+    assert {path for path in paths if not path.startswith("/v1/")} == {
+        each for each in shipped if not each.endswith(".html")
+    }
+
+
+def test_only_the_panel_may_be_framed(server):
+    policies = [server.http.get(path).headers["content-security-policy"] for path in ("/", "/panel")]
+    assert [each.rpartition("; ")[2] for each in policies] == ["frame-ancestors 'none'", "frame-ancestors *"]
+    assert server.http.get("/static/panel.html").status_code == 404

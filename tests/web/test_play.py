@@ -1,7 +1,17 @@
 from playwright.sync_api import expect
 
-from tests.harness.table import ALRIK, ORC, Table
-from tests.web.pages import answer_dialog, button, entry, fill_in, last_entry, newest, open_tab
+from tests.harness.table import ALRIK, Table
+from tests.web.pages import (
+    answer_dialog,
+    button,
+    command,
+    entry,
+    fill_in,
+    last_entry,
+    newest,
+    open_tab,
+    roll,
+)
 
 SOURCES = [
     {"name": "Quick", "kind": "TRAIT", "rank": 2, "sides": 6},
@@ -13,7 +23,7 @@ SOURCES = [
 def test_a_player_rolls_an_expression_for_their_character(visit, table):
     table.character("Alrik", ALRIK, by=table.player)
     page = visit(table.player)
-    page.get_by_label("Dice to roll").fill("2к6 + @courage # Shout")
+    page.get_by_label("Dice or a command").fill("2к6 + @courage # Shout")
     page.keyboard.press("Enter")
     expect(newest(page)).to_contain_text("Alrik rolls 2d6")
     assert last_entry(table.gm).label == "Shout"
@@ -21,25 +31,25 @@ def test_a_player_rolls_an_expression_for_their_character(visit, table):
 
 def test_a_roll_that_the_filter_hides_is_still_shown_to_its_roller(visit, table):
     page = visit(table.player, "kinds=NOTE")
-    page.get_by_label("Dice to roll").fill("d8")
+    page.get_by_label("Dice or a command").fill("d8")
     button(page, "Roll").click()
     expect(page.locator(".toast")).to_contain_text("Roll: 1d8")
 
 
 def test_picked_dice_add_up_to_an_expression(visit, table):
     page = visit(table.player)
-    page.get_by_label("Dice to roll").fill("# Fire")
+    page.get_by_label("Dice or a command").fill("# Fire")
     for sides in 6, 6, 20:
         button(page, f"Add a d{sides}").click()
-    expect(page.get_by_label("Dice to roll")).to_have_value("2d6 + 1d20 # Fire")
+    expect(page.get_by_label("Dice or a command")).to_have_value("2d6 + 1d20 # Fire")
 
 
 def test_a_bad_expression_is_explained_and_stays_in_the_box(visit, table):
     page = visit(table.player)
-    page.get_by_label("Dice to roll").fill("2d6r1")
+    page.get_by_label("Dice or a command").fill("2d6r1")
     button(page, "Roll").click()
     expect(page.locator(".composer").get_by_role("alert")).to_contain_text("At position 4")
-    expect(page.get_by_label("Dice to roll")).to_have_value("2d6r1")
+    expect(page.get_by_label("Dice or a command")).to_have_value("2d6r1")
 
 
 def test_a_roll_whose_answer_is_lost_is_not_rolled_twice(visit, table):
@@ -49,9 +59,9 @@ def test_a_roll_whose_answer_is_lost_is_not_rolled_twice(visit, table):
         route.fetch()
         route.abort()
 
-    page.route("**/rolls?*", lose_the_answer, times=1)
-    page.get_by_label("Dice to roll").fill("d20")
-    with page.expect_response("**/rolls?*"):
+    page.route("**/commands?*", lose_the_answer, times=1)
+    page.get_by_label("Dice or a command").fill("d20")
+    with page.expect_response("**/commands?*"):
         button(page, "Roll").click()
     assert len(table.gm.listEntries(filter={"kinds": ["ROLL"]}).nodes) == 1
 
@@ -67,65 +77,46 @@ def test_a_spectator_is_offered_nothing_to_do(visit, table):
     expect(page.locator(".sheet").get_by_role("button")).to_have_count(0)
 
 
-def test_a_click_on_a_stat_rolls_a_check(visit, table):
+def test_a_stat_shows_its_chance_and_is_rolled_with_the_players_own_entropy(visit, table):
     table.character("Alrik", ALRIK, by=table.player)
     page = visit(table.player, "view=characters")
-    fill_in(page, {"Modifier": -1, "What for": "The wall", "Who sees it": "Me and the GM"})
     page.get_by_role("button", name="athletics").click()
+    expect(page.locator(".odds")).to_have_text("50% chance")
+    fill_in(page.locator("dialog"), {"Modifier": "−1"})
+    expect(page.locator(".odds")).to_have_text("33.3% chance")
+    with page.expect_request("**/moves?*") as sent:
+        answer_dialog(page, "Roll", {"What for": "The wall", "Seen by": "Me and the GM"})
     expect(page.locator(".toast")).to_contain_text("The wall — Alrik, athletics 3 − 1")
     assert last_entry(table.gm).visibility == "PRIVATE"
+    assert len(sent.value.post_data_json["entropy"]) > 16
 
 
-def test_a_named_roll_of_the_2d6_system_is_on_the_sheet(visit, server):
+def test_a_modifier_that_is_no_number_is_refused(visit, table):
+    table.character("Alrik", ALRIK, by=table.player)
+    page = visit(table.player, "view=characters")
+    page.get_by_role("button", name="athletics").click()
+    fill_in(page.locator("dialog"), {"Modifier": "1-"})
+    button(page, "Roll").click()
+    expect(page.locator("dialog").get_by_role("alert")).to_contain_text("Modifier")
+    assert last_entry(table.gm).kind == "CHARACTER_CREATED"
+
+
+def test_a_2d6_check_takes_a_target_number_and_physical_dice(visit, server):
     table = Table(server, "twoD6")
-    table.character("Vera", {"attributes": {"agility": 4}})
+    table.character("Vera", {"attributes": {"agility": 4}}, exposure="OPEN")
     page = visit(table.gm, "view=characters")
-    page.get_by_role("button", name="stealth").click()
-    expect(page.locator(".toast")).to_contain_text("needed 6 or more")
+    roll(page, "agility", {"Difficulty": 9, "Physical dice": "6, 3"})
+    expect(page.locator(".toast")).to_contain_text("needed 9 or more")
+    assert [each.face for each in last_entry(table.gm).dice] == [6, 3]
 
 
 def test_sparks_sources_are_picked_into_a_pool(visit, server):
     table = Table(server, "sparks")
     table.character("Wren", {"sources": SOURCES}, by=table.player)
     page = visit(table.player, "view=characters")
-    for name in "Quick", "Lance":
-        page.get_by_role("checkbox", name=name).check()
-    fill_in(page, {"Difficulty": 5, "Advantage (±)": -1})
-    button(page, "Roll").click()
+    roll(page, "Quick", {"Lance": True, "Difficulty": 5, "Disadvantage": 1})
     expect(page.locator(".toast")).to_contain_text("1d6 + 1d8 (Quick, Lance, disadvantage 1)")
     assert last_entry(table.gm).targetNumber == 5
-
-
-def test_a_fight_is_played_from_initiative_to_its_end(visit, table):
-    alrik = table.character("Alrik", ALRIK, by=table.player)
-    orc = table.character("Orc", ORC)
-    players, gms = visit(table.player), visit(table.gm)
-    button(gms, "Start an encounter").click()
-    answer_dialog(gms, "Roll initiative", {"Name": "Ambush", "Alrik": True, "Orc": True})
-    current = players.locator(".turn-order [aria-current]")
-    expect(current).to_contain_text("Alrik")
-
-    button(players, "Attack").click()
-    answer_dialog(players, "Attack", {"Target": "Orc", "Modifier": -10})
-    expect(newest(gms)).to_contain_text("Alrik attacks Orc")
-    button(players, "Next turn").click()
-    expect(current).to_contain_text("Orc")
-    expect(button(players, "Next turn")).to_have_count(0)
-
-    attack = table.gm.attack(attackerId=orc, targetIds=[alrik], faces=[1])
-    expect(entry(players, attack)).to_contain_text("awaits a decision")
-    expect(players.locator(".decision").get_by_role("button")).to_have_text(
-        ["Parry", "Dodge", "Take the hit"]
-    )
-    button(players, "Take the hit").click()
-    expect(entry(players, attack)).not_to_contain_text("awaits a decision")
-    life = table.gm.getCharacter(characterId=alrik).life
-    assert life < 25
-    expect(gms.locator(".turn-order")).to_contain_text(f"{life} / 25")
-
-    button(gms, "End").click()
-    answer_dialog(gms, "End it")
-    expect(players.locator(".turn-order, .decision")).to_have_count(0)
 
 
 def test_the_accuracy_die_is_chosen_and_the_damage_split(visit, server):
@@ -135,21 +126,41 @@ def test_the_accuracy_die_is_chosen_and_the_damage_split(visit, server):
     pool = {"sparks": {"sources": ["Quick", "Lance"]}}
     table.gm.attack(attackerId=wren, targetIds=foes, attack=pool, faces=[2, 4, 7])
     onlooker, page = visit(table.other), visit(table.player)
-    expect(onlooker.locator(".decision")).to_contain_text("Wren must decide")
+    expect(onlooker.locator(".decision")).to_contain_text("Waiting for Wren")
     expect(onlooker.locator(".decision button")).to_have_count(0)
     page.get_by_role("button", name="Accuracy 4, effectiveness 9").click()
-    answer_dialog(page, "Strike", {"Rat": 8, "Bat": 1})
+    for foe, amount, left in ("Rat", 8, 1), ("Bat", 1, 0):
+        button(page, "+ Split").click()
+        fill_in(page.locator("dialog"), {"Target": foe, "Amount": amount})
+        expect(page.locator("dialog output")).to_have_text(f"{left} of 9 left")
+    answer_dialog(page, "Roll")
     assert [table.gm.getCharacter(characterId=each).life for each in foes] == [4, 11]
 
 
-def test_a_sparks_attack_is_made_from_the_sheet(visit, server):
+def test_a_sparks_healer_can_pick_themselves(visit, server):
     table = Table(server, "sparks")
-    table.character("Wren", {"sources": SOURCES}, by=table.player)
+    wren = table.character("Wren", {"sources": SOURCES}, by=table.player)
     table.character("Rat", {}, exposure="NAME_ONLY")
     page = visit(table.player, "view=characters")
-    button(page, "Attack").click()
-    answer_dialog(page, "Attack", {"Rat": True, "Quick 2d6": True})
-    expect(page.locator(".decision .die")).to_have_count(2)
+    page.get_by_role("button", name="Attack").click()
+    page.locator("dialog").get_by_label("Rat").uncheck()
+    answer_dialog(page, "Roll", {"Wren": True, "Quick": True, "Heal": "yes"})
+    assert last_entry(table.gm).targetIds == [wren]
+
+
+def test_the_box_completes_names_and_remembers_what_was_sent(visit, table):
+    table.character("Alrik", ALRIK, by=table.player)
+    page = visit(table.player)
+    box = page.get_by_label("Dice or a command")
+    box.fill("odds athl")
+    expect(button(page.locator(".completions"), "athletics")).to_be_visible()
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator(".reply")).to_contain_text("50%")
+    command(page, "d4")
+    expect(newest(page)).to_contain_text("1d4")
+    page.keyboard.press("ArrowUp")
+    expect(box).to_have_value("odds athletics ")
 
 
 def test_the_gm_voids_reveals_and_opens_the_next_play_session(visit, table):

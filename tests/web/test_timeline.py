@@ -132,7 +132,7 @@ def test_an_entry_leaves_a_filter_that_it_no_longer_fits(visit, table):
 
 
 def test_a_bad_filter_in_the_address_is_explained(visit, table):
-    expect(visit(table.gm, "playSession=soon").locator(".ending .problem")).to_contain_text("playSession")
+    expect(visit(table.gm, "playSession=soon").locator(".ending .problem")).to_contain_text("Play session")
 
 
 def test_older_entries_come_on_demand_or_by_a_link(visit, table):
@@ -158,7 +158,10 @@ def test_the_log_can_be_downloaded(visit, table, name, ending):
     page.get_by_text("Download", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("button", name=name).click()
-    assert download.value.suggested_filename == f"A campaign.{ending}"
+    assert (
+        download.value.suggested_filename
+        == f"{f'rollbook-{table.id}' if ending == 'jsonl' else 'A campaign'}.{ending}"
+    )
     assert "Мост обрушился" in download.value.path().read_text("utf-8")
 
 
@@ -167,7 +170,7 @@ def test_the_page_catches_up_after_the_server_restarts(visit, start_server):
     table = Table(first)
     page = visit(table.gm)
     first.stop()
-    expect(page.get_by_text("Reconnecting")).to_be_visible()
+    expect(page.locator(".connection")).to_contain_text("Reconnecting")
     second = start_server(port=first.port, database_url=first.database_url)
     noted = table.gm.through(table.api, second).addNote(text="Back again")
     expect(entry(page, noted)).to_contain_text("Back again")

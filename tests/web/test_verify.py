@@ -117,7 +117,7 @@ def test_an_imported_log_holds_and_its_change_of_key_is_pointed_out(visit, serve
 def test_without_webcrypto_verify_explains_itself_and_the_rest_works(new_page, table):
     page = new_page()
     page.goto(f"http://{PLAIN_HOST}:{table.server.port}/#token={table.gm.token}")
-    page.get_by_label("Dice to roll").fill("d6")
+    page.get_by_label("Dice or a command").fill("d6")
     button(page, "Roll").click()
     expect(newest(page)).to_contain_text("Roll: 1d6")
     open_tab(page, "Verify")

@@ -53,6 +53,10 @@ class FileRules:
         """Returns the files that come with Rollbook."""
         return ()
 
+    def name(self, options: Any, /) -> Phrase | None:
+        """Returns what a campaign's file calls its game."""
+        return None
+
     def settled(self, options: Any, request: Any, /, *, is_new: bool) -> Any:
         """Returns the options after a change."""
         return overlay(options, request)

@@ -56,7 +56,6 @@ class GameSystem:
     as_sent: Callable[[Any], Shape] = lambda sheet: sheet
     """Returns a new sheet without what its creation added to the input, such as rolled attributes."""
     options_shape_sheets: bool = False
-
     """Whether any change of the options may leave a saved sheet unfit."""
     added_terms: Callable[[Any], Iterable[Term]] = lambda options: ()
     """Returns the stats that a campaign's options add to the built-in ones."""

@@ -65,6 +65,8 @@ class Campaign(CampaignListing):
     """The house formulas that it replaces."""
     lock_sheets: bool
     """Whether only a GM changes or copies a sheet, and a player can only spend resources."""
+    game_name: str
+    """What its game is called: the name in its game file, or else its system's."""
     head_index: int
     """The newest entry's index."""
     public_key: str
@@ -92,6 +94,7 @@ def campaign_view(reader: Reader) -> Campaign:
     return Campaign(
         id=reader.campaign_id,
         created_at=reader.head.created_at,
+        game_name=(reader.game.files.name(reader.settings.options) or reader.game.name)(reader.language),
         head_index=reader.size - 1,
         public_key=reader.head.signer.public_key.hex(),
         head=reader.head,

@@ -44,6 +44,8 @@ class FormField(Shape):
     """The heading that it stands under, if it has one."""
     unless: str | None
     """The key of a flag that, when it is set, makes this field needless."""
+    shares: int | None
+    """For `ROWS` that share something out, the total that their numbers may come to."""
 
 
 class Move(Shape):

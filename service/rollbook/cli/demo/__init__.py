@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from rollbook.cli.demo import dsa5_lite, sparks, two_d6
+from rollbook.cli.demo import dsa5_lite, game_file, sparks, two_d6
 from rollbook.cli.demo.staging import stage
 from rollbook.runtime.service import Service
 
-_STORIES = (dsa5_lite.STORY, two_d6.STORY, sparks.STORY)
+_STORIES = (dsa5_lite.STORY, two_d6.STORY, sparks.STORY, game_file.STORY)
 
 
 async def play_demo(service: Service, link: Callable[[str], str], say: Callable[[str], None]) -> None:

@@ -10,6 +10,7 @@ from rollbook.runtime.service import Caller, Service
 from rollbook.store import members, requests
 from rollbook.store.statement import Executor
 from rollbook.validation import parse_input
+from rollbook.views.campaigns import campaign_view
 
 _SHOWN_ROLES = {Role.GM: "GM", Role.PLAYER: "player"}
 
@@ -46,4 +47,5 @@ async def _let_in(db: Executor, operator: Caller, campaign_id: str) -> Staged:
         if member := next((each for each in present if each.role == role), None):
             await writer.issue_token(member.id)
             seats.append((f"{member.name} ({title})", writer.token or ""))
-    return Staged(f"{writer.state.settings.name} ({writer.reader.game.name.en})", seats)
+    campaign = campaign_view(writer.reader)
+    return Staged(f"{campaign.name} ({campaign.game_name})", seats)

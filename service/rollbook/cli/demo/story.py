@@ -4,8 +4,9 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeVar
 
+from rollbook.moves.commands import RunCommandInput
 from rollbook.operations.campaign import members
-from rollbook.operations.play import characters, combat, entries
+from rollbook.operations.play import characters, combat, commands, entries
 from rollbook.runtime.runner import Write
 from rollbook.runtime.service import Caller
 from rollbook.validation import parse_input
@@ -37,6 +38,10 @@ class Narrator:
     async def check(self, character: str, label: str, visibility: str = "PUBLIC", **check: Any) -> Entry:
         fields = {"characterId": character, "label": label, "visibility": visibility}
         return (await self.do(entries.roll_check, check={self.system: check}, **fields)).entry
+
+    async def command(self, text: str) -> Entry:
+        request = parse_input(RunCommandInput, {"text": text})
+        return (await commands.run_command(self.caller, self.campaign_id, request)).answer.entries[0]
 
     async def start_fight(self, name: str, *characters: str) -> str:
         combatants = [{"characterId": each} for each in characters]

@@ -62,6 +62,8 @@ class Blank:
     group: Phrase | None = None
     unless: str | None = None
     """The key of a flag that, when it is set, leaves this one out."""
+    shares: int | None = None
+    """The total that the numbers in its rows share out."""
     purpose: Purpose | None = None
     implied: bool = False
     """Whether the rules take its default while it is empty."""

@@ -41,6 +41,9 @@ class CustomFiles(FileRules):
     def bundled(self) -> Sequence[BundledGame]:
         return bundled()
 
+    def name(self, options: CustomOptions, /) -> Phrase | None:
+        return game_of(options.source or "").file.name
+
     def settled(
         self, options: CustomOptions, request: CustomOptionsInput, /, *, is_new: bool
     ) -> CustomOptions:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
+from rollbook.language import Phrase
 from rollbook.rules.forms.blanks import Blank, capitalised
 from rollbook.rules.forms.offers import FormRules
 from rollbook.rules.sheets import Actor, House
@@ -13,6 +14,12 @@ from rollbook.systems.dsa5_lite.decisions import defence_check
 from rollbook.systems.dsa5_lite.roll_shapes import Dsa5LiteChoice, Dsa5LiteResolutionGiven
 from rollbook.systems.dsa5_lite.sheets import AT_CREATION
 from rollbook.systems.dsa5_lite.tables import ATTRIBUTES
+
+_PLAINER = {"NONE": Phrase("take the hit", "принять удар"), "BEST": Phrase("best defence", "лучшая защита")}
+
+
+def _plainly(defence: Blank) -> Blank:
+    return defence.offering((value, _PLAINER.get(value, name)) for value, name in defence.choices)
 
 
 class Dsa5LiteForms(FormRules):
@@ -29,7 +36,9 @@ class Dsa5LiteForms(FormRules):
 
     def move_blanks(self, shape: type[Shape], actor: Actor[Any], /) -> list[Blank]:
         blanks = super().move_blanks(shape, actor)
-        return blanks if shape is Dsa5LiteChoice else [each for each in blanks if each.key != "defence"]
+        if shape is not Dsa5LiteChoice:
+            return [each for each in blanks if each.key != "defence"]
+        return [_plainly(each) if each.key == "defence" else each for each in blanks]
 
     def decision_chance(self, given: Dsa5LiteResolutionGiven, /) -> Fraction | None:
         return checks.chance(check) if (check := defence_check(given)) else None

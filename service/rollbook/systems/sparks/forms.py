@@ -82,4 +82,5 @@ class SparksForms(FormRules):
         yield Offer("auto", _AUTOMATIC, "answer", {}, blanks, ("aim", "auto", "прицел", "авто"))
         for place, aim in enumerate(result.choices):
             fixed = {"accuracyDie": aim.accuracy_die, "boosts": list(aim.boosts)}
-            yield Offer(str(place), _AIM.fill(**dict(aim)), "answer", fixed, blanks)
+            shared = [replace(each, shares=aim.effectiveness) for each in blanks]
+            yield Offer(str(place), _AIM.fill(**dict(aim)), "answer", fixed, shared)

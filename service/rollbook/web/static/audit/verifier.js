@@ -10,7 +10,7 @@ import { Leaves } from "./leaves.js";
  * `kept` are receipts from `readReceipt`. `shown` maps an index to the `[sides, face]` pairs that the reader was
  * shown, lest the server tell the timeline one thing and the verifier another.
  */
-export async function verifyExport(lines, { kept = [], shown = new Map(), progress = () => {} } = {}) {
+export async function verifyExport(lines, { kept = [], shown = new Map(), progress = (_done) => {} } = {}) {
   const leaves = new Leaves(kept);
   let begun = false;
   let receipt = null;

@@ -28,7 +28,7 @@ export const svg = (selector, ...children) =>
 
 /** Replaces the children. The keyboard's focus passes to the new element with the same `data-key`. */
 export function fill(parent, ...children) {
-  const key = parent.contains(document.activeElement) && document.activeElement.dataset.key;
+  const key = parent.contains(document.activeElement) && document.activeElement.getAttribute("data-key");
   parent.replaceChildren(...shown(children));
   if (key) parent.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
 }

@@ -19,7 +19,10 @@ export const textArea = (name, text = "", attributes = {}) =>
   el("textarea", { name, rows: 3, ...attributes }, text);
 export const row = (...fields) => el("div.row", fields);
 
-/** `options` are pairs of a value and its words. */
+/**
+ * `options` are pairs of a value and its words.
+ * @type {(name: string, options: any[], attributes?: Record<string, any>) => any}
+ */
 export const select = (name, options, { chosen = null, ...attributes } = {}) =>
   el("select", { name, ...attributes }, optionsOf(options, chosen));
 export const optionsOf = (options, chosen = null) =>

@@ -6,14 +6,14 @@ function shelf(area) {
     get(name) {
       if (unsaved.has(name)) return unsaved.get(name);
       try {
-        return JSON.parse(window[area].getItem(`rollbook.${name}`));
+        return JSON.parse(globalThis[area].getItem(`rollbook.${name}`));
       } catch {
         return null;
       }
     },
     set(name, value) {
       try {
-        window[area].setItem(`rollbook.${name}`, JSON.stringify(value));
+        globalThis[area].setItem(`rollbook.${name}`, JSON.stringify(value));
         unsaved.delete(name);
       } catch {
         unsaved.set(name, value);

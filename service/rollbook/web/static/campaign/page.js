@@ -62,7 +62,7 @@ export function campaignPage(table, controls) {
   table.on("written", (entry) => {
     const isNarrowed =
       address().has("entry") || address().has("order") || Object.keys(currentFilter()).length > 0;
-    if (entry.characterId || entry.dice.length) {
+    if (entry.characterId || entry.dice.length || entry.kind === "DICE_CUT") {
       if (openView() !== "timeline" || isNarrowed) toast([diceOf(entry), el("p", entry.summary)]);
     }
   });
@@ -90,7 +90,7 @@ function heading(table) {
   table.watch(() => {
     document.title = `${table.campaign.name} · Rollbook`;
     fill(title, table.campaign.name);
-    fill(who, `${table.me.name}, ${roleName(table.me.role)} · ${table.systemName}`);
+    fill(who, `${table.me.name}, ${roleName(table.me.role)} · ${table.campaign.gameName}`);
   });
   table.on("connection", (live) => {
     connection.dataset.live = live;

@@ -8,7 +8,7 @@ const SILENCE_MS = 35_000;
 
 const visible = (signal) =>
   new Promise((resume) => {
-    if (!document.hidden) resume();
+    if (!document.hidden) resume(null);
     else document.addEventListener("visibilitychange", resume, { once: true, signal });
   });
 

@@ -22,7 +22,6 @@ export class Table {
   /** The dice that the reader has been shown, by index, for the verifier. */
   shownDice = new Map();
   witness = new Witness(this);
-  systemName = "";
   #moves = new Map();
   #wasCutOff = false;
   #events = new EventTarget();
@@ -37,8 +36,7 @@ export class Table {
 
   static async open(api, me, campaign) {
     const table = new Table(api, me, campaign);
-    const [systems] = await Promise.all([api.get("systems"), table.#refresh()]);
-    table.systemName = systems.nodes.find(({ id }) => id === campaign.system).name;
+    await table.#refresh();
     api.signal.addEventListener("abort", () => markStale(table, false));
     follow(api, table.path("events"), campaign.headIndex, {
       onEvent: ({ entry, receipt }) => table.#arrived([entry], receipt),

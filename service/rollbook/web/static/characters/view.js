@@ -56,16 +56,12 @@ export function charactersView(table) {
     const current = chosen();
     const item = (each) =>
       el("li.card", { "aria-current": each === current && "true" }, characterRow(each, "cast"));
-    fill(
-      list,
-      [...table.characters.values()].map(item),
-      table.mayPlay && [el("li", create), el("li", roster)],
-    );
+    fill(list, [...table.characters.values()].map(item));
     time.show();
     drawSheet();
   }
 
-  const node = el("div.stack", list, time.node, holder);
+  const node = el("div.stack", list, table.mayPlay && el("div.actions", create, roster), time.node, holder);
   table.on("state", () => node.isConnected && show());
   table.on("entry", time.show);
   return { node, show };

@@ -46,6 +46,22 @@ function control({ name: label, kind, required, min, max, choices, default: usua
   );
 }
 
+/** What is left of a total that the rows share out. */
+function remainder({ shares }, rows) {
+  if (shares === null) return null;
+  const node = el("output.hint");
+  function count() {
+    const left = [...rows.querySelectorAll("input")].reduce(
+      (sum, { value }) => sum - (Number(value) || 0),
+      shares,
+    );
+    node.value = say(`${number(left)} of ${shares} left`, `осталось ${number(left)} из ${shares}`);
+  }
+  for (const change of ["input", "click"]) rows.addEventListener(change, count);
+  count();
+  return node;
+}
+
 function table(described, key, held) {
   const rows = el("div.stack");
   let next = 0;
@@ -64,7 +80,7 @@ function table(described, key, held) {
     cells.map((each) => Number(each.slice(key.length + 1).split(".")[0])).filter(Number.isInteger),
   ).forEach((place) => add(place));
   const more = button(".quiet", `+ ${described.name}`, () => add().querySelector("input, select").focus());
-  return el("div.table", { "data-table": key }, rows, more);
+  return el("div.table", { "data-table": key }, rows, more, remainder(described, rows));
 }
 
 /** A row that is not among the `held` values is new, and gets the defaults. */

@@ -2,6 +2,7 @@
 
 import { coalesced } from "../base/chores.js";
 import { el, fill } from "../base/dom.js";
+import { button } from "../base/forms.js";
 import { say } from "../base/language.js";
 import { diceOf } from "../timeline/throws.js";
 import { chanceOf, chanceWords, moveButton } from "./moves.js";
@@ -53,6 +54,14 @@ async function ownTurn(table, character) {
   );
 }
 
+/** Stands at the screen's edge while something waits for the reader in a panel that is scrolled away. */
+function reminder(panel) {
+  const words = say("It is your move ↑", "Ждём вашего хода ↑");
+  const node = button(".primary.reminder", words, () => panel.scrollIntoView({ block: "center" }));
+  new IntersectionObserver((seen) => (node.hidden = seen.at(-1).isIntersecting)).observe(panel);
+  return node;
+}
+
 export function waitingPanel(table) {
   const panel = el("div.stack.decisions", { "aria-live": "polite" });
   let drawn;
@@ -69,5 +78,5 @@ export function waitingPanel(table) {
       fill(panel, cards);
     }),
   );
-  return panel;
+  return [panel, reminder(panel)];
 }
