@@ -1,8 +1,8 @@
 FROM python:3.13-slim-trixie AS build
 RUN python -m venv /opt/rollbook
 WORKDIR /source
-COPY requirements/run.txt requirements/
-RUN /opt/rollbook/bin/pip install --no-cache-dir --requirement requirements/run.txt
+COPY requirements/bots.txt requirements/
+RUN /opt/rollbook/bin/pip install --no-cache-dir --requirement requirements/bots.txt
 COPY pyproject.toml README.md ./
 COPY migrations migrations
 COPY service service

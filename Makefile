@@ -8,10 +8,13 @@ INSTALL = "$(or $(PYTHON),$(error Rollbook needs Python 3.11 or later. Install i
 	requirements/install.py "$(VENV)"
 COMPILE = $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: run test check openapi freeze bench lock run-environment dev-environment
+.PHONY: run bot test check openapi freeze bench soak pictures lock run-environment bots-environment dev-environment
 
 run: run-environment
 	@exec $(BIN)/rollbook serve $(ARGS)
+
+bot: bots-environment
+	@exec $(BIN)/rollbook bot $(ARGS)
 
 test: dev-environment
 	$(BIN)/python -m pytest -n 2 --dist loadfile $(ARGS)
@@ -21,6 +24,8 @@ check: dev-environment
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm install --silent --ignore-scripts --no-audit --no-fund
+	npm run --silent check
 	$(BIN)/python -m tests.checks.migrations
 	$(BIN)/python -m tests.checks.openapi --check
 
@@ -34,10 +39,18 @@ freeze: dev-environment
 bench: dev-environment
 	$(BIN)/python -m tests.bench $(ARGS)
 
+soak: dev-environment
+	$(BIN)/python -m tests.soak $(ARGS)
+
+# The manual's pictures of the page.
+pictures: dev-environment
+	$(BIN)/python -m tests.web.pictures
+
 # Keeps the present pins where it can; ARGS=--upgrade moves them on.
 lock: dev-environment
 	$(COMPILE) --output-file requirements/run.txt $(ARGS)
-	$(COMPILE) --output-file requirements/dev.txt --extra dev --constraint requirements/run.txt $(ARGS)
+	$(COMPILE) --output-file requirements/bots.txt --extra bots --constraint requirements/run.txt $(ARGS)
+	$(COMPILE) --output-file requirements/dev.txt --extra dev --constraint requirements/bots.txt $(ARGS)
 
-run-environment dev-environment: %-environment:
+run-environment bots-environment dev-environment: %-environment:
 	@$(INSTALL) requirements/$*.txt

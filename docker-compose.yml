@@ -33,6 +33,37 @@ services:
     security_opt: ["no-new-privileges:true"]
     # The health check is the image's own.
 
+  # docker compose --profile telegram up, with ROLLBOOK_TOKEN, TELEGRAM_TOKEN and TELEGRAM_CHAT in .env
+  telegram: &bot
+    profiles: [telegram]
+    build: .
+    command: [bot, telegram, "--chat=${TELEGRAM_CHAT:-}"]
+    environment:
+      ROLLBOOK_URL: http://rollbook:8000
+      ROLLBOOK_TOKEN: ${ROLLBOOK_TOKEN:-}
+      TELEGRAM_TOKEN: ${TELEGRAM_TOKEN:-}
+    init: true
+    restart: unless-stopped
+    depends_on:
+      rollbook:
+        condition: service_healthy
+    healthcheck:
+      disable: true
+    volumes:
+      - bots:/data
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+
+  # docker compose --profile discord up, with ROLLBOOK_TOKEN, DISCORD_TOKEN and DISCORD_CHANNEL in .env
+  discord:
+    <<: *bot
+    profiles: [discord]
+    command: [bot, discord, "--channel=${DISCORD_CHANNEL:-}"]
+    environment:
+      ROLLBOOK_URL: http://rollbook:8000
+      ROLLBOOK_TOKEN: ${ROLLBOOK_TOKEN:-}
+      DISCORD_TOKEN: ${DISCORD_TOKEN:-}
+
   postgres:
     image: postgres:17
     restart: unless-stopped
@@ -54,5 +85,6 @@ services:
       retries: 12
 
 volumes:
+  bots:
   data:
   postgres:

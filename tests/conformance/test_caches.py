@@ -2,7 +2,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from tests.conformance.node import install, needs_node
+from tests.harness.node import install, needs_node
 from tests.harness.table import ALRIK, ORC, Table
 from tests.operations.cast import dsa, head, start
 

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from tests.audit.evening import evening
-from tests.conformance.node import install, needs_node, run
+from tests.harness.node import install, needs_node, run
 from tests.harness.server import OPERATOR
 
 

@@ -1,7 +1,7 @@
 import json
 from pathlib import Path
 
-from tests.conformance.node import install, needs_node, run
+from tests.harness.node import install, needs_node, run
 
 
 @needs_node

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.conformance.node import install, needs_node, run
 from tests.examples.console import Console
 from tests.harness.apis import Rest
+from tests.harness.node import install, needs_node, run
 from tests.harness.server import eventually, rollbook
 from tests.harness.table import ORC
 

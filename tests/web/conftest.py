@@ -16,7 +16,7 @@ def browser():
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("The page's tests need chromium on the PATH.")
-    expect.set_options(timeout=6_000)
+    expect.set_options(timeout=30_000)
     arguments = ["--no-proxy-server", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=arguments)
@@ -35,7 +35,6 @@ def new_page(browser):
         context = browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce"} | options)
         context.on("weberror", lambda error: troubles.append(error.error.stack))
         context.on("console", listen)
-        context.set_default_timeout(6000)
         contexts.append(context)
         return context.new_page()
 

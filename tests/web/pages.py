@@ -25,7 +25,7 @@ def open_tab(page, name):
 
 def fill_in(scope, fields):
     for label, value in fields.items():
-        control = scope.get_by_label(label, exact=True).last
+        control = scope.get_by_label(label, exact=True).filter(visible=True).last
         if value is True:
             control.check()
         elif control.evaluate("node => node.tagName") == "SELECT":

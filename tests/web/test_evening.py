@@ -47,7 +47,7 @@ def make_characters(gm, ada, olya):
         answer_dialog(page, "Create", {"Name": "club", "Damage": "d4"})
         expect(page.locator(".sheet h2")).to_have_text(name)
     button(gm, "Copy").click()
-    answer_dialog(gm, "Copy")
+    answer_dialog(gm, "Copy", {"How many": 2})
     open_tab(olya, "Персонажи")
     button(olya, "+ Новый персонаж").click()
     answer_dialog(olya, "Создать", {"Имя": "Вера"})
@@ -55,7 +55,7 @@ def make_characters(gm, ada, olya):
 
 def ask_for_a_check(gm, ada, olya, check, in_russian):
     open_tab(gm, "Screen")
-    expect(gm.locator(".screen li")).to_have_count(4)
+    expect(gm.locator(".screen li")).to_have_count(5)
     button(gm, "Ask for a check").click()
     answer_dialog(gm, "Go", {"Check": check})
     roll(ada.locator(".decision"), check)
@@ -156,6 +156,7 @@ def test_a_gm_rolls_group_and_opposed_checks_and_sets_up_a_webhook(visit, table)
     roll(page, "athletics", {"Against": "Yeva"})
     assert [each.kind for each in table.gm.listEntries(last=3).nodes] == ["CHECK", "CHECK", "OPPOSED_CHECK"]
     open_tab(page, "Table")
+    page.locator(".toast").click()
     fill_in(page, {"Address": f"{table.server.url}/hook", "Format": "Signed JSON"})
     button(page, "Add").click()
     expect(page.get_by_label("The secret")).to_have_value(re.compile("^whsec_"))

@@ -34,10 +34,10 @@ def test_nothing_but_the_pages_files_is_served(server, name):
 
 
 def test_the_page_and_the_panel_use_every_file_that_is_shipped_and_nothing_from_elsewhere(visit, table):
-    page, loaded = visit(table.player), []
-    for path in "/", "/panel":
-        page.goto(table.server.url + path, wait_until="load")
-        loaded += page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
+    page, listing = visit(table.player), "performance.getEntriesByType('resource').map(each => each.name)"
+    loaded = page.evaluate(listing)
+    page.goto(f"{table.server.url}/panel")
+    loaded += page.evaluate(listing)
     paths = {address.removeprefix(table.server.url) for address in loaded}
     shipped = {f"/static/{path.relative_to(STATIC).as_posix()}" for path in STATIC.rglob("*.*")}
     assert {path for path in paths if not path.startswith("/v1/")} == {

@@ -144,7 +144,7 @@ def test_a_sparks_healer_can_pick_themselves(visit, server):
     page = visit(table.player, "view=characters")
     page.get_by_role("button", name="Attack").click()
     page.locator("dialog").get_by_label("Rat").uncheck()
-    answer_dialog(page, "Roll", {"Wren": True, "Quick": True, "Heal": "yes"})
+    answer_dialog(page, "Roll", {"Wren": True, "Quick": True, "Effect": "healing"})
     assert last_entry(table.gm).targetIds == [wren]
 
 

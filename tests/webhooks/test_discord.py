@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rollbook.webhooks.discord import DISCORD, content_of
+from rollbook.chats import for_discord
+from rollbook.webhooks.discord import DISCORD
 from rollbook.webhooks.formats import Reply
 
 
@@ -28,13 +29,13 @@ def shown(content):
     ],
 )
 def test_markdown_is_shown_as_it_was_typed(summary, content):
-    assert content_of(summary) == content
+    assert for_discord(summary) == content
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.text("ab *_\\`🎲я", min_size=1, max_size=12), st.integers(1, 2500))
 def test_any_summary_fits_and_keeps_its_beginning_and_its_result(piece, times):
-    content = content_of(f"Alrik rolls {piece * times} = 3500.")
+    content = for_discord(f"Alrik rolls {piece * times} = 3500.")
     assert len(content.encode("utf-16-le")) <= 2 * 2000
     assert content.startswith("Alrik rolls ")
     assert content.endswith(" = 3500.")
@@ -42,8 +43,8 @@ def test_any_summary_fits_and_keeps_its_beginning_and_its_result(piece, times):
 
 
 def test_a_summary_that_just_fits_is_whole():
-    assert shown(content_of("*" * 1000)) == "*" * 1000
-    assert "…" in content_of("*" * 1000 + ".")
+    assert shown(for_discord("*" * 1000)) == "*" * 1000
+    assert "…" in for_discord("*" * 1000 + ".")
 
 
 def test_a_429_is_obeyed_to_the_fraction_however_many_failures_came_before():

@@ -7,7 +7,7 @@ from typing import cast
 
 import typer
 
-from rollbook.cli import backups, games, rosters, serve, transfer, verify
+from rollbook.cli import backups, bots, games, rosters, serve, transfer, verify
 from rollbook.cli.wiring import say
 from rollbook.errors import Refusal
 from rollbook.settings import StartupError
@@ -34,6 +34,7 @@ def main() -> None:
     )
     for name, command in _COMMANDS.items():
         commands.command(name)(command)
+    commands.add_typer(bots.bot, name="bot")
     commands.add_typer(games.game, name="game")
     commands.add_typer(rosters.roster, name="roster")
     try:

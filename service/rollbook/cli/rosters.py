@@ -6,19 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rollbook.cli.transfer import destination
-from rollbook.cli.wiring import say
+from rollbook.cli.wiring import USUAL_URL, Token, Url, say
 from rollbook.settings import StartupError
 
 if TYPE_CHECKING:
     import httpx
 
 roster = typer.Typer(help="Make characters from a spreadsheet, or write them to one.", no_args_is_help=True)
-
-Url = Annotated[str, typer.Option(envvar="ROLLBOOK_URL", help="The server's address.")]
-Token = Annotated[
-    str, typer.Option(envvar="ROLLBOOK_TOKEN", help="A member's token, which names the campaign.")
-]
-USUAL_URL = "http://127.0.0.1:8000"
 
 
 def _ask(method: str, url: str, token: str, **request: Any) -> "httpx.Response":

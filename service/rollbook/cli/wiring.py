@@ -21,6 +21,12 @@ DataDir = Annotated[
     typer.Option(metavar="DIR", help="The folder of the private Postgres and the operator's token."),
 ]
 
+Url = Annotated[str, typer.Option(envvar="ROLLBOOK_URL", help="The server's address.")]
+Token = Annotated[
+    str, typer.Option(envvar="ROLLBOOK_TOKEN", help="A member's token, which names the campaign.")
+]
+USUAL_URL = "http://127.0.0.1:8000"
+
 
 def say(line: str) -> None:
     """On standard error, since standard output may be an export."""

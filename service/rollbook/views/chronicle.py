@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from datetime import tzinfo
 
+from rollbook.chats import names_nobody
 from rollbook.language import Language, Phrase
 from rollbook.log.access import Visibility
 from rollbook.log.details.campaign import MemberDetail
@@ -99,7 +100,7 @@ class Chronicle:
     def _marks(self, entry: Entry) -> Iterator[str]:
         if isinstance(entry.data, MemberDetail):
             yield as_markdown(self._member_names[entry.data.id])
-        if entry.member_id and entry.names_nobody:
+        if entry.member_id and names_nobody(entry.kind, entry.character_id):
             yield as_markdown(self._member_names[entry.member_id])
         for mark in entry.visibility, entry.dice_source:
             if mark in _MARKS:

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import Field, SkipValidation, computed_field
 
+from rollbook.chats import signed
 from rollbook.language import Language, Phrase
 from rollbook.log.access import Viewer, Visibility, visibility_of
 from rollbook.log.details.base import Detail
@@ -28,15 +29,6 @@ _WITH_EFFECTS = frozenset(
         EntryKind.EFFECT,
     }
 )
-
-
-_SIGNED = ROLLS | {
-    EntryKind.NOTE,
-    EntryKind.DICE_CUT,
-    EntryKind.VOIDED,
-    EntryKind.REVEALED,
-    EntryKind.INVITATION_ACCEPTED,
-}
 
 
 class Die(Shape):
@@ -156,14 +148,9 @@ class Entry(Shape):
         """All that the rules were given and returned, or a change's before and after."""
         return self.data
 
-    @property
-    def names_nobody(self) -> bool:
-        """Whether it is somebody's doing, and its summary does not say whose."""
-        return self.kind in _SIGNED and (self.kind is EntryKind.VOIDED or not self.character_id)
-
     def signed_summary(self, writer: str | None) -> str:
         """Returns the summary for a chat, with its writer's name in front if it names nobody else."""
-        return f"{' '.join(writer.split())}: {self.summary}" if writer and self.names_nobody else self.summary
+        return signed(self.summary, self.kind, self.character_id, writer)
 
     def summary_in(self, language: Language) -> str:
         return self.data.summary(language) if self.data else _SEALED(language)

@@ -1,6 +1,6 @@
 // One character's sheet.
 
-import { link } from "../base/address.js";
+import { link, setAddress } from "../base/address.js";
 import { el } from "../base/dom.js";
 import { button, once } from "../base/forms.js";
 import { say } from "../base/language.js";
@@ -45,7 +45,11 @@ function actions(table, character, isOwn) {
   const { id, archived } = character;
   const act = (isOffered, words, ask) =>
     isOwn && isOffered && button("", words, () => ask(table, character), { "data-key": ask.name });
-  const archive = () => table.write(`characters/${id}`, { archived: !archived }, { method: "PATCH" });
+  function archive() {
+    // Or else another character's sheet would take its place.
+    setAddress({ sheet: id });
+    return table.write(`characters/${id}`, { archived: !archived }, { method: "PATCH" });
+  }
   const entries = { ...NO_FILTER, view: null, asOf: null, entry: null, characterId: id };
   return el(
     "div.actions",

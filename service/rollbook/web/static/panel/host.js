@@ -51,15 +51,14 @@ export function talkTo(origin, table, choose) {
     if (type === "select" || type === "target") choose(type, character);
   };
   addEventListener("message", listen, { signal: table.api.signal });
-  table.on(
-    "entry",
-    ({ index, kind, visibility, summary, characterId, targetIds, dice, success, total, refersTo }) => {
-      if (visibility !== "PUBLIC" || told.has(index)) return;
-      told.add(index);
-      post("entry", {
-        entry: { index, kind, summary, characterId, targetIds, dice, success, total, refersTo },
-      });
-    },
-  );
+  table.on("entry", (entry) => {
+    const { index, kind, summary, characterId, targetIds, dice, success, total, refersTo } = entry;
+    if (entry.visibility !== "PUBLIC" || told.has(index)) return;
+    told.add(index);
+    const by = table.members.get(entry.memberId)?.name ?? null;
+    post("entry", {
+      entry: { index, kind, by, summary, characterId, targetIds, dice, success, total, refersTo },
+    });
+  });
   table.watch(tellState);
 }

@@ -118,8 +118,8 @@ export function composer(table) {
     sent = null;
   };
   const dieButton = (sides) =>
-    button(".pick", die({ sides, face: sides }), () => pick(sides), {
-      "aria-label": say(`Add a d${sides}`, `Добавить d${sides}`),
+    button(".pick", el("span", { "aria-hidden": "true" }, die({ sides, face: sides })), () => pick(sides), {
+      title: say(`Add a d${sides}`, `Добавить d${sides}`),
     });
   const note = button(".quiet", say("Note", "Заметка"), () =>
     askForNote(table, table.characters.get(speaker.value)),

@@ -1,0 +1,1 @@
+"""Chat bots. They use only the public API, and know no game."""

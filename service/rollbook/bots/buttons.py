@@ -1,0 +1,63 @@
+"""The buttons under an entry that waits for somebody. Each carries all that it means, so a bot remembers
+none.
+"""
+
+import zlib
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from rollbook.bots.campaign import Campaign, Refused
+from rollbook.chats import shortened
+from rollbook.language import Phrase
+
+_NOT_YOURS = Phrase("That button is somebody else's.", "Эта кнопка не для вас.")
+_TOO_LATE = Phrase("That no longer waits.", "Этого ответа уже не ждут.")
+_LONGEST_LABEL = 64
+
+
+class Button(NamedTuple):
+    label: str
+    data: str
+    """At most 64 bytes, which is Telegram's limit."""
+
+
+def _data(index: int | str, character_id: str, move: Any) -> str:
+    return f"{index}:{character_id}:{zlib.crc32(move['key'].encode())}"
+
+
+def begins_turn(entry: Any) -> bool:
+    return entry["kind"] in ("TURN_STARTED", "ENCOUNTER_STARTED")
+
+
+async def buttons_under(campaign: Campaign, entry: Any) -> list[Button]:
+    """Offers the answers to an attack or a request, and the end of a turn."""
+    awaited, buttons = entry["awaitingIds"], []
+    if is_turn := begins_turn(entry):
+        awaited = [(await campaign.ask(f"/encounters/{entry['encounterId']}"))["currentId"]]
+    for each in filter(None, awaited):
+        # A delegate may not act for everybody.
+        with suppress(Refused):
+            character = await campaign.ask(f"/characters/{each}")
+            for move in await campaign.all(f"/characters/{each}/moves", character["ownerId"]):
+                if move["kind"] == "END_TURN" if is_turn else move["answers"] == entry["index"]:
+                    label = shortened(f"{character['name']}: {move['name']}", _LONGEST_LABEL)
+                    buttons.append(Button(label, _data(entry["index"], each, move)))
+    return buttons
+
+
+async def press(campaign: Campaign, external_id: str, data: str) -> None:
+    """Makes the button's move for the character's player, or for a GM if it has none. A button works once."""
+    index, character_id, _ = data.split(":")
+    owner_id = (await campaign.ask(f"/characters/{character_id}"))["ownerId"]
+    members = await campaign.all("/members", externalId=external_id)
+    owners = [
+        each["id"] for each in members if (each["id"] == owner_id if owner_id else each["role"] == "GM")
+    ]
+    if not owners:
+        raise Refused(_NOT_YOURS(campaign.language))
+    moves = await campaign.all(f"/characters/{character_id}/moves", owners[0])
+    move = next((each for each in moves if _data(index, character_id, each) == data), None)
+    if move is None:
+        raise Refused(_TOO_LATE(campaign.language))
+    body = {"characterId": character_id, "move": move["key"]}
+    await campaign.ask("/moves", body, member=owners[0], key=f"button:{data}")

@@ -1,0 +1,36 @@
+"""Waiting for a server that is away, and saying so once."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+ResultT = TypeVar("ResultT")
+_LONGEST_WAIT = 10
+
+
+class Away(Exception):
+    """A server did not answer, or may answer better later. The message is one line for the bot's keeper."""
+
+
+@dataclass
+class Outages:
+    say: Callable[[str], None]
+    _told: set[str] = field(default_factory=set)
+
+    async def outlast(self, attempt: Callable[[], Awaitable[ResultT]]) -> ResultT:
+        """Tries until it works."""
+        wait, causes = 0.5, set()
+        while True:
+            try:
+                result = await attempt()
+            except Away as away:
+                causes.add(str(away))
+                if str(away) not in self._told:
+                    self._told.add(str(away))
+                    self.say(f"{away} Trying again.")
+                await asyncio.sleep(wait)
+                wait = min(2 * wait, _LONGEST_WAIT)
+            else:
+                self._told -= causes
+                return result

@@ -1,0 +1,88 @@
+"""`rollbook bot`, which brings a campaign to a chat."""
+
+import asyncio
+import importlib
+import signal
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import platformdirs
+import typer
+
+from rollbook.cli.wiring import USUAL_URL, Token, Url, say
+from rollbook.settings import StartupError
+
+bot = typer.Typer(help="Play a campaign in a chat, with a delegate's token.", no_args_is_help=True)
+
+Api = Annotated[str | None, typer.Option(metavar="URL", help="Another address for the platform's API.")]
+Place = Annotated[Path | None, typer.Option(metavar="FILE", help="Where the bot keeps its place in the log.")]
+
+
+def _run(
+    platform: str, chat: int, its_token: str, api: str | None, url: str, token: str, place: Path | None
+) -> None:
+    import httpx
+
+    from rollbook.bots.bot import Bot
+    from rollbook.bots.campaign import Campaign, Refused
+    from rollbook.bots.outages import Away, Outages
+
+    try:
+        serve = importlib.import_module(f"rollbook.bots.{platform}").serve
+    except ModuleNotFoundError:
+        raise StartupError(
+            "The bots need an extra: in Rollbook's folder, run pip install '.[bots]'."
+        ) from None
+    for name, value in ("ROLLBOOK_TOKEN", token.strip()), (f"{platform.upper()}_TOKEN", its_token.strip()):
+        if not (value and value.isascii() and value.isprintable()):
+            raise StartupError(f"Set {name} to the bot's token.")
+
+    async def play() -> None:
+        headers = {"Authorization": f"Bearer {token.strip()}"}
+        async with httpx.AsyncClient(base_url=url, headers=headers, timeout=10) as http:
+            campaign = await Campaign.open(http)
+            usual = platformdirs.user_state_path("rollbook") / f"{platform}-{chat}-{campaign.id}.txt"
+            player = Bot(campaign, Outages(say), place or usual)
+            await player.find_place()
+            await serve(player, its_token.strip(), chat, api)
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            asyncio.run(play())
+    except (Away, Refused, OSError, httpx.InvalidURL) as error:
+        raise StartupError(str(error)) from None
+
+
+@bot.command()
+def telegram(
+    chat: Annotated[
+        int,
+        typer.Option(
+            metavar="ID", help="The group's id. With 0, the bot only prints the ids that it hears from."
+        ),
+    ],
+    telegram_token: Annotated[str, typer.Option(envvar="TELEGRAM_TOKEN", help="From BotFather.")] = "",
+    token: Token = "",
+    url: Url = USUAL_URL,
+    api: Api = None,
+    place: Place = None,
+) -> None:
+    """Serve one Telegram group."""
+    _run("telegram", chat, telegram_token, api, url, token, place)
+
+
+@bot.command()
+def discord(
+    channel: Annotated[int, typer.Option(metavar="ID", help="The channel's id.")],
+    discord_token: Annotated[
+        str, typer.Option(envvar="DISCORD_TOKEN", help="From the developer portal.")
+    ] = "",
+    token: Token = "",
+    url: Url = USUAL_URL,
+    api: Api = None,
+    place: Place = None,
+) -> None:
+    """Serve one Discord channel."""
+    _run("discord", channel, discord_token, api, url, token, place)
