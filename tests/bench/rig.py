@@ -4,7 +4,7 @@ import re
 from contextlib import contextmanager
 from pathlib import Path
 
-from tests.harness.server import Server
+from tests.harness.server import AS_A_USER, Server
 from tests.harness.table import ALRIK, Table
 from tests.postgres import run_sql, with_database
 
@@ -22,7 +22,7 @@ class Rig:
 
     @contextmanager
     def server(self, database_url):
-        server = Server(database_url=database_url, webhook_allow="127.0.0.1")
+        server = Server(program=AS_A_USER, database_url=database_url, webhook_allow="127.0.0.1")
         try:
             yield server.ready()
         finally:

@@ -43,8 +43,9 @@ class Playground:
                 self.table.gm.removeWebhook(webhookId=webhook.id)
 
     def headers(self, operation):
+        token = OPERATOR if operation in OF_THE_OPERATOR else self.table.gm.token
         return {
-            "Authorization": f"Bearer {OPERATOR if operation in OF_THE_OPERATOR else self.table.gm.token}"
+            "Authorization": f"Bearer {self.table.join('Passer-by').token if operation == 'signOut' else token}"
         }
 
     def real_id(self, name, generated):

@@ -74,4 +74,4 @@ def test_two_servers_that_start_at_once_migrate_and_play_the_demo_once(start_ser
         table.gm.through(table.api, each.ready()).roll(expression="d6").entry.index for each in servers
     ]
     assert indexes[1] == indexes[0] + 1
-    assert len(table.operator.listCampaigns().nodes) == 4
+    assert len(table.operator.listCampaigns().nodes) == 5

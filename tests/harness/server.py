@@ -7,11 +7,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
+from tests.harness.forks import Fork
+
 OPERATOR = "the-operators-token"
+AS_A_USER = ("-m", "rollbook")
 
 
 def eventually(condition, seconds=60):
@@ -31,33 +35,52 @@ def environment(**settings):
     return {name: value for name, value in os.environ.items() if not name.startswith(dropped)} | ours
 
 
+def may_fork(arguments, settings):
+    """What starts processes of its own, a private Postgres or workers, is run as a user would run it."""
+    return bool(settings.get("database_url")) and "--workers" not in arguments
+
+
 def rollbook(*arguments, stdin=None, **settings):
     """Runs a command to its end."""
-    return subprocess.run(
-        [sys.executable, "-m", "rollbook", *map(str, arguments)],
-        env=environment(**settings),
-        input=stdin,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=180,
-    )
+    arguments = list(map(str, arguments))
+    if not may_fork(arguments, settings):
+        return subprocess.run(
+            [sys.executable, "-m", "rollbook", *arguments],
+            env=environment(**settings),
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=180,
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        files = [Path(folder, name) for name in ("in", "out", "errors")]
+        for file, text in zip(files, (stdin or "", "", ""), strict=True):
+            file.write_text(text, "utf-8")
+        status = Fork(arguments, environment(**settings), files).wait(180)
+        return subprocess.CompletedProcess(
+            arguments, status, *(each.read_text("utf-8") for each in files[1:])
+        )
 
 
 class Server:
-    def __init__(self, *arguments, port=0, program=("-m", "rollbook"), **settings):
+    def __init__(self, *arguments, port=0, program=None, **settings):
+        """`program` is what Python is told to run, in a new process."""
         self.database_url = settings.get("database_url")
-        self._output = tempfile.NamedTemporaryFile()  # noqa: SIM115
-        self.process = subprocess.Popen(
-            [sys.executable, *program, "serve", "--port", str(port), *map(str, arguments)],
-            env=environment(**{"operator_token": OPERATOR, "rate_limit": 0} | settings),
-            stdout=self._output,
-            stderr=subprocess.STDOUT,
-        )
+        self._output = tempfile.NamedTemporaryFile()
+        arguments = ["serve", "--port", str(port), *map(str, arguments)]
+        variables = environment(**{"operator_token": OPERATOR, "rate_limit": 0} | settings)
+        if program is None and may_fork(arguments, settings):
+            self.process = Fork(arguments, variables, [os.devnull, self._output.name, self._output.name])
+        else:
+            command = [sys.executable, *(program or AS_A_USER), *arguments]
+            self.process = subprocess.Popen(
+                command, env=variables, stdout=self._output, stderr=subprocess.STDOUT
+            )
 
     @property
     def output(self):
         """All that it has printed and logged."""
-        with open(self._output.name, encoding="utf-8") as file:  # noqa: PTH123
+        with open(self._output.name, encoding="utf-8") as file:
             return file.read()
 
     @property

@@ -102,7 +102,7 @@ def test_every_listed_check_can_be_made_and_what_is_read_can_be_sent_back(server
         assert re.search("[а-яё]", move.name, re.IGNORECASE) or game in ("custom", "sparks")
         if move in table.player.listMoves(characterId=character.id, language="RU").nodes:
             table.player.makeMove(characterId=character.id, move=move.key, values=filled(move, random))
-    system = table.system
+    system, character = table.system, table.player.getCharacter(characterId=character.id)
     for sheet in {"fields": character.sheetFields}, {system: character.sheet}:
         assert (
             table.player.updateCharacter(characterId=character.id, sheet=sheet).character.sheet

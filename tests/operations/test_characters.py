@@ -186,7 +186,7 @@ def test_a_sparks_source_is_shown_as_dice(server, api):
 
 def test_the_systems_are_listed_with_their_stats_and_formulas(server, api):
     systems = {each.id: each for each in api(server).listSystems(language="RU").nodes}
-    assert list(systems) == ["dsa5Lite", "twoD6", "sparks"]
+    assert list(systems) == ["dsa5Lite", "twoD6", "sparks", "custom"]
     assert {"name": "defence", "expression": "4 + @agility"} in systems["twoD6"].formulas
     courage = systems["dsa5Lite"].stats[0]
     assert (courage.key, courage.name, "ХР" in courage.aliases) == ("courage", "Храбрость", True)

@@ -188,7 +188,7 @@ def test_users_text_stays_text_in_the_chronicle(server):
     table.gm.startEncounter(name=text, combatants=[{"characterId": fighter}])
     table.gm.nextPlaySession(title=text)
     page = chronicle(table.gm)
-    assert set(re.findall(r"<(\w+)", page)) == {"h1", "h2", "h3", "h4", "ul", "li", "code", "em"}
+    assert set(re.findall(r"<(\w+)", page)) == {"h1", "h2", "h3", "h4", "ul", "li", "p", "code", "em"}
     shown = " ".join(text.split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     assert f"<h1>{shown}</h1>" in page
     assert f"Note: {shown} <em>({shown})</em>" in page

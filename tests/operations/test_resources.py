@@ -53,9 +53,9 @@ def test_a_price_is_paid_whatever_the_dice_show_and_a_sealed_one_has_an_entry_of
 
 
 def test_the_resources_of_a_character_that_is_not_open_are_sealed_as_its_sheet_is(table):
-    orc = table.character("Orc", ORC, exposure="NAME_ONLY", resources=GOLD)
+    player, orc = table.player, table.character("Orc", ORC, exposure="NAME_ONLY", resources=GOLD)
     table.gm.adjustCharacter(characterId=orc, lifeChange=-1, resources=[{"name": "gold", "change": 777}])
-    assert table.player.getCharacter(characterId=orc).resources is None
+    assert player.getCharacter(characterId=orc).resources is None
     assert [each.kind for each in table.player.listEntries(last=2).nodes] == ["CHARACTER_ADJUSTED", "SEALED"]
 
 

@@ -34,6 +34,9 @@ class Tree:
         self.size = size
         self._edge = split_hashes(edge)
 
+    def copy(self) -> "Tree":
+        return Tree(self.size, self.edge)
+
     @property
     def edge(self) -> bytes:
         return b"".join(self._edge)

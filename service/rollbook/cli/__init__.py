@@ -1,5 +1,6 @@
 """The `rollbook` command."""
 
+import gc
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
@@ -24,6 +25,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 
 
 def main() -> None:
+    # At the usual rate, looking for garbage takes a quarter of a start.
+    gc.set_threshold(50_000, 20, 100)
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     commands = typer.Typer(
         help="The referee and the record for tabletop role-playing campaigns.",

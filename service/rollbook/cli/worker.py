@@ -86,4 +86,3 @@ def _calm_the_collector() -> None:
     """What is loaded by now lives for good, and going over it again would stall every request."""
     gc.collect()
     gc.freeze()
-    gc.set_threshold(50_000, 20, 100)

@@ -57,10 +57,12 @@ class _Supervisor(threading.Thread):
         if self.is_alive():
             self.join()
         # Postgres's fast shutdown, then its immediate one. Neither loses a commit.
-        for request in (signal.SIGINT, signal.SIGQUIT, signal.SIGKILL):
+        # Each is sent every second, since a Postgres that has only just started may not hear it.
+        requests = (signal.SIGINT, signal.SIGQUIT, signal.SIGKILL)
+        for request in (each for each in requests for _ in range(PATIENCE_SECONDS)):
             self.postgres.send_signal(request)
             try:
-                self.postgres.wait(PATIENCE_SECONDS)
+                self.postgres.wait(1)
             except subprocess.TimeoutExpired:
                 continue
             return

@@ -28,6 +28,8 @@ from rollbook.runtime.service import Caller
 MOST_OPERATIONS = 100
 """At once, on one connection."""
 
+_LARGE = 50_000
+"""After a message of so many characters, the next is read only once an answer is on its way."""
 _BAD_MESSAGE = 4400
 _REASON_BYTES = 123
 """All that a closing frame holds."""
@@ -104,6 +106,7 @@ class _Wire(AsyncWebSocketAdapter):
     def __init__(self, view: object, request: WebSocket, socket: WebSocket) -> None:
         self._socket = socket
         self._turn = asyncio.Lock()
+        self._answered = asyncio.Event()
 
     @property
     def _is_open(self) -> bool:
@@ -116,7 +119,11 @@ class _Wire(AsyncWebSocketAdapter):
             except InvalidInput as refusal:
                 await self.close(_BAD_MESSAGE, worded(refusal))
                 return
+            self._answered.clear()
             yield message
+            if len(frame["text"]) > _LARGE:
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._answered.wait(), 1)
             # An operation is a task of its own, whose refusal must be in the queue before the next is read.
             await asyncio.sleep(0)
             async with self._turn:
@@ -125,6 +132,7 @@ class _Wire(AsyncWebSocketAdapter):
     async def send_json(self, message: Mapping[str, object]) -> None:
         """A client that has left is no fault: the end of reading cancels its operations."""
         async with self._turn:
+            self._answered.set()
             if self._is_open:
                 with suppress(WebSocketDisconnect):
                     await self._socket.send_text(encode(message).decode())

@@ -10,6 +10,7 @@ import orjson
 
 from rollbook.errors import Conflict
 from rollbook.language import Phrase
+from rollbook.log.access import Viewer
 from rollbook.rules.sheets import Problem
 from rollbook.runtime.writer import Writer
 from rollbook.shapes import Input, Name, Patch
@@ -122,8 +123,12 @@ class KeyedRequest:
             raise Conflict(_OTHER_REQUEST, "idempotencyKey")
 
 
-async def save(writer: Writer, keyed: KeyedRequest | None) -> Outcome:
-    """Saves a write, with its key."""
+def key_holder(viewer: Viewer) -> str:
+    return " ".join(filter(None, (viewer.via, viewer.member_id))) or OPERATOR
+
+
+def conclude(writer: Writer, keyed: KeyedRequest | None) -> Outcome:
+    """Adds a write's key to what it will save."""
     reader = writer.reader
     if keyed:
         warnings = [(each.field, *each.text) for each in writer.warnings]
@@ -138,9 +143,7 @@ async def save(writer: Writer, keyed: KeyedRequest | None) -> Outcome:
             bool(writer.token),
             orjson.dumps(warnings).decode() if warnings else None,
         )
-        caller = " ".join(filter(None, (writer.viewer.via, writer.viewer.member_id))) or OPERATOR
-        writer.ledger.remember(caller, keyed.bare_key, done)
-    await writer.save()
+        writer.ledger.remember(key_holder(writer.viewer), keyed.bare_key, done)
     return Outcome(writer.rows, writer.about, writer.subject, writer.token, writer.warnings)
 
 

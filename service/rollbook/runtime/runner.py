@@ -1,18 +1,21 @@
-"""The one way that a write goes: lock, authorise, play, save, commit, answer."""
+"""The one way that a write goes: authorise, play, save, commit, answer; under the lock, or in a group."""
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import partial, wraps
-from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
+from typing import Any, Generic, NamedTuple, NoReturn, TypeVar, get_type_hints
 
 from pydantic.alias_generators import to_camel
 
+from rollbook.errors import Refusal
 from rollbook.log.access import ONLOOKER
-from rollbook.log.kinds import EntryKind
+from rollbook.log.entry import Lane
+from rollbook.log.kinds import ROLLS, EntryKind
 from rollbook.referee.notation import expressions_in, notation_warnings
 from rollbook.referee.permissions import WRITERS, Writers, require_role
 from rollbook.referee.situation import Ruling, Situation
-from rollbook.runtime.idempotency import KeyedRequest, Outcome, repeat, save
+from rollbook.runtime.groups import Seat
+from rollbook.runtime.idempotency import KeyedRequest, Outcome, conclude, key_holder, repeat
 from rollbook.runtime.queue import turn_to_write
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.service import Caller, no_such_campaign, unknown_token
@@ -21,6 +24,8 @@ from rollbook.runtime.writer import Writer
 from rollbook.shapes import Input
 from rollbook.shares import by_size
 from rollbook.store import campaigns, characters, requests
+from rollbook.store.appending import Appendix
+from rollbook.store.campaigns import Head
 from rollbook.store.statement import Executor
 
 RequestT = TypeVar("RequestT", bound=Input)
@@ -29,6 +34,8 @@ AnswerT = TypeVar("AnswerT")
 
 Act = Callable[[Writer, RequestT], Awaitable[object]]
 Answer = Callable[[Reader, Outcome], Awaitable[AnswerT]]
+
+_MOSTLY_PLAIN = ROLLS | {EntryKind.NOTE}
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +85,24 @@ def after_commit(writer: Writer) -> Reader:
     return reader
 
 
+def _seat(caller: Caller) -> Seat:
+    return token_hash(caller.required_token()), caller.acting_for
+
+
+def _entropy(request: Input, head: Head) -> str:
+    entropy: str | None = getattr(request, "entropy", None)
+    return head.entropy if entropy is None else entropy
+
+
+class _NotRemembered(Exception):
+    pass
+
+
+class _NoDatabase:
+    async def run(self, *_: object, **__: object) -> NoReturn:
+        raise _NotRemembered
+
+
 @dataclass(frozen=True)
 class Write(Generic[RequestT, AnswerT]):
     """An operation that writes. It has the name, the description and the request of its `act`."""
@@ -87,6 +112,8 @@ class Write(Generic[RequestT, AnswerT]):
     writers: Writers
     before_lock: Callable[[Caller, str, RequestT], Awaitable[None]] | None = None
     """A check that is too slow to make under the campaign's lock."""
+    kind: EntryKind | None = None
+    """What it writes, if it is one of the referee's rules, which touch nothing but the log and its state."""
 
     @property
     def name(self) -> str:
@@ -115,10 +142,33 @@ class Write(Generic[RequestT, AnswerT]):
     async def _commit(
         self, caller: Caller, campaign_id: str, request: RequestT, keyed: KeyedRequest | None
     ) -> tuple[Reader, Outcome]:
-        async with turn_to_write(campaign_id), caller.service.database.transaction() as db:
+        async with turn_to_write(campaign_id):
+            if not (grouped := await self._in_group(caller, campaign_id, request, keyed)):
+                return await self._under_lock(caller, campaign_id, request, keyed)
+        writer, outcome, saved = grouped
+        if await saved:
+            return after_commit(writer), outcome
+        async with turn_to_write(campaign_id):
+            return await self._under_lock(caller, campaign_id, request, keyed)
+
+    async def _play(self, writer: Writer, request: RequestT, keyed: KeyedRequest | None) -> Outcome:
+        writer.require_commitment(getattr(request, "commitment", None))
+        await self.act(writer, request)
+        if typed := list(expressions_in(request)):
+            size = sum(len(text) for _, text in typed)
+            writer.warnings += await by_size(size, partial(notation_warnings, typed))
+        return conclude(writer, keyed)
+
+    async def _under_lock(
+        self, caller: Caller, campaign_id: str, request: RequestT, keyed: KeyedRequest | None
+    ) -> tuple[Reader, Outcome]:
+        groups = caller.service.groups
+        await groups.settle(campaign_id)
+        async with caller.service.database.transaction() as db:
             writer, earlier = await lock_for_write(
                 db, caller, campaign_id, request, keyed.spellings if keyed else ()
             )
+            head, before = writer.reader.head, writer.reader.head.tree.copy()
             if writer.viewer.member_id is None:
                 earlier = await requests.claim_operator_key(db, keyed.spellings) if keyed else None
             else:
@@ -126,13 +176,43 @@ class Write(Generic[RequestT, AnswerT]):
             if keyed and earlier:
                 outcome = await repeat(writer, keyed, earlier)
             else:
-                writer.require_commitment(getattr(request, "commitment", None))
-                await self.act(writer, request)
-                if typed := list(expressions_in(request)):
-                    size = sum(len(text) for _, text in typed)
-                    writer.warnings += await by_size(size, partial(notation_warnings, typed))
-                outcome = await save(writer, keyed)
+                outcome = await self._play(writer, request, keyed)
+                await writer.save()
+        if self.kind:
+            known = groups.learn(before, head, writer.state)
+            known.viewers[_seat(caller)] = writer.viewer
+            known.keep_draws(_entropy(request, head), writer.draws)
+        elif writer.rows:
+            groups.forget(campaign_id)
         return after_commit(writer), outcome
+
+    async def _in_group(
+        self, caller: Caller, campaign_id: str, request: RequestT, keyed: KeyedRequest | None
+    ) -> tuple[Writer, Outcome, Awaitable[bool]] | None:
+        """Plays the write on what this process last saw. Returns None if it has to go by the lock."""
+        groups, seat = caller.service.groups, _seat(caller)
+        if self.kind not in _MOSTLY_PLAIN or not (known := groups.to_play_on(campaign_id, seat)):
+            return None
+        before, settings, viewer = known.head, known.state.settings, known.viewers[seat]
+        if viewer.role not in self.writers or settings.game.files.loading(settings.options):
+            return None
+        reader = Reader(caller.service, before.copy(), settings, viewer, caller)
+        reader.db = _NoDatabase()
+        reader.state.characters.update(known.state.characters)
+        reader.state.encounters.update(known.state.encounters)
+        entropy = _entropy(request, before)
+        draws = known.draws.get(entropy) or dict.fromkeys(Lane, 0)
+        writer = Writer(reader, dict(draws))
+        try:
+            outcome = await self._play(writer, request, keyed)
+        except (Refusal, _NotRemembered):
+            return None
+        if not writer.ledger.is_plain(before):
+            return None
+        known.keep_draws(entropy, writer.draws)
+        rows, keys = writer.ledger.take_rows(), keyed.spellings if keyed else ()
+        appendix = Appendix(before.tree, reader.head, rows, seat[0], key_holder(viewer), keys, entropy, draws)
+        return writer, outcome, groups.submit(known, appendix)
 
 
 def writes(
@@ -162,4 +242,4 @@ def ruled(
             await first(writer, request)
         await writer.play(rule, request, long=long)
 
-    return Write(act, answer, WRITERS[kind])
+    return Write(act, answer, WRITERS[kind], kind=kind)

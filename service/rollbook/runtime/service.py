@@ -14,6 +14,7 @@ from cachetools import LRUCache
 from rollbook.errors import Forbidden, NotFound, Unauthenticated, Unavailable
 from rollbook.language import Language, Phrase
 from rollbook.runtime.feeds import Feeds
+from rollbook.runtime.groups import Groups
 from rollbook.runtime.notifier import Notifier
 from rollbook.runtime.odds_pool import OddsPool
 from rollbook.runtime.tokens import campaign_of, token_hash
@@ -53,12 +54,14 @@ class Service:
     webhook_allow: tuple[IPv4Network | IPv6Network, ...] = ()
     notifier: Notifier = field(init=False)
     feeds: Feeds = field(init=False)
+    groups: Groups = field(init=False)
     odds_pool: OddsPool = field(default_factory=OddsPool)
     _issued: LRUCache[bytes, bool] = field(default_factory=lambda: LRUCache(20_000))
     _writing: set[asyncio.Task[Any]] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.notifier = Notifier(self.database)
+        self.groups = Groups(self.database)
         self.feeds = Feeds(self.database, self.notifier)
 
     @classmethod

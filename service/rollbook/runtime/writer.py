@@ -1,4 +1,4 @@
-"""A write under the campaign's lock: it draws the dice and appends the entries."""
+"""A write in the making: it draws the dice and appends the entries."""
 
 import secrets
 from collections.abc import Callable
@@ -46,7 +46,7 @@ class Writer:
         """The member or webhook that the write is about."""
         self.token: str | None = None
         self.warnings: list[Problem] = []
-        self._draws = draws
+        self.draws = draws
 
     def require_commitment(self, seen: str | None) -> None:
         if seen is not None and seen.lower() != commitment(lane_seed(self.reader.head.master, Lane.PUBLIC)):
@@ -73,12 +73,12 @@ class Writer:
 
     def _play(self, now: Situation, prepared: Prepared) -> LogEntry:
         head, lane = self.reader.head, Lane.of(prepared.audience)
-        draw = Draw(lane, head.entropy if now.entropy is None else now.entropy, self._draws[lane])
+        draw = Draw(lane, head.entropy if now.entropy is None else now.entropy, self.draws[lane])
         dice = EntryDice(now.faces, DiceStream(lane_seed(head.master, lane), draw).face)
         detail = prepared.play(dice)
         if drew := len(dice.drawn) > dice.physical:
-            self._draws[lane] += 1
-            self.ledger.count_draws(draw.entropy, self._draws)
+            self.draws[lane] += 1
+            self.ledger.count_draws(draw.entropy, self.draws)
         if prepared.main:
             self.about = head.tree.size
         return self.record(

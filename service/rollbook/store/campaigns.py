@@ -1,7 +1,7 @@
 """Campaigns, and the head of each one's log, whose row is the campaign's lock."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -54,6 +54,9 @@ class Head:
     """How many tokens were ended with no entry, so that a listener knows when to check its own."""
     master: bytes = field(default=b"", repr=False)
     """Loaded only under the lock."""
+
+    def copy(self) -> "Head":
+        return replace(self, tree=self.tree.copy())
 
     def receipt(self) -> str:
         return self.signer.receipt(self.tree.size, self.tree.root())

@@ -38,7 +38,7 @@ class Connection(AsyncConnection[Row]):
     pooled = False
     """Whether a pooler is in between, so that the session is not ours alone."""
     needs_begin = False
-    """Whether a lone statement would run at a stricter isolation than ours."""
+    """Whether a lone statement would run at a stricter isolation than ours, or commit less durably."""
 
     @classmethod
     async def open(cls, url: str, prepared_statements: bool | None) -> Self:
@@ -65,7 +65,7 @@ class Connection(AsyncConnection[Row]):
         self.pooled = process_id != self.info.backend_pid
         if self.pooled:
             self._begin += "".join(f"; SET LOCAL {each}" for each in settings)
-            self.needs_begin = isolation != "read committed"
+            self.needs_begin = isolation != "read committed" or commits == "off"
         else:
             settings = (*settings, "default_transaction_isolation = 'read committed'")
             await self.execute("; ".join(f"SET {each}" for each in settings))

@@ -82,6 +82,12 @@ class Database:
             async with _begun(connection) as db:
                 return await db.run(statement, **values)
 
+    async def write(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
+        """One statement that is a whole write."""
+        rows = await self.run(statement, **values)
+        self._full_until = 0.0
+        return rows
+
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Executor]:
         """A caller's writes have a share of their own, and so do not wait behind its reads."""

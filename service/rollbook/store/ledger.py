@@ -1,6 +1,7 @@
 """Appending to a log: for live play and for imports alike."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 from psycopg import DataError, IntegrityError
@@ -42,6 +43,8 @@ from rollbook.store.statement import (
 )
 
 Columns = dict[str, Any]
+PLAIN_ROWS = ("entries", "mentions", "requests", "draws")
+"""All that a roll writes if it changes nothing."""
 MARKS = ("voided", "voided_by", "void_audience", "rerolled_by", "pending", "audience")
 """The columns of an entry that later ones change."""
 
@@ -148,6 +151,11 @@ class Ledger:
         self._rows.clear()
         return rows
 
+    def is_plain(self, before: Head) -> bool:
+        """Returns whether the entries have done nothing but grow the log."""
+        same = replace(self.head, tree=before.tree, time=before.time) == before
+        return same and not self._settings_changed and self._rows.keys() <= set(PLAIN_ROWS)
+
     async def flush(self, db: Executor) -> None:
         """The campaign's lock must be held. The number of statements does not grow with that of entries."""
         head, rows = self.head, self.take_rows()
@@ -164,7 +172,7 @@ class Ledger:
             new_master=head.master,
             new_entropy=head.entropy,
             new_log_format=head.log_format,
-            **{name: as_json(rows.get(name, ())) for name in ("entries", "mentions", "requests", "draws")},
+            **{name: as_json(rows.get(name, ())) for name in PLAIN_ROWS},
         )
         for name, statement in _AFTERWARDS.items():
             if name in rows:

@@ -8,15 +8,15 @@ import pytest
 from tests.audit.evening import export
 from tests.audit.forgery import Forgery, assert_fails, verify
 from tests.harness.table import Table
-from tests.operations.moves import SHEETS
+from tests.operations.moves import CAMPAIGNS, SHEETS
 
-ATTACKS = {"dsa5Lite": {"defence": "NONE"}, "twoD6": {}, "sparks": {"auto": True}}
+ATTACKS = {"dsa5Lite": {"defence": "NONE"}, "twoD6": {}, "custom": {}, "sparks": {"auto": True}}
 TOO_GOOD = {"dsa5Lite": ("courage", 18), "twoD6": ("strength", 7)}
 
 
 @cache
 def fight(server, system):
-    table, at = Table(server, system), SimpleNamespace()
+    table, at = Table(server, system, **CAMPAIGNS.get(system, {})), SimpleNamespace()
     gm, sheet = table.gm, SHEETS[system][0]
     made = table.player.createCharacter(name="A", sheet={system: sheet})
     at.creation, hero = made.entry.index, made.character.id
@@ -100,6 +100,8 @@ def test_a_players_sheet_must_be_within_the_creation_limits(played, referee):
     sheet = log[index]["data"]["after"]["dossier"]["sheet"]
     if played.system in TOO_GOOD:
         sheet["attributes"].update([TOO_GOOD[played.system]])
+    elif played.system == "custom":
+        sheet["stats"][0]["value"] = 18
     else:
         sheet["sources"] *= 2
     assert_fails(log.signed(), index, "is against the rules")

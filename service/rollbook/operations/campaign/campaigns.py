@@ -32,7 +32,7 @@ from rollbook.referee.options import (
     sheet_breaker,
 )
 from rollbook.referee.permissions import WRITERS
-from rollbook.runtime.idempotency import KeyedRequest, repeat, save
+from rollbook.runtime.idempotency import KeyedRequest, conclude, repeat
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.runner import Answered, after_commit, lock_for_write, writes
 from rollbook.runtime.service import Caller
@@ -93,7 +93,8 @@ async def commit_new_campaign(
                 await repeat(writer, keyed, earlier)
             else:
                 writer = await begin(db)
-                await save(writer, keyed)
+                conclude(writer, keyed)
+                await writer.save()
         return writer
 
     writer = await caller.service.see_through(commit())

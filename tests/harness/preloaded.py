@@ -1,0 +1,11 @@
+"""What a forked `rollbook` finds done already."""
+
+import gc
+from importlib import import_module
+
+from rollbook.graphql.schema import build_schema
+
+for name in "app", "cli.worker", "store.migrating", "cli.demo":
+    import_module(f"rollbook.{name}")
+build_schema()
+gc.freeze()

@@ -1,0 +1,87 @@
+"""Group commit. After its first roll a member's rolls are played from memory, and nobody may be able to
+tell.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+
+from tests.audit.evening import export
+from tests.audit.forgery import verify
+from tests.harness.server import Server
+from tests.harness.table import ALRIK, Table, refused
+
+COURAGE = {"dsa5Lite": {"stat": "courage"}}
+
+
+@pytest.fixture(scope="module")
+def second(server):
+    """Another process on the same database."""
+    other = Server(database_url=server.database_url)
+    try:
+        yield other.ready()
+    finally:
+        other.stop()
+
+
+@pytest.fixture
+def table(server):
+    table = Table(server)
+    table.alrik = table.character("Alrik", ALRIK, by=table.player)
+    for _ in range(2):
+        table.player.rollCheck(characterId=table.alrik, check=COURAGE)
+    return table
+
+
+def test_rolls_made_at_once_share_commits_and_the_log_verifies(table):
+    def roll(number):
+        chosen = {"entropy": f"word {number % 3}"} if number % 2 else {}
+        return table.player.roll(expression="d20", **chosen).entry.index
+
+    with ThreadPoolExecutor(16) as pool:
+        indexes = list(pool.map(roll, range(200)))
+    assert sorted(indexes) == list(range(min(indexes), min(indexes) + 200))
+    with psycopg.connect(table.server.database_url) as connection:
+        query = "SELECT count(DISTINCT xmin::text) FROM entry WHERE campaign_id = %s AND kind = 'ROLL'"
+        assert connection.execute(query, [table.id]).fetchone()[0] < 200
+    table.gm.nextPlaySession()
+    assert verify(export(table.gm)).rolls.verified == 202
+
+
+def test_a_sheet_that_another_process_changed_is_read_again(table, second):
+    stronger = {"dsa5Lite": {"attributes": {"courage": 14}}}
+    table.gm.through(table.api, second).updateCharacter(characterId=table.alrik, sheet=stronger)
+    assert table.player.rollCheck(characterId=table.alrik, check=COURAGE).entry.targetNumber == 14
+
+
+@pytest.mark.parametrize("elsewhere", [False, True], ids=["here", "elsewhere"])
+def test_a_member_who_has_lost_their_place_rolls_no_more(table, second, elsewhere):
+    def acting(member):
+        return member.through(table.api, second) if elsewhere else member
+
+    table.other.roll(expression="d6")
+    acting(table.other).signOut()
+    with refused("UNAUTHENTICATED"):
+        table.other.roll(expression="d6")
+    acting(table.gm).updateMember(memberId=table.player.id, role="SPECTATOR")
+    table.gm.roll(expression="d6")
+    with refused("FORBIDDEN"):
+        table.player.roll(expression="d6")
+
+
+def test_an_entropy_that_was_used_and_forgotten_does_not_give_the_same_dice_again(table):
+    first = table.player.roll(expression="20d100", entropy="mine").entry.dice
+    table.gm.addMember(name="Newcomer")
+    table.player.roll(expression="d6")
+    assert table.player.roll(expression="20d100", entropy="mine").entry.dice != first
+    table.gm.nextPlaySession()
+    assert verify(export(table.gm)).rolls.verified == 5
+
+
+def test_one_key_sent_many_times_at_once_in_either_spelling_rolls_once(table):
+    def roll(number):
+        return table.player.roll(expression="d20", key='"once"' if number % 2 else "once").entry.index
+
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(roll, range(24)))) == 1
