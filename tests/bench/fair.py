@@ -5,22 +5,15 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import count
-from pathlib import Path
 
 import graphql
 
-from tests.bench.rig import peak_megabytes, post, report, settle
+from tests.bench.rig import peak_megabytes, post, processor_milliseconds, report, settle
 from tests.bench.scale import Stopwatch, long_campaign
 from tests.harness.apis import Rest
 from tests.harness.table import ALRIK, Table
 
 _numbers = count()
-
-
-def processor_milliseconds(process):
-    """Of all its threads. A wait for the processor, which the load shares, is not the server's doing."""
-    threads = Path(f"/proc/{process.pid}/task").iterdir()
-    return sum(int((each / "schedstat").read_text().split()[0]) for each in threads) / 1e6
 
 
 def aliases(field, times=30):
@@ -153,7 +146,51 @@ def a_great_battle(rig, server):
     return lambda: post(table.gm, f"/encounters/{fight}/rounds", {"orders": orders})
 
 
+def great_rosters(rig, server):
+    table = Table(server)
+    roster = "name,life,attack,weapon,damage\n" + "".join(
+        f"Orc {n},20,4,mace,d6+{n % 9}\n" for n in range(1000)
+    )
+
+    def bring_in():
+        began = time.perf_counter()
+        address = f"/v1/campaigns/{table.id}/roster"
+        server.http.post(address, content=roster, headers=table.gm.headers).raise_for_status()
+        report("a roster of 1,000 rows", f"{(taken := time.perf_counter() - began):.1f} s", "5 s", taken < 5)
+        table.gm.get("/roster", format="xlsx").raise_for_status()
+
+    return bring_in
+
+
+def heavy_game_files(rig, server):
+    """Long chains of derived stats, and a check whose odds take many steps."""
+
+    def play():
+        number = next(_numbers)
+        stats = [
+            f'{{ key = "s{n}", formula = "@s{n - 1} + max({n}, {number}) - 1", check = "pool" }}'
+            for n in range(1, 200)
+        ]
+        steps = [f'"r{n} = 10d10kh5"' for n in range(5)] + ['"total = @r0 + @r1 * @r2 - @r3 + @r4 + @stat"']
+        source = f"""format = "rollbook-game/1"
+name = "Heavy"
+stats = [{{ key = "s0", default = 1 }}, {", ".join(stats)}]
+[[checks]]
+key = "pool"
+steps = [{", ".join(steps)}]
+outcomes = [{{ key = "yes", when = "@total > 1500", success = true }}, {{ key = "no", success = false }}]"""
+        table = Table(server, "custom", options={"custom": {"source": source}})
+        hero = table.character("Hero", {})
+        table.gm.listMoves(characterId=hero)
+        for stat in "s1", "s20", "s199":
+            post(table.gm, "/checks", {"characterId": hero, "check": {"custom": {"stat": stat}}})
+
+    return lambda: several(3, play)
+
+
 CASES = {
+    "a roster of 1,000 rows, in and out": great_rosters,
+    "three heavy game files, saved and played": heavy_game_files,
     "pages of 200 rolls of `1000d6`, in both APIs": dice_pages,
     "four clients, each with 30 previews of 50 long weapons": previews,
     "four clients' introspection": introspection,

@@ -45,6 +45,12 @@ def table_with_hero(server):
     return table
 
 
+def processor_milliseconds(process):
+    """Of all its threads. A wait for the processor, which the load shares, is not the server's doing."""
+    threads = Path(f"/proc/{process.pid}/task").iterdir()
+    return sum(int((each / "schedstat").read_text().split()[0]) for each in threads) / 1e6
+
+
 def peak_megabytes(process):
     """None once the process has ended."""
     found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())

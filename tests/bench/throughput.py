@@ -7,12 +7,14 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from tests.bench.rig import COURAGE, post, report, settle, table_with_hero
+from tests.bench.rig import COURAGE, post, processor_milliseconds, report, settle, table_with_hero
 from tests.harness.server import eventually
+from tests.harness.table import Table
 from tests.postgres import run_sql
 
 HERE = Path(__file__).parent
@@ -46,10 +48,10 @@ def our_requests(table):
     token, path = table.gm.token, f"/v1/campaigns/{table.id}"
     check = {"characterId": table.hero, "check": COURAGE}
     return {
-        ("roll", "GraphQL", 0.8): graphql(token, OUR_ROLL, c=table.id, input=check, key="$KEY"),
-        ("roll", "REST", 1.2): ("POST", f"{path}/checks", token, json.dumps(check)),
-        ("page", "GraphQL", 0.3): graphql(token, OUR_PAGE, c=table.id, after="$AFTER"),
-        ("page", "REST", 1.0): ("GET", f"{path}/entries?first=50&after=$AFTER", token, ""),
+        ("roll", "GraphQL", 1.1): graphql(token, OUR_ROLL, c=table.id, input=check, key="$KEY"),
+        ("roll", "REST", 1.3): ("POST", f"{path}/checks", token, json.dumps(check)),
+        ("page", "GraphQL", 1.0): graphql(token, OUR_PAGE, c=table.id, after="$AFTER"),
+        ("page", "REST", 2.0): ("GET", f"{path}/entries?first=50&after=$AFTER", token, ""),
     }
 
 
@@ -99,15 +101,44 @@ def fill(server):
 def measure(rig):
     if missing := [program for program in ("wrk", "node", "npm") if not shutil.which(program)]:
         sys.exit(f"The comparison needs {', '.join(missing)}. On Debian: apt install wrk nodejs npm")
-    turns, seconds = (3, 3) if rig.quick else (5, 6)
     with baseline(rig) as their_url, rig.server(rig.database("throughput")) as server:
         theirs = [their_requests(number + 1) for number in range(CAMPAIGNS)]
         ours = list(map(our_requests, fill(server)))
         for case in ours[0]:
             work, api, target = case
             sides = (server.url, [each[case] for each in ours]), (their_url, [each[work] for each in theirs])
-            _warm_up, *rates = [[per_second(rig, *side, seconds) for side in sides] for _ in range(1 + turns)]
-            ratio = median(mine / other for mine, other in rates)
-            mine, other = map(median, zip(*rates, strict=True))
-            figure = f"{ratio:.2f} times ({mine:,.0f} a second against {other:,.0f})"
-            report(f"a {work} through {api}", figure, target, ratio >= target)
+            compare(rig, f"a {work} through {api}", sides, target)
+        crowded = (
+            (server.url, [ours[0]["roll", "REST", 1.3]] * CAMPAIGNS),
+            (their_url, [theirs[0]["roll"]] * CAMPAIGNS),
+        )
+        compare(rig, "rolls through REST, all on one campaign", crowded, 3.0)
+        report_costs(rig, server)
+
+
+def compare(rig, what, sides, target):
+    turns, seconds = (3, 3) if rig.quick else (5, 6)
+    _warm_up, *rates = [[per_second(rig, *side, seconds) for side in sides] for _ in range(1 + turns)]
+    ratio = median(mine / other for mine, other in rates)
+    mine, other = map(median, zip(*rates, strict=True))
+    report(what, f"{ratio:.2f} times ({mine:,.0f} a second against {other:,.0f})", target, ratio >= target)
+
+
+def report_costs(rig, server):
+    """Lone checks in a built-in game and in a game file, by turns."""
+    fifth = Table(server, "custom", options={"custom": {"game": "fifthEdition"}})
+    fifth.hero = fifth.character("Maren", {}, exposure="OPEN")
+    stealth = {"custom": {"stat": "stealth", "inputs": [{"name": "difficulty", "value": 12}]}}
+    games = {table_with_hero(server): COURAGE, fifth: stealth}
+    costs, waits = {table: [] for table in games}, {table: [] for table in games}
+    for _ in range(7):
+        for table, check in games.items():
+            before, began = processor_milliseconds(server.process), time.perf_counter()
+            for _ in range(200):
+                post(table.gm, "/checks", {"characterId": table.hero, "check": check})
+            costs[table].append((processor_milliseconds(server.process) - before) / 200)
+            waits[table].append((time.perf_counter() - began) * 1000 / 200)
+    built_in, from_file = map(median, costs.values())
+    report("a lone check, as its client waits for it", f"{median(next(iter(waits.values()))):.1f} ms")
+    figure = f"{from_file / built_in:.2f} times ({from_file:.2f} ms against {built_in:.2f})"
+    report("a check's cost in fifthEdition, beside DSA5 Light", figure, 1.5, from_file <= 1.5 * built_in)

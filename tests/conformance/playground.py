@@ -43,10 +43,8 @@ class Playground:
                 self.table.gm.removeWebhook(webhookId=webhook.id)
 
     def headers(self, operation):
-        token = OPERATOR if operation in OF_THE_OPERATOR else self.table.gm.token
-        return {
-            "Authorization": f"Bearer {self.table.join('Passer-by').token if operation == 'signOut' else token}"
-        }
+        member = self.table.join("Passer-by") if operation == "signOut" else self.table.gm
+        return {"Authorization": f"Bearer {OPERATOR if operation in OF_THE_OPERATOR else member.token}"}
 
     def real_id(self, name, generated):
         """Other text is left as it is, and so is about one id in ten."""

@@ -3,17 +3,9 @@ import signal
 from concurrent.futures import ThreadPoolExecutor
 
 from tests.faults.crowd import Crowd
-from tests.harness.processes import alive, children, postgres_pid
+from tests.harness.processes import alive, children, kill_postgres
 from tests.harness.server import eventually
 from tests.harness.table import Table
-
-
-def kill_postgres(data_dir):
-    """All of its processes at once, so that none gets to tidy up."""
-    first = postgres_pid(data_dir)
-    os.kill(first, signal.SIGSTOP)
-    for pid in (*children(first), first):
-        os.kill(pid, signal.SIGKILL)
 
 
 def test_killing_postgres_and_then_the_server_loses_and_doubles_nothing(start_server, tmp_path):

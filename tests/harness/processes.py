@@ -1,5 +1,7 @@
 """Looking at the processes that a test has started."""
 
+import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -20,3 +22,11 @@ def alive(pids):
 
 def postgres_pid(data_dir):
     return int(Path(data_dir, "postgres", "postmaster.pid").read_text().split()[0])
+
+
+def kill_postgres(data_dir):
+    """All of its processes at once, so that none gets to tidy up."""
+    first = postgres_pid(data_dir)
+    os.kill(first, signal.SIGSTOP)
+    for pid in (*children(first), first):
+        os.kill(pid, signal.SIGKILL)

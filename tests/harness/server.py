@@ -66,7 +66,7 @@ class Server:
     def __init__(self, *arguments, port=0, program=None, **settings):
         """`program` is what Python is told to run, in a new process."""
         self.database_url = settings.get("database_url")
-        self._output = tempfile.NamedTemporaryFile()
+        self._output = tempfile.NamedTemporaryFile()  # noqa: SIM115
         arguments = ["serve", "--port", str(port), *map(str, arguments)]
         variables = environment(**{"operator_token": OPERATOR, "rate_limit": 0} | settings)
         if program is None and may_fork(arguments, settings):
@@ -80,8 +80,7 @@ class Server:
     @property
     def output(self):
         """All that it has printed and logged."""
-        with open(self._output.name, encoding="utf-8") as file:
-            return file.read()
+        return Path(self._output.name).read_text("utf-8")
 
     @property
     def log(self):

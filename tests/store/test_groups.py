@@ -36,7 +36,7 @@ def table(server):
 
 def test_rolls_made_at_once_share_commits_and_the_log_verifies(table):
     def roll(number):
-        chosen = {"entropy": f"word {number % 3}"} if number % 2 else {}
+        chosen = {"entropy": f"word-{number % 3}"} if number % 2 else {}
         return table.player.roll(expression="d20", **chosen).entry.index
 
     with ThreadPoolExecutor(16) as pool:

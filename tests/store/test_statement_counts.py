@@ -88,10 +88,11 @@ def test_twenty_players_take_no_more_statements_than_two(counted):
     assert many == few
 
 
-def test_a_characters_check_takes_two_statements_and_a_page_takes_two(counted):
+def test_a_check_takes_two_statements_at_first_and_then_one_and_a_page_takes_two(counted):
     table = Table(counted)
-    alrik = table.character("Alrik", ALRIK, exposure="OPEN")
-    table.gm.rollCheck(characterId=alrik, check=COURAGE, key="once")
-    assert len(counted.statements) == 2
+    alrik = table.character("Alrik", ALRIK, by=table.player)
+    for statements in 2, 1:
+        table.gm.rollCheck(characterId=alrik, check=COURAGE, key=f"in {statements}")
+        assert len(counted.statements) == statements
     table.gm.get("/entries")
     assert len(counted.statements) == 2

@@ -1,0 +1,118 @@
+"""One campaign under random play by every role, and all that its log must then be true to."""
+
+import json
+import re
+from contextlib import suppress
+from itertools import count
+
+from tests.audit.forgery import verify
+from tests.harness.apis import Refused
+from tests.moves.test_any_game import new_table
+from tests.operations.moves import OPERATIONS, Moves, filled
+from tests.soak.client import Insistent
+
+MARKER = re.compile(r"marker\d+x")
+ROLLS = ["roll", "rollCheck", "runCommand", "addNote", "listEntries"]
+"""They come most often, as at a table, and are what is saved in groups."""
+
+
+class AnyGameMoves(Moves):
+    """Takes sheets and checks from the forms, and so suits every game."""
+
+    def check(self):
+        move = self.pick(self.game.checks)
+        return {"move": {"move": move.key, "values": filled(move, self.random)}}
+
+    def createCharacter(self):
+        return super().createCharacter() | {"sheet": self.game.sheet}
+
+    def updateCampaign(self):
+        sent = super().updateCampaign()
+        return sent | {"options": None} if self.system == "custom" else sent
+
+    def runCommand(self):
+        text = self.pick(
+            ["2d6 + 1", "secret d20", "life -1", "next", "order", self.pick(self.game.checks).name]
+        )
+        return {"text": text, "characterId": self.character()}
+
+    def listEntries(self):
+        return {"last": 3}
+
+
+class Campaign:
+    def __init__(self, wires, game):
+        self.table = table = new_table(wires, game, api=Insistent, physicalDice=True)
+        delegate = table.join("Bot", "GM", delegate=True)
+        acting = [delegate.acting(each) for each in (table.gm, table.player)]
+        self.members = [*[table.gm] * 4, *[table.player, table.other] * 2, table.spectator, *acting]
+        form = table.gm.getSheetForm().nodes
+        self.sheet = {"fields": [{"key": each.key, "values": each.default} for each in form if each.default]}
+        self.characters, self.encounters, self.numbers = {}, [], count()
+        for member in table.player, table.other, table.gm, table.gm:
+            member.createCharacter(name="Somebody", sheet=self.sheet, resources=[{"name": "gold", "set": 9}])
+        self._look_at_characters()
+        moves = table.gm.listMoves(characterId=[*self.characters][-1]).nodes
+        self.checks = [each for each in moves if each.kind == "CHECK"]
+        self.first = table.gm.getCampaign().headIndex + 1
+        self.acknowledged, self.shown, self.receipts = [], [], []
+        self.blind, self.overheard = set(), set()
+
+    @property
+    def entries(self):
+        return {each.index: each for each in self.acknowledged[-60:]}
+
+    def living(self):
+        return self.characters
+
+    def marker(self):
+        return f"marker{next(self.numbers)}x"
+
+    def _look_at_characters(self):
+        listed = self.table.gm.listCharacters(first=12).nodes
+        self.characters = {each.id: {"owner": each.ownerId} for each in listed} or self.characters
+
+    def move(self, random):
+        member = random.choice(self.members).through(Insistent)
+        operation = random.choice(ROLLS if random.random() < 0.75 else OPERATIONS)
+        with suppress(Refused):
+            sent = getattr(AnyGameMoves(self, member, random), operation)()
+            if sent.get("visibility") == "BLIND" and member.id == self.table.gm.id:
+                self.blind.update(MARKER.findall(json.dumps(sent)))
+            self._note(operation, member.call(operation, sent, None))
+        if member.id != self.table.gm.id:
+            self.overheard.update(MARKER.findall(member.heard))
+
+    def _note(self, operation, answer):
+        written = answer.get("entries", [])
+        self.acknowledged += written
+        self.shown += answer.get("nodes", written)
+        self.encounters += [each.encounterId for each in written if each.kind == "ENCOUNTER_STARTED"]
+        if written and written[0].index % 25 == 0:
+            self.receipts.append(answer.receipt)
+        if operation.endswith("Character") and written:
+            self._look_at_characters()
+
+    def audit(self):
+        """Call it when every request has its answer. Returns the number of entries."""
+        gm, log = self.table.gm, []
+        closing = gm.nextPlaySession().entries[0].index
+        while len(log) < closing:
+            log += gm.listEntries(first=200, **({"after": len(log) - 1} if log else {})).nodes
+        assert sorted(each.index for each in self.acknowledged) == list(range(self.first, closing)), (
+            "lost or doubled"
+        )
+        for shown in self.shown:
+            kept = log[shown.index]
+            assert shown.time == kept.time
+            assert shown.kind == "SEALED" or _faces(shown) == _faces(kept), "a die was shown, and drawn again"
+        revealed = {log[each.refersTo].label for each in log if each.kind == "REVEALED"}
+        assert self.overheard & self.blind <= revealed, "a secret leaked"
+        for member in gm, self.table.player:
+            findings = verify(member.export().encode(), *self.receipts)
+            assert (findings.warnings, findings.not_checked) == ((), 0)
+        return findings.entries
+
+
+def _faces(entry):
+    return [(each.sides, each.face) for each in entry.dice]

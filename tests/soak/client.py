@@ -1,0 +1,103 @@
+"""A client that sends each request to either server, by either API, and again by its key until it is
+answered.
+"""
+
+import http.client
+import json
+import re
+import threading
+import time
+from functools import cache
+from itertools import count
+from urllib.parse import urlencode
+
+from tests.harness.apis import Client, Json, Refused, routes, schema
+
+PATIENCE_SECONDS = 120
+
+
+class Wires:
+    """Stands in for a server. It uses `http.client`, since httpx would take more processor time than the
+    servers.
+    """
+
+    def __init__(self, ports):
+        self.ports, self.requests = ports, 0
+        self.keys = count()
+        self.mine = threading.local()
+        """Each thread sets its `random`."""
+
+    def send(self, method, address, body, headers):
+        """Returns the status and the text of the first answer that settles the matter."""
+        deadline, connections = (
+            time.monotonic() + PATIENCE_SECONDS,
+            vars(self.mine).setdefault("connections", {}),
+        )
+        while time.monotonic() < deadline:
+            port = self.mine.random.choice(self.ports)
+            wire = connections.setdefault(port, http.client.HTTPConnection("127.0.0.1", port, timeout=60))
+            try:
+                wire.request(method, address, body, headers)
+                answer = wire.getresponse()
+                text = answer.read().decode()
+            except (OSError, http.client.HTTPException):
+                wire.close()
+                time.sleep(0.01)
+                continue
+            self.requests += 1
+            assert (answer.status < 500 or answer.status == 503) and '"code":"INTERNAL"' not in text, (
+                address,
+                body,
+            )
+            if '"code":"UNAVAILABLE"' not in text:
+                return answer.status, text
+            time.sleep(0.2)
+        raise AssertionError(f"No server answered {address}.")
+
+
+@cache
+def _mutation(operation):
+    """None for an operation that does not give entries."""
+    field = schema().mutation_type.fields.get(operation)
+    if field and {"campaignId", "input"} <= field.args.keys() and "token" not in field.type.of_type.fields:
+        return (
+            f"mutation($c: ID!, $in: {field.args['input'].type}, $key: String) "
+            f"{{ answer: {operation}(campaignId: $c, "
+            "input: $in, idempotencyKey: $key) "
+            "{ receipt entries { index kind time label encounterId dice { sides face } } } }"
+        )
+    return None
+
+
+class Insistent(Client):
+    heard = ""
+    """The text of its latest answer."""
+
+    def call(self, operation, sent, key):
+        wires, headers = self.server, self.headers | {"Content-Type": "application/json"}
+        key = key or f"key-{next(wires.keys)}"
+        if (mutation := _mutation(operation)) and wires.mine.random.random() < 0.5:
+            variables = {"c": self.campaign_id, "in": sent, "key": key}
+            _, self.heard = wires.send(
+                "POST", "/graphql", json.dumps({"query": mutation, "variables": variables}).encode(), headers
+            )
+            answer = json.loads(self.heard, object_hook=Json)
+            for error in answer.get("errors", ()):
+                raise Refused(error.extensions.code, error.message)
+            return answer.data.answer
+        method, path, route = routes()[operation]
+        sent = {"campaignId": self.campaign_id} | sent if "{campaignId}" in path else dict(sent)
+        address = re.sub(r"{(\w+)}", lambda name: str(sent.pop(name[1])), path)
+        if "requestBody" in route:
+            status, self.heard = wires.send(
+                method, address, json.dumps(sent).encode(), headers | {"Idempotency-Key": key}
+            )
+        else:
+            status, self.heard = wires.send(method, f"{address}?{urlencode(sent)}", None, headers)
+        answer = json.loads(self.heard, object_hook=Json)
+        if status >= 400:
+            raise Refused(answer.code, answer.detail)
+        return answer
+
+    def export(self):
+        return self.server.send("GET", f"/v1/campaigns/{self.campaign_id}/export", None, self.headers)[1]

@@ -1,0 +1,76 @@
+"""Two servers on one Postgres, killed again and again while campaigns of every game are played."""
+
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from random import Random
+
+from rollbook.embedded import private_postgres
+from tests.harness.processes import kill_postgres
+from tests.harness.server import Server
+from tests.moves.test_any_game import GAMES
+from tests.soak.campaign import Campaign
+from tests.soak.client import Wires
+
+TABLES, PLAYERS = 4, 3
+"""How many campaigns are played at once, and how many requests each has in flight."""
+
+
+def soak(folder, *, seed, kills, requests, seconds, moves=1500, postgres_every=50):
+    """Ends at both counts, or when the time is up. The seed fixes each player's choices, but not who is
+    first.
+    """
+    totals, ending, numbers = Counter(), threading.Event(), count()
+
+    def play(campaign, name):
+        wires.mine.random = random = Random(name)
+        for _ in range(moves // PLAYERS):
+            if not ending.is_set():
+                campaign.move(random)
+
+    def host():
+        while not ending.is_set():
+            name = f"{seed} {(number := next(numbers))}"
+            wires.mine.random = Random(name)
+            campaign = Campaign(wires, list(GAMES)[(seed + number) % len(GAMES)])
+            with ThreadPoolExecutor(PLAYERS) as players:
+                list(players.map(play, [campaign] * PLAYERS, [f"{name} {each}" for each in range(PLAYERS)]))
+            totals.update(entries=campaign.audit(), campaigns=1)
+
+    with private_postgres(folder, lambda _: None) as url, ThreadPoolExecutor(TABLES) as pool:
+        servers = [Server(database_url=url).ready() for _ in range(2)]
+        wires, random, deadline = (
+            Wires([each.port for each in servers]),
+            Random(seed),
+            time.monotonic() + seconds,
+        )
+        hosts = [pool.submit(host) for _ in range(TABLES)]
+        try:
+            while (
+                totals["kills"] < kills
+                and time.monotonic() < deadline
+                and not any(each.done() for each in hosts)
+            ):
+                time.sleep(random.uniform(0, 0.05))
+                if wires.requests < (totals["kills"] + 1) * requests / kills:
+                    continue
+                totals["kills"] += 1
+                if totals["kills"] % postgres_every == 0:
+                    totals["of Postgres"] += 1
+                    kill_postgres(folder)
+                    servers[0].ready()
+                else:
+                    victim = servers.pop(random.randrange(2))
+                    victim.process.kill()
+                    victim.process.wait()
+                    servers.append(Server(database_url=url, port=victim.port).listening())
+        finally:
+            ending.set()
+            pool.shutdown()
+            for each in servers:
+                each.stop()
+        for each in hosts:
+            each.result()
+    return totals + Counter(requests=wires.requests)
