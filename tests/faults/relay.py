@@ -14,7 +14,8 @@ class Relay:
         self._postgres = conninfo_to_dict(url)
         self._ends = []
         self.port = 0
-        self.loses_next_commits_answer = False
+        self.loses_answer = None
+        """The next answer from Postgres that holds these bytes is lost, with its connection."""
         self.mend()
         self.url = make_conninfo(url, host="127.0.0.1", port=self.port, sslmode="disable")
 
@@ -55,8 +56,8 @@ class Relay:
     def _pass_on(self, source, sink, answers):
         with suppress(OSError):
             while data := source.recv(65536):
-                if answers and self.loses_next_commits_answer and b"COMMIT\0" in data:
-                    self.loses_next_commits_answer = False
+                if answers and self.loses_answer and self.loses_answer in data:
+                    self.loses_answer = None
                     break
                 sink.sendall(data)
         _hang_up(source, sink)

@@ -61,11 +61,12 @@ def test_connections_that_died_while_idle_cost_no_request_anything(relayed):
         assert len(all_roll()) == len(gms)
 
 
-def test_a_commit_whose_answer_was_lost_is_found_by_its_retry(relayed):
+@pytest.mark.parametrize("answer", [b"COMMIT\0", b"UPDATE 1\0"], ids=["under the lock", "in a group"])
+def test_a_commit_whose_answer_was_lost_is_found_by_its_retry(relayed, answer):
     server, relay = relayed
     gm = Table(server).gm
-    before = gm.roll(expression="d6").entry.index
-    relay.loses_next_commits_answer = True
+    before = (gm.nextPlaySession() if b"COMMIT" in answer else gm.roll(expression="d6")).entries[-1].index
+    relay.loses_answer = answer
     with refused("UNAVAILABLE", "same idempotency key"):
         gm.roll(expression="d20", key="once")
     [committed] = gm.listEntries(last=1).nodes

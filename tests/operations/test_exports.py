@@ -191,4 +191,4 @@ def test_users_text_stays_text_in_the_chronicle(server):
     assert set(re.findall(r"<(\w+)", page)) == {"h1", "h2", "h3", "h4", "ul", "li", "p", "code", "em"}
     shown = " ".join(text.split()).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     assert f"<h1>{shown}</h1>" in page
-    assert f"Note: {shown} <em>({shown})</em>" in page
+    assert f"Note: {shown} <em>({shown})</em>" in " ".join(re.sub("</?p>", " ", page).split())

@@ -11,6 +11,8 @@ from functools import cache
 from itertools import count
 from urllib.parse import urlencode
 
+from graphql import get_named_type
+
 from tests.harness.apis import Client, Json, Refused, routes, schema
 
 PATIENCE_SECONDS = 120
@@ -37,7 +39,7 @@ class Wires:
             port = self.mine.random.choice(self.ports)
             wire = connections.setdefault(port, http.client.HTTPConnection("127.0.0.1", port, timeout=60))
             try:
-                wire.request(method, address, body, headers)
+                wire.request(method.upper(), address, body, headers)
                 answer = wire.getresponse()
                 text = answer.read().decode()
             except (OSError, http.client.HTTPException):
@@ -59,7 +61,10 @@ class Wires:
 def _mutation(operation):
     """None for an operation that does not give entries."""
     field = schema().mutation_type.fields.get(operation)
-    if field and {"campaignId", "input"} <= field.args.keys() and "token" not in field.type.of_type.fields:
+    answers = (
+        get_named_type(field.type).fields if field and {"campaignId", "input"} <= field.args.keys() else {}
+    )
+    if "entries" in answers and "token" not in answers:
         return (
             f"mutation($c: ID!, $in: {field.args['input'].type}, $key: String) "
             f"{{ answer: {operation}(campaignId: $c, "
