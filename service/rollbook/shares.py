@@ -11,7 +11,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 SLICE_SECONDS = 0.002
-"""How long the event loop works before long work has to wait for its turn."""
+"""How long a share may work on the event loop before it has to wait for its turn."""
 _SMALL = 2000
 """The characters of text that any work gets through in about a slice."""
 
@@ -47,7 +47,9 @@ class FairQueue:
 
     def release(self, share: Hashable) -> None:
         self._free += 1
-        self._held -= Counter([share])
+        self._held[share] -= 1
+        if not self._held[share]:
+            del self._held[share]
         while self._free and (due := [each for each in self._lines if self._held[each] < self._most_each]):
             line = self._lines.pop(due[0])
             if not (turn := line.popleft()).cancelled():
@@ -77,10 +79,8 @@ class _Turns:
         self.loop = asyncio.get_running_loop()
         self.slices = FairQueue(1)
         self.thread = FairQueue(1)
-        self.busy_since: float | None = None
-
-    def rest(self) -> None:
-        self.busy_since = None
+        self.busy_since: dict[Hashable, float] = {}
+        """When each share began to work, since the loop last looked for requests."""
 
     def end_slice(self, share: Hashable, began: float) -> None:
         """A slice that overran is followed by as long a pause, in which short requests get through."""
@@ -101,12 +101,11 @@ def _turns() -> _Turns:
 
 
 def slice_is_over() -> bool:
-    """Returns whether the event loop has worked for a whole slice since it last looked for requests."""
-    turns = _turns()
-    if turns.busy_since is None:
-        turns.busy_since = time.monotonic()
-        turns.loop.call_soon(turns.rest)
-    return time.monotonic() - turns.busy_since > SLICE_SECONDS
+    """Returns whether the caller has had a whole slice since the event loop last looked for requests."""
+    turns, now = _turns(), time.monotonic()
+    if not turns.busy_since:
+        turns.loop.call_soon(turns.busy_since.clear)
+    return now - turns.busy_since.setdefault(current_share.get(), now) > SLICE_SECONDS
 
 
 async def give_way() -> None:

@@ -1,4 +1,4 @@
--- For wrk with one thread and one connection for each campaign. The argument is a file with a line for each:
+-- For wrk with one thread and one connection for each line of the file that is its argument:
 -- method, path, token and body, parted by tabs. $KEY becomes a fresh idempotency key, and $AFTER an index.
 local threads = {}
 
@@ -17,7 +17,7 @@ end
 
 function request()
   sent = sent + 1
-  local values = {KEY = run .. "-" .. sent, AFTER = 10 + sent * 37 % 440}
+  local values = {KEY = run .. "-" .. number .. "-" .. sent, AFTER = 10 + sent * 37 % 440}
   local headers = {["Authorization"] = "Bearer " .. token, ["Content-Type"] = "application/json"}
   if method == "POST" then headers["Idempotency-Key"] = values.KEY end
   return wrk.format(method, (path:gsub("%$(%u+)", values)), headers, (body:gsub("%$(%u+)", values)))

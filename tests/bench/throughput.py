@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -91,9 +92,13 @@ def per_second(rig, url, requests, seconds):
 
 def fill(server):
     tables = [table_with_hero(server) for _ in range(CAMPAIGNS)]
-    for table in tables:
-        for _ in range(ENTRIES):
-            post(table.gm, "/checks", {"characterId": table.hero, "check": COURAGE})
+    with ThreadPoolExecutor(4) as pool:
+        list(
+            pool.map(
+                lambda table: post(table.gm, "/checks", {"characterId": table.hero, "check": COURAGE}),
+                tables * ENTRIES,
+            )
+        )
     settle(server.database_url)
     return tables
 

@@ -7,6 +7,9 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator
 from typing import Any
 
 from graphql import (
+    GRAPHQL_MAX_INT,
+    GraphQLBoolean,
+    GraphQLInt,
     GraphQLList,
     GraphQLNonNull,
     GraphQLObjectType,
@@ -33,6 +36,13 @@ Projection = Callable[[Any], Any]
 """Gives the answer for a value. It raises on anything odd, which is then left to the executor."""
 
 
+def _projected(project: Projection | None, value: Any) -> Any:
+    try:
+        return project(value) if project else Undefined
+    except Exception:
+        return Undefined
+
+
 class Executor(StrawberryGraphQLCoreExecutionContext):
     _items = 0
 
@@ -56,10 +66,7 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
         results: dict[str, Any] = {}
         others = {}
         for name, details, project in self._plan(parent_type, fields):
-            try:
-                results[name] = project(source) if project else Undefined
-            except Exception:
-                results[name] = Undefined
+            results[name] = _projected(project, source)
             if results[name] is Undefined:
                 others[name] = details
         if not others:
@@ -93,9 +100,15 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
 
     def _of_type(self, kind: GraphQLOutputType, details: Any) -> Projection | None:
         required = isinstance(kind, GraphQLNonNull)
-        complete = self._of_value(kind.of_type if isinstance(kind, GraphQLNonNull) else kind, details)
+        named = kind.of_type if isinstance(kind, GraphQLNonNull) else kind
+        complete = self._of_value(named, details)
+        is_whole, is_flag = named is GraphQLInt, named is GraphQLBoolean
 
         def project(value: Any) -> Any:
+            if (is_whole and type(value) is int and abs(value) <= GRAPHQL_MAX_INT) or (
+                is_flag and type(value) is bool
+            ):
+                return value
             if value is None and required:
                 raise TypeError
             return None if value is None else complete(value)  # type: ignore[misc]
@@ -140,13 +153,17 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
         """Nothing in a list is awaited until all of it was walked, so that its loads make one batch."""
         results: list[Any] = []
         awaited: list[int] = []
+        project = self._of_type(kind, details)
 
         def walk(rest: Iterator[Any]) -> bool:
             """Completes items for one slice, and returns whether more may follow."""
             for item in rest:
                 self._count(1)
-                place = path.add_key(len(results), None)
-                if self.complete_list_item_value(item, results, kind, details, info, place, context):
+                if (answer := _projected(project, item)) is not Undefined:
+                    results.append(answer)
+                elif self.complete_list_item_value(
+                    item, results, kind, details, info, path.add_key(len(results), None), context
+                ):
                     awaited.append(len(results) - 1)
                 if slice_is_over():
                     return True

@@ -54,7 +54,7 @@ class ApplyEffectInput(Rolling, Labelled):
     damage: Notation | None = None
     """Its damage, which meets armour and calls for the system's own tests."""
     healing: Notation | None = None
-    """Its healing."""
+    """The expression for the life that it restores."""
     ignore_armour: Bool = False
     """Lets the damage through armour."""
     halved_for: Annotated[tuple[Id, ...], Field(max_length=MOST_AT_ONCE)] = ()

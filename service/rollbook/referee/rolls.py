@@ -68,7 +68,7 @@ class AddNoteInput(Sealable):
     """A note for the log."""
 
     text: Prose
-    """What happened."""
+    """The text of the note."""
     character_id: Id | None = None
     """The character that it is about."""
     tags: Tags = ()

@@ -22,7 +22,7 @@ class Modifier(Input):
     """A bonus or penalty. Plus always helps."""
 
     value: Int
-    """How much."""
+    """The number that is added to the roll."""
     label: Label | None = None
     """Why, such as `rain`."""
 

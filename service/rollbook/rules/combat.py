@@ -35,7 +35,7 @@ class Exchange(Generic[OptionsT]):
 
     house: House[OptionsT]
     targets: int
-    """How many."""
+    """The number of targets that it takes."""
     automatic: bool
     """Every decision is made at once, so that the attack cannot be left pending."""
 

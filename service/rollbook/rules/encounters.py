@@ -20,9 +20,9 @@ class Spent(Shape):
     character_id: Ref
     """Who used them."""
     actions: int = 0
-    """Combat actions."""
+    """The number of combat actions spent."""
     free_actions: int = 0
-    """Free actions."""
+    """The number of free actions spent."""
 
 
 class Place(Shape):

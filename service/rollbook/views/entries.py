@@ -35,7 +35,7 @@ class Die(Shape):
     """One die as it fell."""
 
     sides: int
-    """Its size."""
+    """The number of its sides."""
     face: int
     """What it showed, from 1."""
 

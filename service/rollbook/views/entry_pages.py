@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
-from cachetools import LRUCache, cached
+from cachetools import FIFOCache, cached
 
 from rollbook.language import Language
 from rollbook.log.access import Viewer
@@ -18,7 +18,7 @@ def _identity(row: EntryRow, viewer: Viewer, language: Language) -> Hashable:
     return row.campaign_id, row.leaf, opens, language, marks
 
 
-@cached(LRUCache(24 * 1024**2, getsizeof=len), key=_identity)
+@cached(FIFOCache(24 * 1024**2, getsizeof=len), key=_identity)
 def entry_json(row: EntryRow, viewer: Viewer, language: Language) -> bytes:
     return entry_view(row, viewer, language).model_dump_json().encode()
 

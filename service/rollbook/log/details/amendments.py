@@ -24,7 +24,7 @@ class VoidedDetail(OfSystem):
     index: int
     """The entry that is void."""
     reason: str
-    """Why."""
+    """The reason that the GM gave."""
     actor: Named | None = None
     """The character of the void entry."""
     encounter_id: Ref | None = None

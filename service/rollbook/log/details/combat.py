@@ -47,7 +47,7 @@ class AttackDetail(Ruled, Deed):
     kind = EntryKind.ATTACK
 
     attacker: Named
-    """Who attacked."""
+    """The character that attacked."""
     request: SystemAttack
     """What was asked."""
     automatic: bool
@@ -106,7 +106,7 @@ class AttackResolvedDetail(Ruled, Deed):
     index: int
     """The attack's entry."""
     attacker: Named
-    """Who attacked."""
+    """The character that attacked."""
     targets: tuple[Named, ...]
     """Who was attacked."""
     choice: SystemChoice
@@ -145,7 +145,7 @@ class ActionDetail(Deed):
     kind = EntryKind.ACTION
 
     character: Named
-    """Who acted."""
+    """The character that acted."""
     free: bool
     """Whether it was a free action."""
     draws: str | None = None

@@ -30,7 +30,7 @@ class Joiner(Shape):
     """A combatant that joins, or whose initiative is set."""
 
     character: Named
-    """Who."""
+    """The character that joined."""
     initiative: int
     """Its initiative."""
     roll: Roll | None = None
@@ -103,7 +103,7 @@ class EncounterUpdatedDetail(Muster, EncounterChange):
     kind = EntryKind.ENCOUNTER_UPDATED
 
     leavers: tuple[Named, ...]
-    """Who left."""
+    """The characters that left the encounter."""
     rerolled: Later[bool] = False
     """Whether everybody's initiative was rolled again."""
     restarted: Later[bool] = False

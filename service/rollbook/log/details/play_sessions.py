@@ -56,7 +56,7 @@ class PlaySessionClosedDetail(Detail):
     number: int
     """The play session that closes."""
     public_seed: str
-    """In hex."""
+    """The seed, written in hex."""
 
     def words(self, language: Language) -> str:
         return _CLOSED(language, number=self.number)
@@ -90,7 +90,7 @@ class HiddenSeedDetail(Detail):
     number: int
     """The play session."""
     hidden_seed: str
-    """In hex."""
+    """The seed, written in hex."""
 
     def words(self, language: Language) -> str:
         return _HIDDEN(language, number=self.number)
@@ -102,7 +102,7 @@ class DiceCutDetail(Detail):
     kind = EntryKind.DICE_CUT
 
     entropy: str
-    """The text."""
+    """The text that is mixed into the dice."""
 
     def words(self, language: Language) -> str:
         return _CUT(language, entropy=QUOTED(language, text=self.entropy))

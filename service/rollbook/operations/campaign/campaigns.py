@@ -64,7 +64,7 @@ class CampaignCreated(Shape):
     campaign: CampaignOverview
     """The campaign."""
     member: Member
-    """Its GM."""
+    """The member who is its first GM."""
     token: str
     """The GM's token. It is not kept, and cannot be shown again."""
     receipt: str

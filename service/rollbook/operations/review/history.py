@@ -81,7 +81,7 @@ class LogFilter(Input):
 
 class Filtered(Input):
     filter: LogFilter | None = None
-    """Which entries."""
+    """The filter that chooses the entries."""
 
     async def search(self, reader: Reader) -> Search:
         given = dict(self.filter or ())

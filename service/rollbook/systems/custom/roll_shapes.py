@@ -79,7 +79,7 @@ class CustomGiven(Shape):
     title: Worded
     """The name of the stat, or else of the check or attack."""
     inputs: tuple[CustomFilled, ...] = ()
-    """The inputs."""
+    """The values that the roll was given."""
     values: tuple[StatValue, ...] = ()
     """The other values that its formulas read."""
     conditions: tuple[str, ...] = ()
@@ -124,7 +124,7 @@ class CustomGuard(Guard):
     """The target's side of a game file's attack."""
 
     protection: int
-    """Its armour."""
+    """The damage that its armour stops."""
     values: tuple[StatValue, ...] = ()
     """The values that the attack reads of it."""
     conditions: tuple[str, ...] = ()

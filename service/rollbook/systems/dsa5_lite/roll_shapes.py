@@ -109,7 +109,7 @@ class Dsa5LiteGuard(Guard):
     """The target's side of a DSA5 Light attack."""
 
     protection: int
-    """Its armour's."""
+    """The damage that its armour stops."""
     choice: Dsa5LiteDefence | None = None
     """Its answer to a hit, never `BEST`; null if a hit must wait for one."""
     rating: int | None = None

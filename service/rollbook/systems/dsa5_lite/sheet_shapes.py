@@ -49,42 +49,42 @@ class Dsa5LiteAttributesInput(Patch):
     """Each is 1 to 30. A player's new character has all eight, from 8 to 13."""
 
     courage: Int | None = None
-    """Храбрость, ХР."""
+    """The attribute that the rulebook calls Храбрость, or ХР."""
     wisdom: Int | None = None
-    """Мудрость, МД."""
+    """The attribute that the rulebook calls Мудрость, or МД."""
     intuition: Int | None = None
-    """Интуиция, ИН."""
+    """The attribute that the rulebook calls Интуиция, or ИН."""
     charm: Int | None = None
-    """Обаяние, ОБ."""
+    """The attribute that the rulebook calls Обаяние, or ОБ."""
     dexterity: Int | None = None
-    """Ловкость рук, ЛР."""
+    """The attribute that the rulebook calls Ловкость рук, or ЛР."""
     agility: Int | None = None
-    """Ловкость, ЛВ."""
+    """The attribute that the rulebook calls Ловкость, or ЛВ."""
     constitution: Int | None = None
-    """Телосложение, ТЛ."""
+    """The attribute that the rulebook calls Телосложение, or ТЛ."""
     strength: Int | None = None
-    """Сила, СЛ."""
+    """The attribute that the rulebook calls Сила, or СЛ."""
 
 
 class Dsa5LiteAttributes(Shape):
     """The eight attributes. A non-player character may lack any of them."""
 
     courage: int | None = None
-    """Храбрость, ХР."""
+    """The attribute that the rulebook calls Храбрость, or ХР."""
     wisdom: int | None = None
-    """Мудрость, МД."""
+    """The attribute that the rulebook calls Мудрость, or МД."""
     intuition: int | None = None
-    """Интуиция, ИН."""
+    """The attribute that the rulebook calls Интуиция, or ИН."""
     charm: int | None = None
-    """Обаяние, ОБ."""
+    """The attribute that the rulebook calls Обаяние, or ОБ."""
     dexterity: int | None = None
-    """Ловкость рук, ЛР."""
+    """The attribute that the rulebook calls Ловкость рук, or ЛР."""
     agility: int | None = None
-    """Ловкость, ЛВ."""
+    """The attribute that the rulebook calls Ловкость, or ЛВ."""
     constitution: int | None = None
-    """Телосложение, ТЛ."""
+    """The attribute that the rulebook calls Телосложение, or ТЛ."""
     strength: int | None = None
-    """Сила, СЛ."""
+    """The attribute that the rulebook calls Сила, or СЛ."""
 
 
 class Dsa5LiteWeaponClass(StrEnum):

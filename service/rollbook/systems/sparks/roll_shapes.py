@@ -99,7 +99,7 @@ class SparksStrike(Strike):
     """The attacker's side of a Sparks attack."""
 
     pool: SparksPool
-    """Its dice."""
+    """The pool of dice that it rolls."""
     effect: SparksEffect
     """What its effectiveness does."""
     automatic: bool

@@ -104,7 +104,7 @@ class TwoD6Guard(Guard):
     defence: int
     """The attack's target number."""
     protection: int
-    """Its armour."""
+    """The damage that its armour stops."""
     pain_threshold: int | None = None
     """Damage above this calls for a knockout test; null where none can follow."""
     knockout_needed: int | None = None

@@ -31,34 +31,34 @@ class TwoD6AttributesInput(Patch):
     """Each is 0 to 100. A player's new character shares 21 points among all six, from 1 to 6 each."""
 
     strength: Int | None = None
-    """Сила, СИЛ."""
+    """The attribute that the rulebook calls Сила, or СИЛ."""
     agility: Int | None = None
-    """Ловкость, ЛОВ."""
+    """The attribute that the rulebook calls Ловкость, or ЛОВ."""
     health: Int | None = None
-    """Здоровье, ЗДР."""
+    """The attribute that the rulebook calls Здоровье, or ЗДР."""
     attention: Int | None = None
-    """Внимание, ВНМ."""
+    """The attribute that the rulebook calls Внимание, or ВНМ."""
     will: Int | None = None
-    """Воля, ВОЛ."""
+    """The attribute that the rulebook calls Воля, or ВОЛ."""
     intellect: Int | None = None
-    """Интеллект, ИНТ."""
+    """The attribute that the rulebook calls Интеллект, or ИНТ."""
 
 
 class TwoD6Attributes(Shape):
     """The six attributes. A non-player character may lack any of them."""
 
     strength: int | None = None
-    """Сила, СИЛ."""
+    """The attribute that the rulebook calls Сила, or СИЛ."""
     agility: int | None = None
-    """Ловкость, ЛОВ."""
+    """The attribute that the rulebook calls Ловкость, or ЛОВ."""
     health: int | None = None
-    """Здоровье, ЗДР."""
+    """The attribute that the rulebook calls Здоровье, or ЗДР."""
     attention: int | None = None
-    """Внимание, ВНМ."""
+    """The attribute that the rulebook calls Внимание, or ВНМ."""
     will: int | None = None
-    """Воля, ВОЛ."""
+    """The attribute that the rulebook calls Воля, or ВОЛ."""
     intellect: int | None = None
-    """Интеллект, ИНТ."""
+    """The attribute that the rulebook calls Интеллект, or ИНТ."""
 
 
 class TwoD6Feature(Input):
