@@ -1,5 +1,7 @@
 """Telling how a user's file was saved. Every reader of one starts here."""
 
+import re
+
 import charset_normalizer
 
 _SAVED_AS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
@@ -9,7 +11,11 @@ def encoding_of(content: bytes) -> str:
     """Returns the codec that reads these bytes as text. A byte-order mark may be left at its start."""
     readings = charset_normalizer.from_bytes(content, cp_isolation=_SAVED_AS, threshold=100)
     # The library's own first choice takes UTF-8 with a lone emoji for a code page.
-    ranked = sorted(readings, key=lambda each: each.encoding != "utf_8" or b"\0" in content[:4])
+    # It also takes a lone Russian word for Western letters, of which no word has three accented in a row.
+    likeliest = (
+        [] if b"\0" in content[:4] else ["utf_8", *["cp1251"] * bool(re.search(rb"[\xc0-\xff]{3}", content))]
+    )
+    ranked = sorted(readings, key=lambda each: [*likeliest, each.encoding].index(each.encoding))
     return ranked[0].encoding if ranked else "utf_8"
 
 

@@ -5,6 +5,7 @@ gm.rollCheck(characterId=alrik, check={"dsa5Lite": {"stat": "courage"}}).entry.t
 
 import json
 import re
+import threading
 from functools import cache
 
 import graphql
@@ -159,9 +160,13 @@ _LEFT_OUT = {
 }
 
 
+_building = threading.Lock()
+
+
 @cache
 def schema():
-    return graphql.build_schema(str(build_schema()))
+    with _building:
+        return graphql.build_schema(str(build_schema()))
 
 
 @cache

@@ -108,3 +108,12 @@ def test_a_difficulty_a_pool_and_a_game_files_inputs(server):
         table = Table(server, system, **more)
         table.character("Hero", sheet, ownerId=table.player.id)
         assert shown in say(table.player, typed).text
+
+
+def test_a_command_that_makes_a_resource_says_so_and_a_difficulty_may_be_named(server):
+    table = Table(server, "custom", options={"custom": {"game": "fate"}})
+    table.character("Ida", {}, by=table.player)
+    [warning] = table.player.runCommand(text="stress +1").warnings
+    assert "made a new resource" in warning.message
+    assert table.player.runCommand(text="stress +1").warnings == []
+    assert table.player.runCommand(text="quick vs good").entries[0].targetNumber == 3

@@ -39,6 +39,7 @@ def test_a_recap_tells_the_evening_from_what_its_reader_may_see(played):
     assert fighters(whole) == {"Alrik": (False, [25, 20]), "Orc": (True, [20, -8])}
     assert fighters(public) == {"Alrik": (False, [25, 20]), "Orc": (True, [])}
     assert "**Ambush.** Over in round 1. Down: Orc." in public.markdown
+    assert played.gm.getRecap(number=1, public=True).markdown == public.markdown
     assert played.gm.getRecap(number=2).fights == []
     with refused("NOT_FOUND"):
         played.gm.getRecap(number=3)

@@ -123,3 +123,20 @@ def test_with_locked_sheets_a_player_only_spends(server, api):
             getattr(table.player, operation)(characterId=alrik, **sent)
     changed = table.gm.updateCharacter(characterId=alrik, sheet=dsa(attributes={"courage": 13}))
     assert changed.entry.summary == "Alrik: courage 12 → 13."
+
+
+def test_a_void_that_cannot_take_back_what_was_spent_warns(table):
+    alrik = table.character("Alrik", ALRIK, by=table.player)
+    gain, loss = (
+        table.gm.adjustCharacter(characterId=alrik, resources=[{"name": "gold", "change": each}])
+        for each in (10, -8)
+    )
+    [warning] = table.gm.voidEntry(index=gain.entry.index, reason="a slip").warnings
+    assert "could not be taken back in full" in warning.message
+    assert table.gm.voidEntry(index=loss.entry.index, reason="a slip").warnings == []
+
+
+def test_a_request_that_a_hidden_character_seals_from_its_players_warns(table):
+    ids = [table.character("Alrik", ALRIK, by=table.player), table.character("Spy", ALRIK)]
+    [warning] = table.gm.requestCheck(characterIds=ids, check={"dsa5Lite": {"stat": "courage"}}).warnings
+    assert "will not see it" in warning.message

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from contextlib import suppress
 from itertools import count
 
@@ -56,7 +57,7 @@ class Campaign:
         self.checks = [each for each in moves if each.kind == "CHECK"]
         self.first = table.gm.getCampaign().headIndex + 1
         self.acknowledged, self.shown, self.receipts = [], [], []
-        self.blind, self.overheard = set(), set()
+        self.sealed, self.overheard = defaultdict(set), defaultdict(set)
 
     @property
     def entries(self):
@@ -77,11 +78,10 @@ class Campaign:
         operation = random.choice(ROLLS if random.random() < 0.75 else OPERATIONS)
         with suppress(Refused):
             sent = getattr(AnyGameMoves(self, member, random), operation)()
-            if sent.get("visibility") == "BLIND" and member.id == self.table.gm.id:
-                self.blind.update(MARKER.findall(json.dumps(sent)))
+            if (visibility := sent.get("visibility", "PUBLIC")) != "PUBLIC":
+                self.sealed[visibility].update(MARKER.findall(json.dumps(sent)))
             self._note(operation, member.call(operation, sent, None))
-        if member.id != self.table.gm.id:
-            self.overheard.update(MARKER.findall(member.heard))
+        self.overheard[member.id].update(MARKER.findall(member.heard))
 
     def _note(self, operation, answer):
         written = answer.get("entries", [])
@@ -107,9 +107,15 @@ class Campaign:
             assert shown.time == kept.time
             assert shown.kind == "SEALED" or _faces(shown) == _faces(kept), "a die was shown, and drawn again"
         revealed = {log[each.refersTo].label for each in log if each.kind == "REVEALED"}
-        assert self.overheard & self.blind <= revealed, "a secret leaked"
-        for member in gm, self.table.player:
-            findings = verify(member.export().encode(), *self.receipts)
+        blind, private = (self.sealed[each] - revealed for each in ("BLIND", "PRIVATE"))
+        for member, secrets in (
+            (gm, set()),
+            (self.table.player, blind),
+            (self.table.spectator, blind | private),
+        ):
+            exported = member.export()
+            assert not secrets & {*self.overheard[member.id], *MARKER.findall(exported)}, "a secret leaked"
+            findings = verify(exported.encode(), *self.receipts)
             assert (findings.warnings, findings.not_checked) == ((), 0)
         return findings.entries
 

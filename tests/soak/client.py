@@ -69,7 +69,7 @@ def _mutation(operation):
             f"mutation($c: ID!, $in: {field.args['input'].type}, $key: String) "
             f"{{ answer: {operation}(campaignId: $c, "
             "input: $in, idempotencyKey: $key) "
-            "{ receipt entries { index kind time label encounterId dice { sides face } } } }"
+            "{ receipt entries { index kind time label summary encounterId dice { sides face } } } }"
         )
     return None
 

@@ -8,7 +8,6 @@ from itertools import count
 from random import Random
 
 from rollbook.embedded import private_postgres
-from tests.harness.apis import routes, schema
 from tests.harness.processes import kill_postgres
 from tests.harness.server import Server
 from tests.moves.test_any_game import GAMES
@@ -24,8 +23,6 @@ def soak(folder, *, seed, kills, requests, seconds, moves=1500, postgres_every=5
     first.
     """
     totals, ending, numbers = Counter(), threading.Event(), count()
-
-    schema(), routes()  # Neither may be built by two threads at once.
 
     def play(campaign, name):
         wires.mine.random = random = Random(name)

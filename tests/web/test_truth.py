@@ -108,3 +108,11 @@ def test_an_evening_reads_from_the_top_down_and_the_place_is_kept(visit, table):
     expect(place).to_have_count(0)
     page.go_back()
     expect(place).to_be_in_viewport()
+
+
+def test_the_box_asks_before_it_exposes_a_hidden_character_whatever_the_label_says(visit, table):
+    table.character("Тёмный", ORC)
+    page = visit(table.gm)
+    page.get_by_label("Dice or a command").fill("as темный d20 # secret door")
+    page.keyboard.press("Enter")
+    expect(page.locator("dialog")).to_contain_text("Everybody will learn of Тёмный")

@@ -148,7 +148,9 @@ class _Doubts:
         if term.sides in (66, 666):
             digits = "d6 * 10 + d6" if term.sides == 66 else "d6 * 100 + d6 * 10 + d6"
             doubt = _DIGITS.fill(term=_spelt(term), sides=term.sides)
-            yield _either(doubt, _BY_DIGITS, digits, _ONE_LARGE_DIE, f"d({term.sides})")
+            several = term.count if term.count > 1 else ""
+            by_digits = f"{several}#{digits}" if several else digits
+            yield _either(doubt, _BY_DIGITS, by_digits, _ONE_LARGE_DIE, f"{several}d({term.sides})")
 
     def _of_count(
         self, term: DiceTerm, tally: Tally, summed: DiceTerm, put: Callable[..., Steps]

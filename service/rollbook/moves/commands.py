@@ -72,6 +72,10 @@ _NO_SUCH = {
     ),
 }
 _CHANGE = Phrase("a change of {name}", "изменение ресурса {name}")
+_NEW_RESOURCE = Phrase(
+    '{owner} had no "{name}", so this made a new resource. For wounds, write "life -2".',
+    "{owner}: ресурса «{name}» не было, и он создан. Для ранений пишите «жизнь -2».",
+)
 _NOT_SEALED = Phrase(
     "An adjustment is as secret as the sheet that it changes.", "Поправка видна тем же, кому виден лист."
 )
@@ -279,6 +283,7 @@ class Command:
             begun = leading(words, moves, lambda move: [*move.offer.names, *ATTACK])[0]
             if begun or amount < 0 or difflib.get_close_matches(fold_name(name), known, cutoff=0.8):
                 return None
+            now.warn(_NEW_RESOURCE, "text", name=name, owner=character.name)
         if self.line.visibility is not Visibility.PUBLIC:
             raise RuleViolation(_NOT_SEALED, "text")
         change = {"lifeChange": amount} if is_life else {"resources": [{"name": name, "change": amount}]}
@@ -320,6 +325,8 @@ class Command:
             elif fold_name(first) in VERSUS and rest and re.fullmatch(r"[+\-−]?\d{1,9}", rest[0]):
                 values[needed(Purpose.DIFFICULTY).key].append(rest[0])
                 rest = rest[1:]
+            elif fold_name(first) in VERSUS and self._is_level(rest, purposes.get(Purpose.DIFFICULTY)):
+                pass  # The next word is read as a choice.
             elif fold_name(first) in VERSUS and move.kind is MoveKind.CHECK:
                 rest = self._opponent(rest, values)
             elif move.kind is MoveKind.ATTACK and not values[TARGET.key] and fold_name(first) not in VERSUS:
@@ -348,6 +355,11 @@ class Command:
         elif modifier:
             values[needed(Purpose.MODIFIER).key] = [str(modifier)]
         return {key: each for key, each in values.items() if each}
+
+    def _is_level(self, words: Sequence[str], difficulty: Blank | None) -> bool:
+        """Whether the words begin with a named difficulty, and with no character's name."""
+        is_named = leading(words, self.now.history.cast(), lambda each: [fold_name(each.name)])[0]
+        return bool(difficulty and not is_named and leading(words, difficulty.choices, _choice_names)[0])
 
     def _opponent(self, words: Sequence[str], values: dict[str, list[str]]) -> Sequence[str]:
         now = self.now

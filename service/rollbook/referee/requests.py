@@ -35,6 +35,12 @@ _CHANGES = Phrase(
     "Ответ может дополнить проверку, но не изменить то, о чём просили: {what}.",
 )
 
+_UNSEEN = Phrase(
+    "This names a hidden character, so some of the players will not see it. Ask them in a request of its "
+    "own.",
+    "Здесь назван скрытый персонаж, поэтому часть игроков просьбы не увидит. Попросите их отдельно.",
+)
+
 
 class RequestCheckInput(Input):
     """A check to ask for."""
@@ -62,6 +68,8 @@ def request_check(now: Situation, request: RequestCheckInput) -> Ruling:
         audience = tuple(
             sorted(each for each in owners if all(map(Viewer(each, Role.PLAYER).knows_of, named)))
         )
+        if owners - set(audience):
+            now.warn(_UNSEEN, "characterIds")
     for side, character in zip(sides, asked, strict=True):
         bring_into_play(now, character, audience, "characterIds")
         if given := now.unless_sealed(partial(side.prepare, now), lambda _: None):

@@ -1,10 +1,11 @@
 """Writing the void that undoes one entry."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from rollbook.language import Phrase
 from rollbook.log.access import sheet_audience
 from rollbook.log.details.amendments import VoidedDetail
 from rollbook.log.details.base import Detail
@@ -18,6 +19,13 @@ from rollbook.referee.history import Past
 from rollbook.referee.situation import Ruling, Situation, whereabouts, without_dice
 from rollbook.referee.turns import budgets
 from rollbook.rules.encounters import EncounterState, refundable, rewind
+from rollbook.rules.vitals import ResourceChange
+
+_SPENT_SINCE = Phrase(
+    "A resource of {name} has changed since, and could not be taken back in full. Check it, and adjust it "
+    "by hand.",
+    "{name}: ресурс с тех пор изменился, и вернуть его полностью не удалось. Проверьте и поправьте вручную.",
+)
 
 
 def reverse(now: Situation, past: Past, reason: str, fallen: Collection[int], main: bool) -> Ruling:
@@ -38,9 +46,12 @@ def reverse(now: Situation, past: Past, reason: str, fallen: Collection[int], ma
             change = replace(change, life_change=life)
         elif change.life_change and now.version > 1:
             recounted = getattr(now.claim, "recounted", False)
-        effects += [
-            each.but(character=effect.character) for each in real_effects(now, [(character.id, change)])
-        ]
+        undone = real_effects(now, [(character.id, change)])
+        effects += [each.but(character=effect.character) for each in undone]
+        if not now.claim and _amount(change.resource_changes) != sum(
+            _amount(each.resource_changes) for each in undone
+        ):
+            now.warn(_SPENT_SINCE, "index", name=character.name)
     void = VoidedDetail(
         system=now.game.id,
         index=past.entry.index,
@@ -56,6 +67,10 @@ def reverse(now: Situation, past: Past, reason: str, fallen: Collection[int], ma
     entry = yield without_dice(void, past.audience, main=main)
     for character_id, change in apart:
         yield from effects_after(now, entry, character_id, [change])
+
+
+def _amount(changes: Iterable[ResourceChange]) -> int:
+    return sum(each.change for each in changes)
 
 
 def _life_back(now: Situation, character: CharacterState, whole: int, fallen: Collection[int]) -> int:

@@ -36,8 +36,8 @@ _BAD_QUOTES = Phrase(
 _GUARDED = r"""(?:^|(?<=[;\t\r\n])){}(?='*[ "]*[=+\-@＝＋－＠])"""
 
 
-def tables_in(content: bytes, is_heading: Callable[[Sequence[str]], bool]) -> Rows:
-    """Returns the rows of the worksheet, or by the separator, that has a row of headings."""
+def tables_in(content: bytes, is_heading: Callable[[Sequence[str]], bool]) -> list[Rows]:
+    """Returns the rows of each worksheet, or by the separator, that has a row of headings."""
     if content.startswith(b"PK\x03\x04"):
         return _from_xlsx(content, is_heading)
     if "\0" in (text := text_of(content)):
@@ -50,8 +50,10 @@ def tables_in(content: bytes, is_heading: Callable[[Sequence[str]], bool]) -> Ro
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=max(",;\t", key=width), strict=True)
     try:
         return [
-            [re.sub(_GUARDED.format("'"), "", cell) if "'" in cell else cell for cell in row]
-            for row in _bounded(reader)
+            [
+                [re.sub(_GUARDED.format("'"), "", cell) if "'" in cell else cell for cell in row]
+                for row in _bounded(reader)
+            ]
         ]
     except csv.Error:
         raise InvalidInput(_BAD_QUOTES, line=reader.line_num) from None
@@ -66,7 +68,7 @@ def _bounded(rows: Iterable[Sequence[Any]]) -> Iterator[Sequence[Any]]:
         yield row
 
 
-def _from_xlsx(content: bytes, is_heading: Callable[[Sequence[str]], bool]) -> Rows:
+def _from_xlsx(content: bytes, is_heading: Callable[[Sequence[str]], bool]) -> list[Rows]:
     import openpyxl
 
     def sheets(*, computed: bool) -> Iterator[Iterator[Sequence[Any]]]:
@@ -77,18 +79,21 @@ def _from_xlsx(content: bytes, is_heading: Callable[[Sequence[str]], bool]) -> R
             cast(Any, sheet).reset_dimensions()
             yield _bounded(sheet.iter_rows(values_only=True))
 
+    found: list[Rows] = []
     try:
         _require_small(zipfile.ZipFile(io.BytesIO(content)))
         for values, formulas in zip(sheets(computed=True), sheets(computed=False), strict=True):
             # A formula that no program has worked out is taken as its text.
             rows = [list(map(_text, *pair)) for pair in zip(values, formulas, strict=True)]
             if any(map(is_heading, rows[:100])):
-                return rows
+                found.append(rows)
+            if len(found) > 1:
+                break
     except Refusal:
         raise
     except Exception as error:  # A damaged workbook makes the library fail in any way at all.
         raise InvalidInput(_UNREADABLE) from error
-    return []
+    return found or [[]]
 
 
 def _require_small(archive: zipfile.ZipFile) -> None:

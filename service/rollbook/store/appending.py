@@ -39,8 +39,9 @@ WITH doubted AS MATERIALIZED (
         campaign_id text COLLATE "C", token bytea, caller text COLLATE "C", keys text[] COLLATE "C",
         entropy text COLLATE "C", draws int[])
     WHERE (SELECT true FROM token WHERE campaign_id = given.campaign_id AND hash = given.token) IS NULL
-       OR (SELECT true FROM request WHERE campaign_id = given.campaign_id AND caller = given.caller
-           AND key = ANY(given.keys) LIMIT 1)
+       OR EXISTS (SELECT FROM unnest(keys) AS spelling WHERE (
+           SELECT true FROM request
+           WHERE campaign_id = given.campaign_id AND key = spelling AND caller = given.caller))
        OR draws IS NOT NULL AND draws <> coalesce(
            (SELECT ARRAY[public, hidden] FROM draw_count
             WHERE campaign_id = given.campaign_id AND entropy = given.entropy), '{0, 0}')

@@ -172,9 +172,7 @@ async def open_campaign(
 def _locking() -> Select[Any]:
     snapshot = head.alias("snapshot")
     entropy = func.coalesce(bindparam("entropy", type_=Text), head.c.entropy)
-    same_request = and_(
-        request.c.caller == func.concat_ws(constant("' '"), member.c.id, _ACTING_FOR), requests.HAS_KEY
-    )
+    same_request = requests.is_keyed_by(func.concat_ws(constant("' '"), member.c.id, _ACTING_FOR))
     return (
         _OPENED.add_columns(
             head.c.writes == select(snapshot.c.writes).where(in_campaign(snapshot)).scalar_subquery(),
@@ -186,8 +184,7 @@ def _locking() -> Select[Any]:
         )
         .outerjoin(draw_count, and_(in_campaign(draw_count), draw_count.c.entropy == entropy))
         .outerjoin(character, and_(in_campaign(character), character.c.id == bindparam("character")))
-        .outerjoin(request, and_(in_campaign(request), same_request))
-        .order_by(requests.AS_SENT_FIRST)
+        .outerjoin(request, same_request)
         .with_for_update(of=head, key_share=True)
     )
 
@@ -215,7 +212,7 @@ async def lock_campaign(
         campaign=campaign_id,
         token=token_hash,
         acting_for=acting_for,
-        keys=list(keys),
+        **{f"key{place}": key for place, key in enumerate(keys or [None] * 3)},
         entropy=entropy,
         character=character,
     ):

@@ -1,12 +1,12 @@
 """Idempotency keys: what each caller's earlier requests did."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Text, any_, bindparam, func, select
+from sqlalchemy import ColumnElement, Text, and_, any_, bindparam, func, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
-from rollbook.store.statement import Executor, Statement, constant
+from rollbook.store.statement import Executor, Statement, constant, in_campaign
 from rollbook.store.tables import request
 
 OPERATOR = ""
@@ -30,13 +30,29 @@ class StoredResult(NamedTuple):
 RESULT_COLUMNS = tuple(request.c[name] for name in StoredResult._fields)
 
 _KEYS = bindparam("keys", type_=ARRAY(Text))
-HAS_KEY = request.c.key == any_(_KEYS)
-AS_SENT_FIRST = func.array_position(_KEYS, request.c.key)
+
+
+def is_keyed_by(caller: ColumnElement[Any]) -> ColumnElement[bool]:
+    """Matches the caller's request under the first of the key's three spellings that it has used.
+
+    Each is looked up by itself: given `ANY`, the planner goes through all of a campaign's keys.
+    """
+    other = request.alias("other")
+    same = select(other.c.key).where(in_campaign(other), other.c.caller == caller).correlate_except(other)
+    found = [
+        same.where(other.c.key == bindparam(f"key{place}", type_=Text)).scalar_subquery()
+        for place in range(3)
+    ]
+    return and_(in_campaign(request), request.c.caller == caller, request.c.key == func.coalesce(*found))
+
+
 _QUEUE = Statement(
     select(func.pg_advisory_xact_lock(func.hashtextextended(bindparam("key", type_=Text), constant("0"))))
 )
 _FIND = Statement(
-    select(*RESULT_COLUMNS).where(request.c.caller == constant("''"), HAS_KEY).order_by(AS_SENT_FIRST)
+    select(*RESULT_COLUMNS)
+    .where(request.c.caller == constant("''"), request.c.key == any_(_KEYS))
+    .order_by(func.array_position(_KEYS, request.c.key))
 )
 
 

@@ -4,9 +4,10 @@ from collections.abc import Awaitable, Callable, Sequence
 from enum import StrEnum
 from functools import partial
 
-from pydantic import SkipValidation
+from pydantic import Field, SkipValidation
 
 from rollbook.dice.source import ForcedDice
+from rollbook.language import Phrase
 from rollbook.log.details.characters import CharacterCreatedDetail
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CharacterState
@@ -33,6 +34,12 @@ from rollbook.views.characters import Character, character_views, views_of
 
 _MOST_WARNINGS = 50
 
+_OTHER_SHEETS = Phrase(
+    "Only the first worksheet with a column of names was read. Bring each of the others in a file of its "
+    "own.",
+    "Прочитан только первый лист со столбцом имён. Остальные загрузите отдельными файлами.",
+)
+
 
 class RosterQuery(Input):
     dry_run: Bool = False
@@ -41,6 +48,7 @@ class RosterQuery(Input):
 
 class RosterInput(Input):
     rows: SkipValidation[list[list[str]]]
+    warnings: SkipValidation[list[Problem]] = Field(exclude=True)
 
 
 class RosterRecorded(Shape):
@@ -82,6 +90,7 @@ async def _made(reader: Reader, outcome: Outcome) -> RosterRecorded:
 async def add_roster(writer: Writer, request: RosterInput) -> None:
     requests = await _requests(writer.reader, request)
     await require_room(writer, len(requests))
+    writer.warnings += request.warnings
     async for each in paced(requests):
         await writer.play(creation.create_character, each)
         writer.warnings += notation_warnings(expressions_in(each))
@@ -98,10 +107,11 @@ async def import_roster(
     """Makes a character of each row of a spreadsheet (CSV, TSV or xlsx), all of them or none."""
     reader = await open_campaign(caller, campaign_id)
     require_role(reader.viewer, WRITERS[EntryKind.CHARACTER_CREATED])
-    sent = RosterInput(rows=await off_the_loop(partial(files.tables_in, await upload(), is_heading)))
+    rows, *others = await off_the_loop(partial(files.tables_in, await upload(), is_heading))
+    warnings = [Problem.of(_OTHER_SHEETS, None)] if others else []
+    sent = RosterInput(rows=rows, warnings=warnings)
     if not request.dry_run:
         return (await add_roster(caller, campaign_id, sent, key)).answer
-    warnings: list[Problem] = []
 
     def preview(asked: CreateCharacterInput, now: Situation) -> CharacterState:
         made = next(creation.create_character(now, asked)).play(ForcedDice(()))

@@ -4,6 +4,7 @@ import itertools
 from dataclasses import replace
 from typing import cast
 
+from rollbook.log.access import ONLOOKER
 from rollbook.log.details.encounters import EncounterDetail
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CampaignSettings
@@ -12,7 +13,7 @@ from rollbook.operations.play.characters import settings_as_of
 from rollbook.operations.review.history import Filtered, LogFilter
 from rollbook.operations.review.statistics import get_statistics
 from rollbook.runtime.reader import Reader
-from rollbook.shapes import Input, Int, Name
+from rollbook.shapes import Bool, Input, Int, Name
 from rollbook.store.characters import character_as_of
 from rollbook.store.recaps import FightSpan, highlights, pasts_between
 from rollbook.store.searches import Criteria
@@ -27,10 +28,14 @@ class RecapQuery(Input):
     """The number of the play session."""
     time_zone: Name | None = None
     """The zone of the date in `markdown`, such as `Europe/Moscow`. By default it is UTC."""
+    public: Bool | None = None
+    """Whether to tell only what a spectator may see."""
 
 
 async def get_recap(reader: Reader, request: RecapQuery) -> Recap:
     """Tells who played in a play session, how its fights went, and who was lucky."""
+    if request.public:
+        reader.viewer = ONLOOKER
     session = await numbered_play_session(reader, request.number, "number")
     within = Criteria(play_session=request.number, voided=False)
     rolls, spans, unlikely = await highlights(reader.db, reader.search(within))

@@ -95,7 +95,10 @@ def filled(part: InputPart, sent: CustomValue, lookup: Lookup, game: Game) -> Cu
             raise InvalidInput(_NO_DICE, "dice", name=in_quotes(part))
         with at("dice"):
             roll = roll_of(sent.dice, lookup)
-        return CustomFilled(key=part.key, roll=roll, shown=_shown(part, 0, roll.expression))
+        is_default = part.default and part.default.text == sent.dice
+        return CustomFilled(
+            key=part.key, roll=roll, shown=None if is_default else _shown(part, 0, roll.expression)
+        )
     with at("stat"):
         value = lookup(sent.stat) if sent.stat else sent.value or 0
     if not part.allows(value):

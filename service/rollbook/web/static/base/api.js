@@ -5,6 +5,8 @@ import { currentLanguage } from "./language.js";
 const ATTEMPTS = 3;
 const PASSING = new Set([0, 429, 502, 503, 504]);
 const PATIENCE_MS = 20_000;
+/** After this, the same request is a new intent and no second try. */
+const KEY_KEPT_MS = 120_000;
 
 export class ApiError extends Error {
   /** A status of 0 means that no answer came. */
@@ -58,8 +60,10 @@ export class Api {
   async send(path, body, { method = "POST", withEntropy = false, query = {} } = {}) {
     const isFile = body instanceof File;
     const intent = JSON.stringify([this.#token, method, path, query, isFile ? [body.name, body.size] : body]);
-    const { key, entropy } = unanswered.get(intent) ?? { key: randomText(), entropy: randomText() };
-    unanswered.set(intent, { key, entropy });
+    const earlier = unanswered.get(intent);
+    const isRetry = Date.now() - earlier?.failed < KEY_KEPT_MS;
+    const { key, entropy } = isRetry ? earlier : { key: randomText(), entropy: randomText() };
+    unanswered.set(intent, { key, entropy, failed: Date.now() });
     const sent = isFile ? body : JSON.stringify(withEntropy ? { ...body, entropy } : body);
     const headers = {
       "Content-Type": isFile ? "application/octet-stream" : "application/json",
@@ -72,6 +76,7 @@ export class Api {
       return answer;
     } catch (error) {
       if (error.status >= 400 && error.status < 500 && !isPassing(error)) unanswered.delete(intent);
+      else unanswered.set(intent, { key, entropy, failed: Date.now() });
       throw error;
     }
   }

@@ -24,7 +24,7 @@ const SIZES = [4, 6, 8, 10, 12, 20];
 const PREFIXES = { PUBLIC: "", PRIVATE: "secret ", BLIND: "blind " };
 const NAMES_ITS_ACTOR = /^[/!]?(\S+\s+)?(as|за|как)\s/i;
 const PUBLISHES_NOTHING =
-  /^[/!]?((as|за|как)\s.*\s)?(secret|blind|odds|sheet|order|help|тайно|вслепую|шансы|лист|порядок|помощь)(\s|$)/i;
+  /^[/!]?((as|за|как)\s+\S+\s+)?(secret|blind|odds|sheet|order|help|тайно|вслепую|шансы|лист|порядок|помощь)(\s|$)/i;
 
 /** One more die: `2d6` becomes `3d6`, and anything else gains `+ 1d6`. A label stays at the end. */
 function withDie(text, sides) {
@@ -36,11 +36,15 @@ function withDie(text, sides) {
   return label ? `${grown} ${label}` : grown;
 }
 
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
 /** The hidden characters that a line may name, also by the beginning of a name. */
 function hiddenIn(table, text, speakerId) {
-  const words = text.split("#")[0].toLowerCase().split(/\s+/).slice(1);
+  const words = folded(text.split("#")[0])
+    .split(/[\s"«»]+/)
+    .slice(1);
   const isNamed = ({ id, name }) =>
-    id === speakerId || words.some((word) => word && name.toLowerCase().startsWith(word));
+    id === speakerId || words.some((word) => word && folded(name).startsWith(word));
   return table.cast.filter((each) => isHidden(each) && isNamed(each));
 }
 
@@ -71,8 +75,10 @@ export function composer(table) {
     placeholder: say("2d6 + 3 # what for, or help", "2к6 + 3 # зачем, или помощь"),
   });
   const visibility = visibilityField();
-  const onchange = () =>
-    (visibility.lastChild.value = isHidden(table.characters.get(speaker.value)) ? "PRIVATE" : "PUBLIC");
+  function onchange() {
+    const chosen = visibility.lastChild;
+    if (isHidden(table.characters.get(speaker.value)) && chosen.value === "PUBLIC") chosen.value = "PRIVATE";
+  }
   const speaker = select("characterId", [], { onchange });
   const reply = el("pre.reply", { role: "status" });
   const assistant = assist(table, line, () => speaker.value);

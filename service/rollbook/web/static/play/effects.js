@@ -16,6 +16,12 @@ import {
 import { say } from "../base/language.js";
 import { askAtTable, facesField, labelField, pickCharacters, rolling } from "./dialogs.js";
 
+const unsigned = () => ({
+  min: 0,
+  pattern: "[0-9 ]*",
+  title: say("A number with no sign", "Число без знака"),
+});
+
 const conditionFields = () =>
   row(
     field(say("New condition", "Новое состояние"), textInput("condition", { maxlength: 200 })),
@@ -56,8 +62,8 @@ export function askToAdjust(table, character) {
   const fields = [
     character.life !== null &&
       row(
-        field(say("Damage", "Урон"), numberInput("damage", { min: 0 })),
-        field(say("Healing", "Лечение"), numberInput("healing", { min: 0 })),
+        field(say("Damage", "Урон"), numberInput("damage", unsigned())),
+        field(say("Healing", "Лечение"), numberInput("healing", unsigned())),
       ),
     conditionFields(),
     activeConditions.length > 0 &&

@@ -1,8 +1,9 @@
 // The dialogs that start an encounter and change it.
 
 import { el } from "../base/dom.js";
-import { ask, field, numberIn, numberInput, select, textIn, textInput, tick } from "../base/forms.js";
+import { ask, field, numberIn, numberInput, textIn, textInput, tick } from "../base/forms.js";
 import { say } from "../base/language.js";
+import { fieldValues, formFields } from "../forms/fields.js";
 import { askAtTable, isHidden, pickCharacters } from "./dialogs.js";
 
 const patch = (table, { id }, body) => table.write(`encounters/${id}`, body, { method: "PATCH" });
@@ -125,35 +126,32 @@ export function askToAct(table, character) {
   askAtTable(table, { title: character.name, fields, confirm: say("Act", "Действовать"), send });
 }
 
-/** Everybody attacks the target picked for them, with the first of their attacks, and defences are automatic. */
+/** Each makes the first of their attacks, and defences are automatic. */
 export async function askForRound(table, encounter) {
   const lists = await Promise.all(encounter.combatants.map(({ characterId }) => table.movesOf(characterId)));
-  const armed = encounter.combatants
-    .map(({ character }, place) => ({ character, move: lists[place].find(({ kind }) => kind === "ATTACK") }))
-    .filter(({ move }) => move);
-  const fields = armed.map(({ character, move }) => {
-    const targets = move.fields
-      .find(({ key }) => key === "target")
-      .choices.map(({ value, name }) => [value, name]);
-    return field(
-      say(`${character.name} attacks`, `${character.name} атакует`),
-      select(character.id, [...targets, ["", say("Nobody", "Никого")]]),
-    );
+  const armed = encounter.combatants.flatMap(({ character }, place) => {
+    const move = lists[place].find(({ kind }) => kind === "ATTACK");
+    return move ? [{ character, move, fields: formFields(move.fields) }] : [];
   });
-  ask(
-    say("A whole round", "Раунд целиком"),
-    el("div.cells", fields),
-    say("Play it", "Разыграть"),
-    (values) => {
-      const orders = armed.filter(({ character }) => values.get(character.id));
-      return table.write(`encounters/${encounter.id}/rounds`, {
-        orders: orders.map(({ character }) => ({
-          attackerId: character.id,
-          targetIds: [values.get(character.id)],
-        })),
-      });
-    },
-  );
+  const lines = armed.map(({ character: { id, name }, fields }) => [
+    tick("attackers", id, say(`${name} attacks`, `${name} атакует`), { checked: true }),
+    fields,
+  ]);
+  function orderOf({ character, move, fields }) {
+    const { true: [target] = [], false: values = [] } = Object.groupBy(
+      fieldValues(fields),
+      ({ key }) => `${key === "target"}`,
+    );
+    return {
+      attackerId: character.id,
+      targetIds: target?.values ?? [],
+      attack: { move: { move: move.key, values } },
+    };
+  }
+  ask(say("A whole round", "Раунд целиком"), lines, say("Play it", "Разыграть"), (values) => {
+    const orders = armed.filter(({ character }) => values.getAll("attackers").includes(character.id));
+    return table.write(`encounters/${encounter.id}/rounds`, { orders: orders.map(orderOf) });
+  }).classList.add("wide");
 }
 
 export function askToEnd(table, { id, name }) {

@@ -36,11 +36,14 @@ function luckWords({ character, successes, checks, expectedSuccesses }) {
   );
 }
 
-function recapOf(table, { playSession, players, fights, criticals, longOdds, luckiest, markdown }) {
+function recapOf(table, { playSession, players, fights, criticals, longOdds, luckiest }) {
   const title = playSessionName(playSession);
-  const download = button("", [icon("download"), say("Download", "Скачать")], () =>
-    saveFile(`${table.campaign.name}, ${title}.md`, new Blob([markdown])),
-  );
+  // It is for sending to the group, so it has no secrets.
+  const download = button("", [icon("download"), say("Download", "Скачать")], async () => {
+    const query = { timeZone: timeZone(), public: true };
+    const { markdown } = await table.get(`play-sessions/${playSession.number}/recap`, query);
+    saveFile(`${table.campaign.name}, ${title}.md`, new Blob([markdown]));
+  });
   const whole = { ...NO_FILTER, view: null, recap: null, playSession: playSession.number, order: "oldest" };
   const player = ({ member, rolls }) =>
     el(
@@ -79,7 +82,7 @@ export function recapView(table) {
   const node = el("div.stack.recap");
   const show = coalesced(async () => {
     const session = indexInAddress("recap") ?? table.campaign.playSession.number;
-    fill(node, recapOf(table, await table.get(`play-sessions/${session}/recap`, { timeZone: timeZone() })));
+    fill(node, recapOf(table, await table.get(`play-sessions/${session}/recap`)));
   });
   table.on("state", () => node.isConnected && show());
   return { node, show };
