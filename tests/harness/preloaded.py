@@ -3,9 +3,10 @@
 import gc
 from importlib import import_module
 
+from rollbook.graphql.limits import for_validation
 from rollbook.graphql.schema import build_schema
 
 for name in "app", "cli.worker", "store.migrating", "cli.demo":
     import_module(f"rollbook.{name}")
-build_schema()
+for_validation(build_schema())
 gc.freeze()

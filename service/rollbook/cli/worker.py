@@ -33,6 +33,7 @@ class Worker:
         import uvicorn
 
         from rollbook.app import create_app
+        from rollbook.graphql.limits import for_validation
         from rollbook.graphql.schema import build_schema
         from rollbook.http.bodies import MOST_BYTES
         from rollbook.http.header_limit import HeaderLimit
@@ -60,7 +61,7 @@ class Worker:
             timeout_graceful_shutdown=GRACE_SECONDS,
         )
         config.load()
-        build_schema()  # Or the first GraphQL request would hold up all others.
+        for_validation(build_schema())  # Or the first GraphQL request would hold up all others.
         _allow_many_connections()
         _calm_the_collector()
         sys.setswitchinterval(_THREAD_SECONDS)

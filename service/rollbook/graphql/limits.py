@@ -49,7 +49,7 @@ class _Query(NamedTuple):
 
 
 @cache
-def _for_validation(schema: Schema) -> GraphQLSchema:
+def for_validation(schema: Schema) -> GraphQLSchema:
     """Strawberry's own validation cannot be told to stop at the first error."""
     return graphql.build_schema(str(schema), assume_valid=True, no_location=True)
 
@@ -59,7 +59,7 @@ def _read(schema: Schema, text: str) -> _Query:
         document = graphql.parse(text, no_location=len(text) > _SHORT, max_tokens=MOST_TOKENS)
         if excess := CostEstimator(document, lambda _: 0).excess():
             raise excess
-        for error in graphql.validate(_for_validation(schema), document, max_errors=1):
+        for error in graphql.validate(for_validation(schema), document, max_errors=1):
             raise _invalid(error)
         return _Query(document, CostEstimator(document, lambda _: LARGEST_PAGE).excess() is None)
     except RecursionError:

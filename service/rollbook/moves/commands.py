@@ -387,7 +387,8 @@ def _weapons(move: Candidate) -> Sequence[tuple[str, Phrase]]:
 
 
 def _choice_names(choice: tuple[str, Phrase]) -> list[str]:
-    return [fold_name(each) for each in choice[1]]
+    """A rung such as "+3 good" also goes by its word alone."""
+    return [fold_name(name) for each in choice[1] for name in (each, re.sub(r"^[+−-]?\d+ ", "", each))]
 
 
 def run_command(now: Situation, request: RunCommandInput) -> Ruling:
