@@ -48,8 +48,7 @@ async def buttons_under(campaign: Campaign, entry: Any) -> list[Button]:
 async def press(campaign: Campaign, external_id: str, data: str) -> None:
     """Makes the button's move for the character's player, or for a GM if it has none. A button works once."""
     index, character_id, _ = data.split(":")
-    character = await campaign.ask(f"/characters/{character_id}")
-    owner_id = character["ownerId"]
+    owner_id = (await campaign.ask(f"/characters/{character_id}"))["ownerId"]
     members = await campaign.all("/members", externalId=external_id)
     owners = [
         each["id"] for each in members if (each["id"] == owner_id if owner_id else each["role"] == "GM")
@@ -59,7 +58,8 @@ async def press(campaign: Campaign, external_id: str, data: str) -> None:
     moves = await campaign.all(f"/characters/{character_id}/moves", owners[0])
     move = next((each for each in moves if _data(index, character_id, each) == data), None)
     if move and move["kind"] == "END_TURN":
-        fight = {"encounterId": character["encounterId"], "kinds": "TURN_STARTED", "voided": False}
+        begun = await campaign.ask(f"/entries/{index}")
+        fight = {"encounterId": begun["encounterId"], "kinds": "TURN_STARTED", "voided": False}
         move = None if (await campaign.ask("/entries", after=index, first=1, **fight))["nodes"] else move
     if move is None:
         raise Refused(_TOO_LATE(campaign.language))
