@@ -158,3 +158,12 @@ def test_a_second_worksheet_of_characters_is_not_passed_over_in_silence(server):
     ).json()
     assert [each["name"] for each in answer["characters"]] == ["Orc"]
     assert "Only the first worksheet" in answer["warnings"][0]["message"]
+
+
+def test_a_code_fence_and_a_row_of_sums_are_no_characters(server):
+    gm = Table(server).gm
+    address = f"/v1/campaigns/{gm.campaign_id}/roster"
+    fenced = server.http.post(address, content="```csv\nname,life\nOrc,9\n```\n", headers=gm.headers).json()
+    assert [each["name"] for each in fenced["characters"]] == ["Orc"]
+    summed = server.http.post(address, content="name,life\nImp,2\nTotal,2\n", headers=gm.headers).json()
+    assert "Row 3: It looks like a sum" in summed["detail"]

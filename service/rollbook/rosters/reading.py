@@ -34,6 +34,10 @@ _TWICE = Phrase(
     'It means the same as "{other}". Remove one.', "Это то же, что «{other}». Уберите один из столбцов."
 )
 _NO_HEADING = Phrase("This cell is in a column with no heading.", "У этого столбца нет заголовка.")
+_SUMS = ("total", "totals", "sum", "итого", "всего")
+_A_SUM = Phrase(
+    "It looks like a sum, and no character. Remove it.", "Похоже, это итог, а не персонаж. Уберите его."
+)
 _SAME_ID = Phrase(
     "An earlier row has this external id.", "Этот внешний идентификатор уже есть в строке выше."
 )
@@ -59,7 +63,7 @@ class Roster:
         below = [
             (number, row)
             for number, row in enumerate(rows[top + 1 :], start=top + 2)
-            if any(map(str.strip, row))
+            if "".join(row).strip().strip("`")
         ]
         if len(below) > MOST_ROWS:
             raise TooLarge(_MANY_ROWS, count=len(below))
@@ -81,6 +85,9 @@ class Roster:
                 for place, cell in filled
                 if place < len(meanings) and (column := meanings[place])
             }
+        last = self.rows[below[-1][0]].get(Column("own", "name"), "")
+        if len(below) > 1 and last.casefold().rstrip(":") in _SUMS:
+            self._note(below[-1][0], None, _A_SUM)
         self._external_ids: set[str] = set()
 
     def _note(self, row: int, heading: str | None, why: Phrase) -> None:
