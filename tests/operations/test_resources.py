@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.audit.evening import export
+from tests.audit.forgery import verify
 from tests.harness.apis import Refused
 from tests.harness.table import ALRIK, ORC, Table, refused
 from tests.operations.cast import dsa, life, refused_unlogged, start
@@ -140,3 +142,15 @@ def test_a_request_that_a_hidden_character_seals_from_its_players_warns(table):
     ids = [table.character("Alrik", ALRIK, by=table.player), table.character("Spy", ALRIK)]
     [warning] = table.gm.requestCheck(characterIds=ids, check={"dsa5Lite": {"stat": "courage"}}).warnings
     assert "will not see it" in warning.message
+
+
+def test_a_sealed_adjustment_that_changes_nothing_verifies(table):
+    player, full = table.player, [{"name": "gold", "set": 5, "max": 5}]
+    alrik = table.character("Alrik", ALRIK, ownerId=player.id, exposure="NAME_ONLY", resources=full)
+    for wound in -1, None:
+        table.gm.adjustCharacter(
+            characterId=alrik, lifeChange=wound, resources=[{"name": "gold", "change": 3}], label="A bribe"
+        )
+    assert b"A bribe" not in export(table.spectator)
+    for member in table.gm, player, table.spectator:
+        assert verify(export(member)).not_checked == 0

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, cast, get_type_hints
 
 from rollbook.audit.verifier.faults import EntryFault
-from rollbook.log.access import visibility_of
+from rollbook.log.access import sheet_audience, visibility_of
 from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
 from rollbook.log.details.base import Rerollable
 from rollbook.log.details.campaign import (
@@ -182,7 +182,12 @@ def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
                 data.label,
             )
         case CharacterAdjustedDetail(effects=(effect, *_)):
-            return ask(adjust_character, character_id=data.character.id, **_adjusted(effect))
+            ruling = ask(adjust_character, character_id=data.character.id, **_adjusted(effect))
+            if entry.audience is None or effect.changes_anything:
+                return ruling
+            # It asked for a resource to be what it was already, and so is sealed as the sheet is.
+            sheet = sheet_audience(now.state.characters[data.character.id])
+            return (each._replace(audience=sheet) for each in ruling)
         case CharacterAdjustedDetail():
             raise EntryFault(entry.index, "should have an effect")
         case VoidedDetail():
