@@ -18,9 +18,16 @@ def _identity(row: EntryRow, viewer: Viewer, language: Language) -> Hashable:
     return row.campaign_id, row.leaf, opens, language, marks
 
 
-@cached(FIFOCache(24 * 1024**2, getsizeof=len), key=_identity)
-def entry_json(row: EntryRow, viewer: Viewer, language: Language) -> bytes:
+def _as_json(row: EntryRow, viewer: Viewer, language: Language) -> bytes:
     return entry_view(row, viewer, language).model_dump_json().encode()
+
+
+_kept = cached(FIFOCache(24 * 1024**2, getsizeof=len), key=_identity)(_as_json)
+
+
+def entry_json(row: EntryRow, viewer: Viewer, language: Language) -> bytes:
+    """A huge entry is not kept: a page of them would push out everybody else's."""
+    return (_kept if row.size < 10_000 else _as_json)(row, viewer, language)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,7 +9,7 @@ from functools import cache
 from typing import Any, cast, get_type_hints
 
 from rollbook.audit.verifier.faults import EntryFault
-from rollbook.log.access import sheet_audience, visibility_of
+from rollbook.log.access import Audience, sheet_audience, visibility_of
 from rollbook.log.details.amendments import RevealedDetail, VoidedDetail
 from rollbook.log.details.base import Rerollable
 from rollbook.log.details.campaign import (
@@ -186,8 +186,7 @@ def ruling_for(now: Situation, entry: LogEntry) -> Ruling | None:
             if entry.audience is None or effect.changes_anything:
                 return ruling
             # It asked for a resource to be what it was already, and so is sealed as the sheet is.
-            sheet = sheet_audience(now.state.characters[data.character.id])
-            return (each._replace(audience=sheet) for each in ruling)
+            return _sealed(ruling, sheet_audience(now.state.characters[data.character.id]))
         case CharacterAdjustedDetail():
             raise EntryFault(entry.index, "should have an effect")
         case VoidedDetail():
@@ -256,6 +255,10 @@ def _applied(effect: EffectDetail) -> dict[str, Any]:
         "halved_for": [each.target.id for each in effect.struck if each.halved],
         "conditions": list(map(_condition, effect.conditions)),
     }
+
+
+def _sealed(ruling: Ruling, audience: Audience) -> Ruling:
+    yield next(ruling)._replace(audience=audience)
 
 
 def _adjusted(effect: LoggedEffect) -> dict[str, Any]:
