@@ -10,11 +10,13 @@ _SAVED_AS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "c
 def encoding_of(content: bytes) -> str:
     """Returns the codec that reads these bytes as text. A byte-order mark may be left at its start."""
     readings = charset_normalizer.from_bytes(content, cp_isolation=_SAVED_AS, threshold=100)
-    # The library's own first choice takes UTF-8 with a lone emoji for a code page.
-    # It also takes a lone Russian word for Western letters, of which no word has three accented in a row.
-    likeliest = (
-        [] if b"\0" in content[:4] else ["utf_8", *["cp1251"] * bool(re.search(rb"[\xc0-\xff]{3}", content))]
-    )
+    likeliest = []
+    if b"\0" not in content[:4]:
+        # The library's own first choice takes UTF-8 with a lone emoji for a code page.
+        likeliest.append("utf_8")
+        # It also takes a lone Russian word for Western letters, of which no word has three accented in a row.
+        if re.search(rb"[\xc0-\xff]{3}", content):
+            likeliest.append("cp1251")
     ranked = sorted(readings, key=lambda each: [*likeliest, each.encoding].index(each.encoding))
     return ranked[0].encoding if ranked else "utf_8"
 

@@ -82,15 +82,13 @@ class Groups:
         elif old:
             new.wariness = max(0, old.wariness - 1)
             if max(len(old.state.characters), len(old.state.encounters), len(old.viewers)) < _MOST_EACH:
-                new.viewers, new.state.characters, new.state.encounters = (
-                    old.viewers,
-                    old.state.characters,
-                    old.state.encounters,
-                )
+                new.viewers = old.viewers
+                new.state.characters.update(old.state.characters)
+                new.state.encounters.update(old.state.encounters)
             if not old.is_spoilt and old.head.play_session == head.play_session:
                 new.draws = old.draws
-        new.state.characters = new.state.characters | state.characters
-        new.state.encounters = new.state.encounters | state.encounters
+        new.state.characters.update(state.characters)
+        new.state.encounters.update(state.encounters)
         if len(new.state.characters) > _MOST_EACH:
             new.state.characters = {}
         self._known[head.campaign_id] = new
@@ -145,7 +143,10 @@ class Groups:
             if is_saved := known.head.campaign_id in saved:
                 known.saved = sent[-1][0].after.tree
             for _, result in sent:
-                result.set_exception(doubt) if doubt else result.set_result(is_saved)
+                if doubt:
+                    result.set_exception(doubt)
+                else:
+                    result.set_result(is_saved)
             if not is_saved:
                 known.is_spoilt = True
                 self._due.pop(known, None)
