@@ -6,7 +6,7 @@ description. A shape `X` is the GraphQL type `X`, and the input type `XInput`.
 
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar, get_args
@@ -68,6 +68,16 @@ def _notation_fields(shape: type[Shape]) -> list[tuple[str, str]]:
     return [
         (name, each.alias or name) for name, each in fields if is_notation([*each.metadata, each.annotation])
     ]
+
+
+def _has_parts(kind: type) -> bool:
+    return issubclass(kind, Shape | tuple)
+
+
+has_parts: Callable[[type], bool] = cache(_has_parts)
+"""Whether values of a type may hold shapes. It is cached, since `isinstance` is slow to say no for a
+model.
+"""
 
 
 MADE: dict[str, Any] = {"use_attribute_docstrings": False}

@@ -2,18 +2,21 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Generic, TypeVar
 
 import strawberry
 
+from rollbook.graphql.projections import Plans
 from rollbook.operations.play.combat import encounters_by_id
 from rollbook.operations.review.history import entries_by_index
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.service import Caller
 from rollbook.shares import give_way
-from rollbook.views.characters import character_views
-from rollbook.views.members import member_views
+from rollbook.views.characters import Character, character_views
+from rollbook.views.encounters import Encounter
+from rollbook.views.entries import Entry
+from rollbook.views.members import Member, member_views
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -62,17 +65,30 @@ class Loader(Generic[T]):
 class Loaders:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self.character_by_id = Loader(partial(character_views, reader))
-        self.member_by_id = Loader(partial(member_views, reader))
-        self.encounter_by_id = Loader(partial(encounters_by_id, reader))
-        self.entry_by_index = Loader(partial(entries_by_index, reader))
+
+    @cached_property
+    def character_by_id(self) -> Loader[Character]:
+        return Loader(partial(character_views, self.reader))
+
+    @cached_property
+    def member_by_id(self) -> Loader[Member]:
+        return Loader(partial(member_views, self.reader))
+
+    @cached_property
+    def encounter_by_id(self) -> Loader[Encounter]:
+        return Loader(partial(encounters_by_id, self.reader))
+
+    @cached_property
+    def entry_by_index(self) -> Loader[Entry]:
+        return Loader(partial(entries_by_index, self.reader))
 
 
 class Context:
     """Each root field has a reader of its own, so that none sees what was loaded before another's write."""
 
-    def __init__(self, caller: Caller) -> None:
+    def __init__(self, caller: Caller, plans: Plans | None = None) -> None:
         self.caller = caller
+        self.plans = {} if plans is None else plans
         self._by_root_field: dict[str | int, Loaders] = {}
 
     def enter(self, info: "Info", reader: Reader, answer: T) -> T:

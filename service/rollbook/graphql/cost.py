@@ -1,4 +1,4 @@
-"""How much a GraphQL operation asks for, worked out from its text before anything is run."""
+"""How much a GraphQL operation asks for: by its text before it runs, and by its answer as that is made."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -25,6 +25,8 @@ MOST_TOKENS = 10_000
 MOST_DEPTH = 12
 MOST_ALIASES = 30
 MOST_NODES = 10_000
+MOST_ITEMS = 100_000
+_CHARACTERS_IN_AN_ITEM = 200
 _LONGEST_ALIAS = 200
 """An answer repeats an alias in every node."""
 
@@ -43,7 +45,30 @@ _TOO_MANY_NODES = Phrase(
     "The query could ask for more than {most:,} nodes. Use smaller pages.",
     "Запрос может вернуть больше {most} узлов. Уменьшите страницы.",
 )
+_TOO_LARGE = Phrase(
+    "The answer would have more than {most:,} items in its lists. Ask for less at once.",
+    "В списках ответа было бы больше {most} элементов. Запросите меньше за раз.",
+)
 _LONG_ALIAS = Phrase("An alias has at most {most} characters.", "В псевдониме не больше {most} символов.")
+
+
+class Meter:
+    """Counts the items in one answer's lists, and its long texts as so many items."""
+
+    items = 0
+
+    @property
+    def is_full(self) -> bool:
+        return self.items > MOST_ITEMS
+
+    def count(self, items: int) -> None:
+        self.items += items
+        if self.items > MOST_ITEMS:
+            raise InvalidInput(_TOO_LARGE, most=MOST_ITEMS)
+
+    def count_text(self, text: str) -> None:
+        if len(text) > _CHARACTERS_IN_AN_ITEM:
+            self.count(len(text) // _CHARACTERS_IN_AN_ITEM)
 
 
 class Weight(NamedTuple):

@@ -4,17 +4,15 @@ from functools import lru_cache
 from importlib.resources import files
 from typing import Any
 
-from graphql import GraphQLError
+from graphql import ExecutionResult, GraphQLError, OperationType
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
-from strawberry.exceptions import MissingQueryError
-from strawberry.schema.exceptions import InvalidOperationTypeError
-from strawberry.types.graphql import OperationType
 from werkzeug.datastructures import MIMEAccept
 from werkzeug.http import parse_accept_header
 
 from rollbook.errors import Code, InvalidInput, Refusal
 from rollbook.graphql.errors import EMPTY_QUERY, refusal_error
+from rollbook.graphql.limits import admit
 from rollbook.graphql.schema import build_schema
 from rollbook.http.bodies import NotJson, decode, encode, read_body
 from rollbook.http.callers import callers_of
@@ -24,7 +22,6 @@ from rollbook.language import Phrase
 _JSON = "application/json"
 _GRAPHQL_JSON = "application/graphql-response+json"
 _PARAMETERS = {"query": str, "operationName": str, "variables": dict, "extensions": dict}
-_ALLOWED = {"GET": {OperationType.QUERY}, "POST": {OperationType.QUERY, OperationType.MUTATION}}
 _RETRY_LATER = {Code.RATE_LIMITED, Code.UNAVAILABLE}
 
 _NOT_JSON = Phrase(
@@ -80,21 +77,24 @@ async def _run(request: Request, media_type: str) -> tuple[int, dict[str, Any]]:
         if _is_only_a_hash(sent):
             return 200, _NO_PERSISTED_QUERIES
         _check(sent)
-        result = await build_schema().execute(
-            sent["query"],
-            sent.get("variables"),
-            lambda: callers_of(request).identify(request),
-            operation_name=sent.get("operationName"),
-            allowed_operation_types=_ALLOWED["POST" if posted else "GET"],
-        )
     except Refusal as refusal:
         return status_of(refusal), _refused(refusal)
-    except MissingQueryError:
-        return 400, _refused(InvalidInput(EMPTY_QUERY, "query"))
-    except InvalidOperationTypeError as error:
-        if error.operation_type is OperationType.MUTATION:
+    schema, name, variables = build_schema(), sent.get("operationName"), sent.get("variables")
+    try:
+        caller = await callers_of(request).identify(request)
+        admitted = await admit(schema, caller, sent["query"], name, variables)
+    except (Refusal, GraphQLError) as error:
+        result = ExecutionResult(None, [refusal_error(error) if isinstance(error, Refusal) else error])
+    else:
+        if admitted.kind is OperationType.SUBSCRIPTION:
+            return 400, _refused(InvalidInput(_USE_A_SOCKET))
+        if admitted.kind is OperationType.MUTATION and not posted:
             return 405, _refused(InvalidInput(_USE_POST))
-        return 400, _refused(InvalidInput(_USE_A_SOCKET))
+        result = await schema.run(admitted, name, variables)
+    return _answered(result, media_type)
+
+
+def _answered(result: ExecutionResult, media_type: str) -> tuple[int, dict[str, Any]]:
     if not result.errors:
         return 200, {"data": result.data}
     body: dict[str, Any] = {"errors": [error.formatted for error in result.errors]}
@@ -138,3 +138,5 @@ def _check(sent: Any) -> None:
     for name, kind in _PARAMETERS.items():
         if not isinstance(sent.get(name), kind | None):
             raise NotJson(_NO_TEXT if kind is str else _NO_OBJECT, name, name=name)
+    if not sent["query"]:
+        raise NotJson(EMPTY_QUERY, "query")

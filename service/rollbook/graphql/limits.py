@@ -6,7 +6,14 @@ from typing import Any, NamedTuple
 
 import graphql
 from cachetools import LRUCache
-from graphql import DocumentNode, GraphQLError, GraphQLSchema, GraphQLSyntaxError, OperationDefinitionNode
+from graphql import (
+    DocumentNode,
+    GraphQLError,
+    GraphQLSchema,
+    GraphQLSyntaxError,
+    OperationDefinitionNode,
+    OperationType,
+)
 from graphql.validation.rules import overlapping_fields_can_be_merged
 from graphql.validation.validate import ValidationAbortedError
 from strawberry import Schema
@@ -16,7 +23,9 @@ from rollbook.errors import InvalidInput, Refusal
 from rollbook.graphql.context import Context
 from rollbook.graphql.cost import MOST_DEPTH, MOST_TOKENS, CostEstimator
 from rollbook.graphql.errors import invalid_query, refusal_error
+from rollbook.graphql.projections import Plans
 from rollbook.language import Phrase
+from rollbook.runtime.service import Caller
 from rollbook.shares import off_the_loop
 from rollbook.views.paging import LARGEST_PAGE
 
@@ -46,6 +55,15 @@ class _Query(NamedTuple):
     document: DocumentNode
     light: bool
     """Within the limits, whatever its variables are."""
+    length: int
+    plans: Plans | None
+    """None if its variables may choose its fields."""
+
+
+class Admitted(NamedTuple):
+    document: DocumentNode
+    kind: OperationType
+    context: Context
 
 
 @cache
@@ -61,7 +79,8 @@ def _read(schema: Schema, text: str) -> _Query:
             raise excess
         for error in graphql.validate(for_validation(schema), document, max_errors=1):
             raise _invalid(error)
-        return _Query(document, CostEstimator(document, lambda _: LARGEST_PAGE).excess() is None)
+        light = CostEstimator(document, lambda _: LARGEST_PAGE).excess() is None
+        return _Query(document, light, len(text), None if "@" in text else {})
     except RecursionError:
         raise InvalidInput(_NESTED, most=MOST_DEPTH) from None
     except GraphQLSyntaxError as error:
@@ -76,13 +95,14 @@ def _invalid(error: GraphQLError) -> GraphQLError:
     return refusal
 
 
-_remembered: LRUCache[str, _Query] = LRUCache(256)
+_remembered: LRUCache[str, _Query] = LRUCache(32 * _SHORT, lambda query: query.length)
 
 
 async def _checked(schema: Schema, text: str) -> _Query:
-    query = _remembered.get(text) or await off_the_loop(partial(_read, schema, text))
-    if len(text) <= _SHORT:
-        _remembered[text] = query
+    if not (query := _remembered.get(text)):
+        query = await off_the_loop(partial(_read, schema, text))
+        if len(text) <= _SHORT:
+            _remembered[text] = query
     return query
 
 
@@ -104,22 +124,33 @@ def _with_defaults(operation: OperationDefinitionNode, variables: dict[str, Any]
     return defaults | (variables or {})
 
 
+async def admit(
+    schema: Schema, caller: Caller, text: str, name: str | None, variables: dict[str, Any] | None
+) -> Admitted:
+    """Raises a refusal, or a `GraphQLError` that has its code."""
+    query = await _checked(schema, text)
+    operation = _chosen(query.document, name)
+    if not query.light:
+        estimator = CostEstimator(query.document, _with_defaults(operation, variables).get)
+        if excess := estimator.weigh(operation).excess():
+            raise excess
+    return Admitted(query.document, operation.operation, Context(caller, query.plans))
+
+
 class QueryLimits(SchemaExtension):
-    """Expects as its context a function that admits the caller, and gives the resolvers a `Context`."""
+    """Admits a socket's operations. Expects as its context a function that identifies the caller."""
 
     async def on_parse(self) -> AsyncIterator[None]:
         execution = self.execution_context
-        text = execution.query or ""
         try:
-            execution.context = Context(await execution.context())
-            document, light = await _checked(execution.schema, text)
-            operation = _chosen(document, execution.operation_name)
-            if not light:
-                estimator = CostEstimator(document, _with_defaults(operation, execution.variables).get)
-                if excess := estimator.weigh(operation).excess():
-                    raise excess
+            execution.graphql_document, _, execution.context = await admit(
+                execution.schema,
+                await execution.context(),
+                execution.query or "",
+                execution.operation_name,
+                execution.variables,
+            )
         except Refusal as refusal:
             raise refusal_error(refusal) from None
-        execution.graphql_document = document
         execution.validation_rules = ()
         yield

@@ -1,9 +1,12 @@
 """The schema: which operation each root field calls."""
 
 from functools import cache
+from typing import Any
 
+import graphql
 import strawberry
-from graphql import GraphQLError
+from graphql import ExecutionResult, GraphQLError
+from strawberry.execution import optimized_is_awaitable
 from strawberry.schema.config import StrawberryConfig
 from strawberry.types import ExecutionContext
 
@@ -13,7 +16,7 @@ from rollbook.graphql.derive import SCALARS, Fields, object_type
 from rollbook.graphql.errors import explain
 from rollbook.graphql.executor import Executor
 from rollbook.graphql.fields import argument, resolved_field, root_field
-from rollbook.graphql.limits import QueryLimits
+from rollbook.graphql.limits import Admitted, QueryLimits
 from rollbook.graphql.subscription import entries_field
 from rollbook.operations.campaign import campaigns, invitations, members, play_sessions, webhooks
 from rollbook.operations.play import characters, combat, commands, entries, moves, odds
@@ -90,7 +93,26 @@ def _mutations() -> Fields:
     }
 
 
-class _Schema(strawberry.Schema):
+class Schema(strawberry.Schema):
+    async def run(
+        self, admitted: Admitted, name: str | None, variables: dict[str, Any] | None
+    ) -> ExecutionResult:
+        """Does what `execute` does once a query is admitted, without the hooks that cost a tenth of a
+        roll.
+        """
+        started = graphql.execute(
+            self._schema,
+            admitted.document,
+            context_value=admitted.context,
+            variable_values=variables,
+            operation_name=name,
+            executor_class=Executor,
+            is_awaitable=optimized_is_awaitable,  # type: ignore[arg-type]
+        )
+        result = started if isinstance(started, ExecutionResult) else await started
+        self.process_errors(result.errors or [])
+        return result
+
     def process_errors(
         self, errors: list[GraphQLError], execution_context: ExecutionContext | None = None
     ) -> None:
@@ -99,8 +121,8 @@ class _Schema(strawberry.Schema):
 
 
 @cache
-def build_schema() -> strawberry.Schema:
-    return _Schema(
+def build_schema() -> Schema:
+    return Schema(
         query=object_type("Query", "Reads. None of them draws a die.", _queries()),
         mutation=object_type("Mutation", "Writes. One that is refused changes nothing.", _mutations()),
         subscription=object_type("Subscription", "The log, live.", {"entries": entries_field()}),

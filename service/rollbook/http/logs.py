@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import select
 import sys
 import threading
 import time
@@ -71,10 +72,25 @@ class _Lines(QueueHandler):
 
 
 class _Output(QueueListener):
-    def handle(self, record: Any) -> None:
+    """Writes whole lines, as many at once as a pipe keeps apart from those of other workers."""
+
+    _gathered = b""
+
+    def _flush(self) -> None:
         with suppress(OSError):
-            os.write(sys.stderr.fileno(), record)
+            os.write(sys.stderr.fileno(), self._gathered)
+        self._gathered = b""
+
+    def stop(self) -> None:
+        super().stop()
+        self._flush()
+
+    def handle(self, record: Any) -> None:
+        if len(self._gathered) + len(record) > select.PIPE_BUF:
+            self._flush()
+        self._gathered += record
         if cast("Queue[bytes]", self.queue).empty():
+            self._flush()
             # Waking for each line would take the interpreter's lock from the server as often.
             time.sleep(_PAUSE_SECONDS)
 
@@ -88,6 +104,7 @@ def logging_as_json(level: str) -> Iterator[None]:
     logging.basicConfig(handlers=[_Lines(unwritten)], level=max(logging.WARNING, _number(level)), force=True)
     logging.getLogger("rollbook").setLevel(_number(level))
     logging.captureWarnings(True)
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     try:
         yield
     finally:

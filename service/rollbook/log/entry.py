@@ -36,7 +36,7 @@ class Draw(NamedTuple):
 
 
 def log_time(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(timespec="milliseconds")[:-6] + "Z"
+    return moment.astimezone(UTC).isoformat("T", "milliseconds")[:-6] + "Z"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,11 @@
 """Which format a log is exported in. It stays in the first while Rollbook 1.0.0 would verify it."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from rollbook.dice import parse
-from rollbook.shapes import Format2, Shape
+from rollbook.shapes import Format2, Shape, has_parts
 
 FORMATS = ("rollbook-log/1", "rollbook-log/2")
 
@@ -17,16 +18,25 @@ def _marked(shape: type[Shape]) -> tuple[tuple[str, Any], ...]:
     )
 
 
-def needs_format_2(value: object) -> bool:
+def needs_format_2(value: Shape | tuple[Any, ...]) -> bool:
     """Returns whether an entry's data holds anything, at any depth, that 1.0.0 would reject or misread."""
-    if isinstance(value, tuple):
-        return any(map(needs_format_2, value))
-    if not isinstance(value, Shape):
-        return False
-    fields = value.__dict__
-    return (
-        value.needs_format_2()
-        or any(fields[name] != default for name, default in _marked(type(value)))
-        or any(parse(text).is_new for _, text in value.expressions())
-        or any(map(needs_format_2, fields.values()))
-    )
+    parts = [value]
+    for part in parts:
+        if isinstance(part, tuple):
+            inner: Iterable[Any] = part
+        elif _is_new(part):
+            return True
+        else:
+            inner = part.__dict__.values()
+        parts += [each for each in inner if has_parts(type(each))]
+    return False
+
+
+def _is_new(shape: Shape) -> bool:
+    for name, default in _marked(type(shape)):
+        if getattr(shape, name) != default:
+            return True
+    for _, text in shape.expressions():
+        if parse(text).is_new:
+            return True
+    return shape.needs_format_2()

@@ -5,7 +5,7 @@ from itertools import islice
 
 from rollbook.dice.doubts import doubts
 from rollbook.rules.sheets import Problem
-from rollbook.shapes import Shape
+from rollbook.shapes import Shape, has_parts
 
 _MOST_WARNINGS = 20
 
@@ -18,7 +18,7 @@ def expressions_in(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[
     elif isinstance(value, Shape):
         yield from ((".".join((*path, alias)), text) for alias, text in value.expressions())
         for name in sorted(value.model_fields_set):
-            if isinstance(inner := getattr(value, name), Shape | tuple):
+            if has_parts(type(inner := getattr(value, name))):
                 yield from expressions_in(inner, (*path, type(value).model_fields[name].alias or name))
 
 

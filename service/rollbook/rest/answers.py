@@ -1,14 +1,15 @@
 """An operation's answer as JSON."""
 
-from collections.abc import AsyncIterator
+from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from starlette.responses import Response, StreamingResponse
 
 from rollbook.http.bodies import encode
 from rollbook.shapes import Shape
-from rollbook.shares import by_size, give_way, slice_is_over
+from rollbook.shares import by_size, give_way, paced, slice_is_over
 from rollbook.views.entry_pages import EntryViews
 from rollbook.views.paging import Page
 
@@ -26,28 +27,21 @@ async def json_response(answer: object, status: int = 200, total_count: int | No
         # Wording an entry takes about as long as reading a tenth as much notation.
         size = sum(each.row.size for each in getattr(answer, "entries", ()) if each.row) // 10
         return Response(await by_size(size, partial(answer_json, answer)), status, media_type=_JSON)
-    parts, begun = _page_parts(answer, total_count), bytearray()
-    async for part in parts:
-        begun += part
-        if len(begun) > _AT_ONCE_BYTES:
-            return StreamingResponse(_after(bytes(begun), parts), status, media_type=_JSON)
-    return Response(bytes(begun), status, media_type=_JSON)
-
-
-async def _after(first: bytes, rest: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
-    yield first
-    async for part in rest:
-        yield part
-
-
-async def _page_parts(page: Page[Any], total_count: int | None) -> AsyncIterator[bytes]:
-    views = page.nodes
-    yield b'{"nodes":['
-    for place, node in enumerate(
-        views.as_json() if isinstance(views, EntryViews) else map(answer_json, views)
-    ):
-        yield b"," + node if place else node
+    parts, begun, size = _page_parts(answer, total_count), [], 0
+    for part in parts:
+        begun.append(part)
+        if (size := size + len(part)) > _AT_ONCE_BYTES:
+            return StreamingResponse(paced(chain([b"".join(begun)], parts)), status, media_type=_JSON)
         if slice_is_over():
             await give_way()
+    return Response(b"".join(begun), status, media_type=_JSON)
+
+
+def _page_parts(page: Page[Any], total_count: int | None) -> Iterator[bytes]:
+    views = page.nodes
+    nodes = views.as_json() if isinstance(views, EntryViews) else map(answer_json, views)
+    yield b'{"nodes":[' + next(nodes, b"")
+    for node in nodes:
+        yield b"," + node
     count = b"" if total_count is None else b',"totalCount":%d' % total_count
     yield b'],"pageInfo":%b%b}' % (answer_json(page.page_info), count)

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from weakref import WeakValueDictionary
 
 from rollbook.errors import Unavailable
@@ -23,7 +23,7 @@ async def turn_to_write(campaign_id: str) -> AsyncIterator[None]:
     """No substitute for the campaign's lock in Postgres, which orders the writes of all processes."""
     queue = _queues.setdefault(campaign_id, asyncio.Lock())
     try:
-        async with asyncio.timeout(PATIENCE_SECONDS if queue.locked() else None):
+        async with asyncio.timeout(PATIENCE_SECONDS) if queue.locked() else nullcontext():
             await queue.acquire()
     except TimeoutError:
         raise Unavailable(_BUSY) from None

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from rollbook.errors import NotFound
 from rollbook.language import Language
-from rollbook.log.access import Viewer
+from rollbook.log.access import ONLOOKER, Viewer
 from rollbook.log.state import CampaignSettings, CharacterState, Role, State
 from rollbook.referee.forms import naming_fields
 from rollbook.referee.situation import NO_ENTRY, Situation
@@ -67,6 +67,9 @@ class Reader:
     def advice_language(self) -> Language:
         """The language of warnings, which also follows `Accept-Language`."""
         return (self._caller and (self._caller.language or self._caller.accepts)) or self.settings.language
+
+    def as_onlooker(self) -> "Reader":
+        return Reader(self.service, self.head, self.settings, ONLOOKER, self._caller)
 
     async def ask(
         self, question: Callable[[Situation], T], *, only_seen: bool = True, long: bool = False

@@ -20,6 +20,7 @@ from rollbook.runtime.odds_pool import OddsPool
 from rollbook.runtime.tokens import campaign_of, token_hash
 from rollbook.store.campaigns import NOT_A_DELEGATE, Opened, open_campaign
 from rollbook.store.database import Database, OneTransaction
+from rollbook.store.kept_rows import KeptRows
 from rollbook.store.statement import Executor
 
 T = TypeVar("T")
@@ -55,6 +56,7 @@ class Service:
     notifier: Notifier = field(init=False)
     feeds: Feeds = field(init=False)
     groups: Groups = field(init=False)
+    kept_rows: KeptRows = field(default_factory=KeptRows)
     odds_pool: OddsPool = field(default_factory=OddsPool)
     _issued: LRUCache[bytes, bool] = field(default_factory=lambda: LRUCache(20_000))
     _writing: set[asyncio.Task[Any]] = field(default_factory=set)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pydantic import Field, SkipValidation, computed_field
+
 from rollbook.log.details.characters import CharacterCreatedDetail
 from rollbook.rules.sheets import Problem
 from rollbook.runtime.idempotency import Outcome
@@ -20,10 +22,15 @@ class Recorded(Shape):
     """The entry that the call was about, or the first."""
     entries: tuple[Entry, ...]
     """All that the call appended, as the caller may see it."""
-    receipt: str
-    """A signed receipt that covers them."""
     warnings: tuple[Problem, ...]
     """What was done as asked, but may not be what was meant."""
+    head: SkipValidation[Any] = Field(exclude=True)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def receipt(self) -> str:
+        """A signed receipt that covers the entries."""
+        return str(self.head.receipt())
 
 
 class CharacterRecorded(Recorded):
@@ -61,7 +68,7 @@ def _written(reader: Reader, outcome: Outcome) -> dict[str, Any]:
     return {
         "entry": entries[outcome.about - entries[0].index],
         "entries": entries,
-        "receipt": reader.head.receipt(),
+        "head": reader.head,
         "warnings": tuple(each.worded(reader.advice_language) for each in outcome.warnings),
     }
 

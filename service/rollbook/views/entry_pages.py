@@ -15,14 +15,14 @@ def _identity(row: EntryRow, viewer: Viewer, language: Language) -> Hashable:
     """Returns all that a view is made from, as just read, so that a kept one is never stale."""
     marks = row.audience is None, row.voided_by, row.rerolled_by, row.pending, *row.awaiting_ids
     opens = viewer.may_open(row.audience), viewer.may_open(row.void_audience)
-    return row.campaign_id, row.leaf, opens, language, marks
+    return row.campaign_id, row.leaf, language, *opens, *marks
 
 
 def _as_json(row: EntryRow, viewer: Viewer, language: Language) -> bytes:
     return entry_view(row, viewer, language).model_dump_json().encode()
 
 
-_kept = cached(FIFOCache(24 * 1024**2, getsizeof=len), key=_identity)(_as_json)
+_kept = cached(FIFOCache(32 * 1024**2, getsizeof=len), key=_identity)(_as_json)
 
 
 def entry_json(row: EntryRow, viewer: Viewer, language: Language) -> bytes:

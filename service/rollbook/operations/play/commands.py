@@ -63,7 +63,7 @@ async def _answer(reader: Reader, outcome: Outcome) -> CommandAnswer:
     if written.entry.kind is EntryKind.SEALED:
         lines.insert(0, _BLIND(reader.language, name=member.name))
     private = any(each.visibility in (Visibility.PRIVATE, Visibility.BLIND) for each in written.entries)
-    return CommandAnswer(text="\n".join(lines), private=private, **dict(written))
+    return CommandAnswer(text="\n".join(lines), private=private, receipt=written.receipt, **dict(written))
 
 
 _write = ruled(commands.run_command, EntryKind.CHECK, _answer)

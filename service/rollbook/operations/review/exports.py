@@ -9,7 +9,6 @@ from rollbook.audit.export_lines import entry_line, header_line, receipt_line
 from rollbook.audit.seals import Written
 from rollbook.errors import InvalidInput
 from rollbook.language import Phrase
-from rollbook.log.access import ONLOOKER
 from rollbook.operations.campaign.play_sessions import all_play_sessions, numbered_play_session
 from rollbook.runtime.reader import Reader
 from rollbook.shapes import Bool, Input, Int, Name
@@ -65,7 +64,7 @@ class Export:
 async def export_log(reader: Reader, request: ExportQuery) -> Export:
     """The whole log as the caller may see it, streamed, as of one moment."""
     if request.public:
-        reader.viewer = ONLOOKER
+        reader = reader.as_onlooker()
     zone, span = time_zone(request.time_zone), None
     if request.play_session is not None:
         if request.format is ExportFormat.JSONL:

@@ -114,10 +114,13 @@ async def list_entries(reader: Reader, request: LogQuery) -> Page[Entry]:
     backwards = request.last is not None or only_before
     size = request.size if request.last is None else request.last
     search = await request.search(reader)
-    found = await search.page(reader.db, size + 1, start=start, stop=stop, newest_first=backwards)
-    rows, more = found[:size], len(found) > size
-    if backwards:
-        rows.reverse()
+    if search.terms:
+        found = await search.page(reader.db, size + 1, start=start, stop=stop, newest_first=backwards)
+        rows, more = found[:size][::-1] if backwards else found[:size], len(found) > size
+    else:
+        span = range(reader.size)[start:stop]
+        page, more = span[max(0, len(span) - size) :] if backwards else span[:size], len(span) > size
+        rows = await reader.service.kept_rows.between(reader.db, reader.head, page.start, page.stop)
     return Page(
         nodes=EntryViews(rows, reader.viewer, reader.language),
         cursors=[str(row.index) for row in rows],

@@ -4,7 +4,6 @@ import itertools
 from dataclasses import replace
 from typing import cast
 
-from rollbook.log.access import ONLOOKER
 from rollbook.log.details.encounters import EncounterDetail
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import CampaignSettings
@@ -35,7 +34,7 @@ class RecapQuery(Input):
 async def get_recap(reader: Reader, request: RecapQuery) -> Recap:
     """Tells who played in a play session, how its fights went, and who was lucky."""
     if request.public:
-        reader.viewer = ONLOOKER
+        reader = reader.as_onlooker()
     session = await numbered_play_session(reader, request.number, "number")
     within = Criteria(play_session=request.number, voided=False)
     rolls, spans, unlikely = await highlights(reader.db, reader.search(within))
