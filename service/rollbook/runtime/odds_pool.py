@@ -65,4 +65,5 @@ class OddsPool:
 
     def close(self) -> None:
         if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
+            # Without the wait, a worker of `--workers` can end before it has told its own, and then hangs.
+            self._pool.shutdown(cancel_futures=True)
