@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from urllib.parse import quote, urlencode
 
 import psycopg
@@ -28,8 +29,10 @@ def postgres_url(tmp_path_factory):
     if url := os.environ.get("ROLLBOOK_TEST_DATABASE_URL"):
         yield url
     else:
-        with private_postgres(tmp_path_factory.mktemp("postgres"), print) as url:
+        folder = tmp_path_factory.mktemp("postgres")
+        with private_postgres(folder, print) as url:
             yield url
+        shutil.rmtree(folder)
 
 
 @pytest.fixture(scope="session")
@@ -44,5 +47,5 @@ def new_database(postgres_url):
         return with_database(postgres_url, name)
 
     yield create
-    for name in names:
+    for name in names if os.environ.get("ROLLBOOK_TEST_DATABASE_URL") else ():
         run_sql(postgres_url, f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")

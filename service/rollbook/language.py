@@ -56,5 +56,6 @@ SPACE = as_phrase(" ")
 DID_YOU_MEAN = Phrase("Did you mean {names}?", "Может быть, {names}?")
 
 
-def quoted(text: str) -> Phrase:
-    return Phrase(f'"{text}"', f"«{text}»")
+def quoted(text: Phrase | str) -> Phrase:
+    english, russian = as_phrase(text)
+    return Phrase(f'"{english}"', f"«{russian}»")

@@ -70,6 +70,10 @@ def _notation_fields(shape: type[Shape]) -> list[tuple[str, str]]:
     ]
 
 
+def api_name(shape: type[Shape], field: str) -> str:
+    return shape.__pydantic_fields__[field].alias or field
+
+
 def _has_parts(kind: type) -> bool:
     return issubclass(kind, Shape | tuple)
 

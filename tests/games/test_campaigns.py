@@ -132,3 +132,12 @@ def test_the_file_is_logged_only_when_it_changes_and_must_fit_every_sheet(table)
         forgery = Forgery(export(table.gm))
         forgery[first.index]["data"][part][name] = value if value != first.outcome else "hard"
         assert_fails(forgery.signed(), first.index, name)
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [("Фонари", "cp1251"), ("Straßenlaterne", "cp1252"), ("Фонари", "utf-16"), ("Фонари 🏮", "utf-8-sig")],
+)
+def test_a_file_is_read_in_the_encoding_that_it_was_saved_in(server, name, encoding):
+    source = f'format = "rollbook-game/1"\r\nname = "{name}"\r\n'
+    assert server.http.post("/v1/game-sources", content=source.encode(encoding)).json() == {"source": source}

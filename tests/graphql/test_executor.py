@@ -48,19 +48,29 @@ def test_random_queries_get_the_same_answers_and_errors(server, member):
                 entries = selection(Random(seed), schema.type_map["Entry"], 3)
                 asked = f"log {{ nodes {entries} }} entry(index: -1) {entries}"
                 query = f'{{ campaign(id: "{client.campaign_id}") {{ {asked} }} }}'
-                plain, ours = [
+                document, plans = graphql.parse(query), {}
+                plain, ours, again = [
                     await graphql.execute(
                         schema,
-                        graphql.parse(query),
-                        context_value=Context(Caller(service, client.token)),
+                        document,
+                        context_value=Context(Caller(service, client.token), plans),
                         executor_class=executor,
                     )
-                    for executor in (Executor.__base__, Executor)
+                    for executor in (Executor.__base__, Executor, Executor)
                 ]
                 assert plain.data["campaign"]["log"]["nodes"]
-                assert str(ours.formatted) == str(plain.formatted), query
+                assert str(again.formatted) == str(ours.formatted) == str(plain.formatted), query
 
     asyncio.run(compare())
+
+
+def test_one_query_follows_its_variables_each_time_that_it_is_sent(server):
+    gm = Table(server).gm
+    query = """query($c: ID!, $brief: Boolean!) {
+      campaign(id: $c) { log(first: 1) { nodes { index kind @skip(if: $brief) } } }
+    }"""
+    answers = [gm.graphql(query, c=gm.campaign_id, brief=each).data for each in (True, False, True)]
+    assert [list(each.campaign.log.nodes[0]) for each in answers] == [["index"], ["index", "kind"], ["index"]]
 
 
 def test_an_answer_past_the_limit_is_refused_and_a_part_of_it_is_served(server):

@@ -70,4 +70,5 @@ def test_each_operation_is_in_both_apis():
         "followLog",
         "importRoster",
         "exportRoster",
+        "readGameFile",
     }

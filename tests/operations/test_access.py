@@ -21,6 +21,7 @@ OPERATIONS = {
     "previewCharacter": (ROLES, {"sheet": dsa()}),
     "listGames": (ROLES, {}),
     "reviewGame": (ROLES, {"source": ""}),
+    "readGameFile": (ROLES, {}),
     "acceptInvitation": (ROLES, {"code": "$code"}),
     "createInvitation": (PLAYERS, {"memberId": "$member"}),
     "signOut": (READERS, {}),
@@ -96,7 +97,7 @@ OPERATIONS = {
 }
 """Who may call each, and a request that would succeed. `$name` is a prop of the stage."""
 
-STREAMED = {"importCampaign", "exportLog", "followLog", "importRoster", "exportRoster"}
+STREAMED = {"importCampaign", "exportLog", "followLog", "importRoster", "exportRoster", "readGameFile"}
 IDS = ("alrik", "orc", "bystander", "fight", "member", "webhook")
 
 

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta, timezone
 import pytest
 
 from rollbook.operations.review.history import LogFilter
+from tests.harness.apis import Rest
 from tests.harness.table import ALRIK, ORC, Table, refused
 from tests.operations.cast import dsa, start
 
@@ -172,3 +173,19 @@ def test_an_entry_that_is_not_there_is_not_found(played, api):
     for index in -1, played[1]["void"] + 1:
         with refused("NOT_FOUND", "There is no entry", "index"):
             played[0].gm.through(api).getEntry(index=index)
+
+
+def test_a_page_that_was_read_before_shows_what_another_server_has_since_changed(server, start_server):
+    table = Table(server)
+    gm, onlooker = table.gm.through(Rest, start_server(database_url=server.database_url)), table.spectator
+    index = gm.roll(expression="d6", visibility="BLIND").entry.index
+
+    def seen(member):
+        [entry] = member.listEntries(after=index - 1, first=1).nodes
+        return entry.kind, entry.voided
+
+    assert [seen(each) for each in (table.gm, onlooker)] == [("ROLL", False), ("SEALED", False)]
+    gm.revealEntry(index=index)
+    assert seen(onlooker) == ("ROLL", False)
+    gm.voidEntry(index=index, reason="a slip")
+    assert seen(onlooker) == ("ROLL", True)

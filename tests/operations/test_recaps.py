@@ -45,6 +45,18 @@ def test_a_recap_tells_the_evening_from_what_its_reader_may_see(played):
         played.gm.getRecap(number=3)
 
 
+def test_a_public_recap_hides_nothing_from_the_fields_beside_it(played):
+    answer = played.gm.graphql(
+        """query($c: ID!) { campaign(id: $c) {
+          recap(number: 1, public: true) { longOdds { label } }
+          log(first: 50) { nodes { label } }
+        } }""",
+        c=played.id,
+    ).data.campaign
+    assert [each.label for each in answer.recap.longOdds] == ["The leap"]
+    assert "The secret" in [each.label for each in answer.log.nodes]
+
+
 def test_an_export_takes_a_play_session_a_zone_and_no_secrets(played):
     heading, *first = rows(played.gm, playSession=1, timeZone="Asia/Tokyo")
     columns = dict(zip(heading, zip(*first, strict=True), strict=True))

@@ -17,7 +17,12 @@ def browser():
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("The page's tests need chromium on the PATH.")
     expect.set_options(timeout=30_000)
-    arguments = ["--no-proxy-server", f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
+    arguments = [
+        "--disable-gpu",
+        "--disable-software-rasterizer",
+        "--no-proxy-server",
+        f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1",
+    ]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=arguments)
 

@@ -12,6 +12,7 @@ from tests.web.pages import PHONE, button
 
 pytestmark = needs_node
 
+LIVE_PART = "document.querySelector('dialog[open]') ?? document"
 DIALOGS = {
     "timeline": ["Note", "Void", "Join", "Initiative"],
     "screen": ["Ask for a check", "Apply an effect"],
@@ -32,7 +33,7 @@ def serious_faults(tmp_path_factory):
         page.wait_for_timeout(400)
         if not page.evaluate("'axe' in window"):
             page.evaluate(axe)
-        found = page.evaluate("axe.run({ resultTypes: ['violations'] })")["violations"]
+        found = page.evaluate(f"axe.run({LIVE_PART}, {{ resultTypes: ['violations'] }})")["violations"]
         serious = [each for each in found if each["impact"] in ("serious", "critical")]
         return [f"{each['id']}: {each['nodes'][0]['html']}" for each in serious]
 

@@ -48,10 +48,8 @@ def becomes(page, expression, value):
 
 
 def test_a_tokens_life_and_the_order_follow_the_log_and_secrets_stay_out(new_page, tabletop, table):
-    alrik, orc = (
-        table.character("Alrik", ALRIK, by=table.player),
-        table.character("Orc", ORC, exposure="NAME_ONLY"),
-    )
+    alrik = table.character("Alrik", ALRIK, by=table.player)
+    orc = table.character("Orc", ORC, exposure="NAME_ONLY")
     table.character("Assassin", ORC)
     page = new_page()
     sit_down(page, tabletop, table.gm)

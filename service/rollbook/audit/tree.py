@@ -35,7 +35,9 @@ class Tree:
         self._edge = split_hashes(edge)
 
     def copy(self) -> "Tree":
-        return Tree(self.size, self.edge)
+        copy = Tree(self.size)
+        copy._edge = self._edge.copy()
+        return copy
 
     @property
     def edge(self) -> bytes:

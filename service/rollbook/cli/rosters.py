@@ -22,10 +22,8 @@ def _ask(method: str, url: str, token: str, **request: Any) -> "httpx.Response":
 
     if not (campaign_id := campaign_of(token.strip())):
         raise StartupError("That is not a member's token, which begins with rb_.")
-    address, headers = (
-        f"{url.rstrip('/')}/v1/campaigns/{campaign_id}/roster",
-        {"Authorization": f"Bearer {token.strip()}"},
-    )
+    address = f"{url.rstrip('/')}/v1/campaigns/{campaign_id}/roster"
+    headers = {"Authorization": f"Bearer {token.strip()}"}
     try:
         response = httpx.request(method, address, headers=headers, timeout=120, **request)
     except (httpx.HTTPError, httpx.InvalidURL) as error:

@@ -61,12 +61,10 @@ def export(
     from rollbook.runtime.tokens import ID
     from rollbook.validation import parse_input
 
-    settings, query = (
-        load_settings(),
-        parse_input(
-            ExportQuery,
-            {"format": form, "playSession": play_session, "timeZone": time_zone, "public": public},
-        ),
+    settings = load_settings()
+    query = parse_input(
+        ExportQuery,
+        {"format": form, "playSession": play_session, "timeZone": time_zone, "public": public},
     )
     campaign_id = campaign.removeprefix("rollbook/")
     if not ID.fullmatch(campaign_id):

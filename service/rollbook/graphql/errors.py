@@ -39,3 +39,6 @@ def explain(error: GraphQLError) -> None:
     cause = error.original_error
     refusal = invalid_query(error) if cause is None or isinstance(cause, GraphQLError) else as_refusal(cause)
     error.message, error.extensions = worded(refusal), code_and_field(refusal)
+    # Their frames hold the half-made answer, and lead back to the error.
+    for each in filter(None, (error, cause)):
+        each.__traceback__ = None

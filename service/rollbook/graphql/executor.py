@@ -19,6 +19,8 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
     def __init__(self, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
         self._meter = Meter()
+        # No resolver uses them, and they make a cycle, which would keep all that a request has loaded.
+        self.async_helpers = None  # type: ignore[assignment]
 
     def build_per_event_executor(self, payload: Any) -> Any:
         executor: Any = super().build_per_event_executor(payload)
@@ -27,7 +29,6 @@ class Executor(StrawberryGraphQLCoreExecutionContext):
 
     @property
     def _planner(self) -> Planner:
-        """Not kept, since a cycle would leave each request's answer to the garbage collector."""
         return Planner(self.context_value.plans, self._selected)
 
     def _selected(self, kind: GraphQLObjectType, details: Any) -> Selected:

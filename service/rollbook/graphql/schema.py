@@ -20,7 +20,7 @@ from rollbook.graphql.limits import Admitted, QueryLimits
 from rollbook.graphql.subscription import entries_field
 from rollbook.operations.campaign import campaigns, invitations, members, play_sessions, webhooks
 from rollbook.operations.play import characters, combat, commands, entries, moves, odds
-from rollbook.operations.server import systems
+from rollbook.operations.server import games, systems
 from rollbook.runtime.reader import open_campaign
 from rollbook.shapes import Id
 from rollbook.views.campaigns import Campaign, campaign_view
@@ -35,8 +35,8 @@ def _queries() -> Fields:
     return {
         "systems": root_field(systems.list_systems, nullable=False),
         "previewCharacter": root_field(systems.preview_character, whole=True),
-        "games": root_field(systems.list_games, nullable=False),
-        "reviewGame": root_field(systems.review_game),
+        "games": root_field(games.list_games, nullable=False),
+        "reviewGame": root_field(games.review_game),
         "rollOdds": root_field(odds.roll_odds),
         "me": root_field(members.get_me),
         "campaign": resolved_field(

@@ -92,10 +92,8 @@ class LoggedEffect(Shape):
 
     def _resource_words(self, called: Callable[[str], str], language: Language) -> Iterator[str]:
         yield from (f"{called(each.name)} {signed(each.change)}" for each in self.resource_changes)
-        old, changed = (
-            {each.name for each in self.old_resources},
-            {each.name for each in self.resource_changes},
-        )
+        old = {each.name for each in self.old_resources}
+        changed = {each.name for each in self.resource_changes}
         for each in self.new_resources:
             if each.max is not None:
                 yield _MOST(language, name=called(each.name), most=each.max)

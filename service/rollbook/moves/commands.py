@@ -2,8 +2,6 @@
 
 import difflib
 import itertools
-import re
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Annotated, Any
 
@@ -13,26 +11,21 @@ from rollbook.errors import InvalidInput, RuleViolation
 from rollbook.language import Language, Phrase, quoted
 from rollbook.log.access import Visibility
 from rollbook.log.state import CharacterState, Exposure
+from rollbook.moves.arguments import choice_names, move_values
 from rollbook.moves.lines import (
     ATTACK,
     LIFE_WORDS,
     NEXT,
     SIGNED,
     VERSUS,
-    WITH,
     ambiguous,
     as_roll,
     leading,
-    matching,
-    named_character,
     read_line,
     whole_number,
 )
 from rollbook.moves.listing import can_make
 from rollbook.moves.making import (
-    AGAINST,
-    AGAINST_MOVE,
-    TARGET,
     Asked,
     Candidate,
     MoveKind,
@@ -47,7 +40,6 @@ from rollbook.referee.passing import NextTurnInput, next_turn
 from rollbook.referee.permissions import require_control
 from rollbook.referee.resources import held_as
 from rollbook.referee.situation import Ruling, Situation
-from rollbook.rules.forms.blanks import Blank, Purpose
 from rollbook.rules.glossary import LACKS
 from rollbook.rules.names import did_you_mean, fold_name
 from rollbook.shapes import Id, storable
@@ -58,19 +50,8 @@ _NOBODY = Phrase(
     "You have no character yet. Make one, or roll plain dice.",
     "У вас ещё нет персонажа. Создайте его или бросайте просто кости.",
 )
-_NO_FIGHT = Phrase("No encounter is running.", "Сейчас нет столкновения.")
+NO_ENCOUNTER = Phrase("No encounter is running.", "Сейчас нет столкновения.")
 _MOVE = Phrase("move", "хода")
-_NOT_UNDERSTOOD = Phrase(
-    '{move} cannot take "{words}". Put a label after #.',
-    "{move}: непонятно, что значит «{words}». Подпись ставится после #.",
-)
-_NO_SUCH = {
-    Purpose.MODIFIER: Phrase("{move} takes no modifier.", "{move}: модификатор здесь не действует."),
-    Purpose.DIFFICULTY: Phrase(
-        "{move} takes no difficulty. Give a modifier, or an opponent.",
-        "{move}: сложность здесь не задаётся. Укажите модификатор или противника.",
-    ),
-}
 _CHANGE = Phrase("a change of {name}", "изменение ресурса {name}")
 _NEW_RESOURCE = Phrase(
     '{owner} had no "{name}", so this made a new resource. For wounds, write "life -2".',
@@ -136,16 +117,7 @@ class Command:
     def asked(self) -> Asked:
         now, line = self.now, self.line
         if roll := as_roll(line):
-            character = self.actor(by_turn="@" in roll[0] or not now.viewer.is_gm)
-            named = self._request.character_id or line.actor_id or "@" in roll[0]
-            unnamed = character is None or (character.exposure is Exposure.HIDDEN and not named)
-            request: dict[str, Any] = self._common | {
-                "label": roll[1],
-                "character_id": None if unnamed or not character else character.id,
-            }
-            return Asked(
-                rolls.roll, rolls.RollInput.model_construct(expression=roll[0], strict=True, **request)
-            )
+            return self._roll(*roll)
         if fold_name(" ".join(line.words)) in NEXT:
             return self._next()
         character = self._awaited() or self.needed_actor()
@@ -159,11 +131,21 @@ class Command:
         if adjustment := self._adjustment(character, found if length == len(line.words) - 1 else [], moves):
             return adjustment
         if len(found) > 1:
-            raise ambiguous(" ".join(line.words[:length]), (_called(each) for each in found))
+            raise ambiguous(" ".join(line.words[:length]), (each.quoted for each in found))
         if not found:
             raise self._unknown(character, moves)
-        values = self._values(found[0], line.words[length:])
+        values = move_values(now, found[0], line.words[length:])
         return asked_by(now, character, found[0], values, **self._common)
+
+    def _roll(self, expression: str, label: str | None) -> Asked:
+        """Plain dice name no hidden character unasked."""
+        character = self.actor(by_turn="@" in expression or not self.now.viewer.is_gm)
+        named = self._request.character_id or self.line.actor_id or "@" in expression
+        roller = character.id if character and (named or character.exposure is not Exposure.HIDDEN) else None
+        fields: dict[str, Any] = self._common | {"label": label, "character_id": roller}
+        return Asked(
+            rolls.roll, rolls.RollInput.model_construct(expression=expression, strict=True, **fields)
+        )
 
     def _unknown(self, character: CharacterState, moves: Sequence[Candidate]) -> InvalidInput:
         typed = " ".join(
@@ -171,7 +153,7 @@ class Command:
                 lambda word: word[0].isalpha() and fold_name(word) not in VERSUS, self.line.words
             )
         )
-        hint = did_you_mean(typed, {name: _called(each) for each in moves for name in each.offer.names})
+        hint = did_you_mean(typed, {name: each.quoted for each in moves for name in each.offer.names})
         return InvalidInput(LACKS, "text", owner=character.name, noun=_MOVE, name=typed, hint=hint)
 
     def _next(self) -> Asked:
@@ -179,7 +161,7 @@ class Command:
         own = now.encounter_of(character := self.actor())
         running = [own] if own else now.history.running()
         if not running:
-            raise RuleViolation(_NO_FIGHT, "text")
+            raise RuleViolation(NO_ENCOUNTER, "text")
         if len(running) > 1:
             self.needed_actor()
         named = character and (self._request.character_id or self.line.actor_id) and not now.viewer.is_gm
@@ -240,7 +222,7 @@ class Command:
                 each
                 for each in attacks
                 if any(
-                    leading(rest[place:], _weapons(each), _choice_names)[0] for place in range(1, len(rest))
+                    leading(rest[place:], _weapons(each), choice_names)[0] for place in range(1, len(rest))
                 )
             ]
             held = self.now.game.combat.weapon_to_draw
@@ -277,7 +259,7 @@ class Command:
                 for each in found
                 if fold_name(name) in each.offer.names and can_make(now, character, each, {})
             ]:
-                raise ambiguous(name, [_called(same[0]), _CHANGE.fill(name=quoted(name))])
+                raise ambiguous(name, [same[0].quoted, _CHANGE.fill(name=quoted(name))])
         else:
             known = [each for move in moves for each in move.offer.names]
             begun = leading(words, moves, lambda move: [*move.offer.names, *ATTACK])[0]
@@ -294,101 +276,13 @@ class Command:
             ),
         )
 
-    def _values(self, move: Candidate, words: Sequence[str]) -> dict[str, list[str]]:
-        """Reads the words after a move's name: numbers, targets, an opponent, and choices by their names."""
-        blanks, values, modifier = move.offer.blanks, defaultdict[str, list[str]](list), 0
-        purposes = {each.purpose: each for each in blanks}
-        choices = [
-            (each, choice)
-            for each in blanks
-            for choice in each.choices
-            if not choice[1].en.lstrip("d").isdecimal()
-        ]
-
-        def needed(purpose: Purpose) -> Blank:
-            if purpose not in purposes:
-                raise InvalidInput(_NO_SUCH[purpose], "text", move=_called(move))
-            return purposes[purpose]
-
-        while words:
-            first, rest = words[0], words[1:]
-            key, _, text = first.partition("=")
-            chosen, length = leading(words, choices, lambda each: _choice_names(each[1]))
-            if SIGNED.fullmatch(first):
-                modifier += whole_number(first)
-            elif (
-                text
-                and len(fields := matching(key, blanks, lambda each: map(fold_name, (each.key, *each.name))))
-                == 1
-            ):
-                values[fields[0].key].append(text)
-            elif fold_name(first) in VERSUS and rest and re.fullmatch(r"[+\-−]?\d{1,9}", rest[0]):
-                values[needed(Purpose.DIFFICULTY).key].append(rest[0])
-                rest = rest[1:]
-            elif fold_name(first) in VERSUS and self._is_level(rest, purposes.get(Purpose.DIFFICULTY)):
-                pass  # The next word is read as a choice.
-            elif fold_name(first) in VERSUS and move.kind is MoveKind.CHECK:
-                rest = self._opponent(rest, values)
-            elif move.kind is MoveKind.ATTACK and not values[TARGET.key] and fold_name(first) not in VERSUS:
-                target, rest = named_character(words, self.now.history.cast())
-                values[TARGET.key].append(target.id)
-            elif len(chosen) > 1 and length > (fold_name(first) in WITH):
-                raise ambiguous(
-                    " ".join(words[:length]),
-                    (Phrase(quoted(name.en).en, quoted(name.ru).ru) for _, (_, name) in chosen),
-                )
-            elif chosen and length > (fold_name(first) in WITH):
-                values[chosen[0][0].key].append(chosen[0][1][0])
-                rest = words[length:]
-            elif (
-                move.kind is MoveKind.ATTACK
-                and leading(words, self.now.history.cast(), lambda each: [fold_name(each.name)])[0]
-                and fold_name(first) not in WITH
-            ):
-                target, rest = named_character(words, self.now.history.cast())
-                values[TARGET.key].append(target.id)
-            elif fold_name(first) not in WITH | VERSUS:
-                raise InvalidInput(_NOT_UNDERSTOOD, "text", move=_called(move), words=" ".join(words))
-            words = rest
-        if modifier and Purpose.BONUS in purposes:
-            values[purposes[Purpose.BONUS if modifier > 0 else Purpose.PENALTY].key] = [str(abs(modifier))]
-        elif modifier:
-            values[needed(Purpose.MODIFIER).key] = [str(modifier)]
-        return {key: each for key, each in values.items() if each}
-
-    def _is_level(self, words: Sequence[str], difficulty: Blank | None) -> bool:
-        """Whether the words begin with a named difficulty, and with no character's name."""
-        is_named = leading(words, self.now.history.cast(), lambda each: [fold_name(each.name)])[0]
-        return bool(difficulty and not is_named and leading(words, difficulty.choices, _choice_names)[0])
-
-    def _opponent(self, words: Sequence[str], values: dict[str, list[str]]) -> Sequence[str]:
-        now = self.now
-        named, rest = named_character(words, now.history.cast())
-        values[AGAINST.key] = [named.id]
-        if now.viewer.controls(opponent := now.character(named.id)):
-            offers = list(now.game.forms.checks(now.game, now.actor(opponent), now.house))
-            found, length = leading(rest, offers, lambda each: each.names)
-            if len(found) == 1:
-                values[AGAINST_MOVE.key] = [found[0].key]
-                return rest[length:]
-        return rest
-
 
 def _unanswering(now: Situation, character: CharacterState) -> list[Candidate]:
     return [each for each in candidates(now, character) if not each.waiting]
 
 
-def _called(move: Candidate) -> Phrase:
-    return Phrase(quoted(move.offer.name.en).en, quoted(move.offer.name.ru).ru)
-
-
 def _weapons(move: Candidate) -> Sequence[tuple[str, Phrase]]:
     return next((each.choices for each in move.offer.blanks if each.key == "weapon"), ())
-
-
-def _choice_names(choice: tuple[str, Phrase]) -> list[str]:
-    """A rung such as "+3 good" also goes by its word alone."""
-    return [fold_name(name) for each in choice[1] for name in (each, re.sub(r"^[+−-]?\d+ ", "", each))]
 
 
 def run_command(now: Situation, request: RunCommandInput) -> Ruling:

@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from rollbook.errors import InvalidInput, Refusal, RuleViolation
-from rollbook.language import Phrase
+from rollbook.language import Phrase, quoted
 from rollbook.log.access import Visibility
 from rollbook.log.details.combat import AttackDetail
 from rollbook.log.details.rolls import CheckRequestedDetail
@@ -81,6 +81,10 @@ class Candidate(NamedTuple):
     offer: Offer
     waiting: LogEntry | None = None
     """The entry that it answers."""
+
+    @property
+    def quoted(self) -> Phrase:
+        return quoted(self.offer.name)
 
 
 class Asked(NamedTuple):

@@ -163,10 +163,8 @@ def update_encounter(now: Situation, request: UpdateEncounterInput) -> Ruling:
         require_no_attack_waits_on(now, request.leave)
     others = [each for each in before.character_ids if each not in (*joining, *request.leave)]
     rolling = [CombatantInput(character_id=each) for each in others if request.reroll_initiative]
-    muster, arranged = (
-        _muster(now, before, [*request.join, *rolling], "join", request.reroll_initiative),
-        before,
-    )
+    muster = _muster(now, before, [*request.join, *rolling], "join", request.reroll_initiative)
+    arranged = before
 
     def play(dice: Dice) -> EncounterUpdatedDetail:
         nonlocal arranged

@@ -12,7 +12,7 @@ from rollbook.log.access import Visibility
 from rollbook.log.entry import ENTROPY_PATTERN
 from rollbook.rules.forms.filling import FieldValues
 from rollbook.rules.system import GameSystem, Shapes
-from rollbook.shapes import MADE, Id, Input, Int, Label, Name, Patch, Shape, storable
+from rollbook.shapes import MADE, Id, Input, Int, Label, Name, Patch, Shape, api_name, storable
 from rollbook.systems import SYSTEMS
 
 MOST_AT_ONCE = 100
@@ -67,8 +67,8 @@ class Sealable(Input):
 def refuse_null(patch: Patch, *names: str) -> None:
     for name in names:
         if name in patch.model_fields_set and getattr(patch, name) is None:
-            alias = type(patch).model_fields[name].alias
-            raise InvalidInput(_CANNOT_CLEAR, alias, name=path_name([alias or name]))
+            alias = api_name(type(patch), name)
+            raise InvalidInput(_CANNOT_CLEAR, alias, name=path_name([alias]))
 
 
 def refuse_repeats(ids: tuple[str, ...] | list[str], field: str) -> None:

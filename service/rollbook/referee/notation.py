@@ -1,25 +1,29 @@
 """Warning of the expressions in a request that may not mean what their writer meant."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
+from typing import Any
 
 from rollbook.dice.doubts import doubts
 from rollbook.rules.sheets import Problem
-from rollbook.shapes import Shape, has_parts
+from rollbook.shapes import Shape, api_name, has_parts
 
 _MOST_WARNINGS = 20
 
 
-def expressions_in(value: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
-    """Yields the field and the text of each expression in a request: its roll, weapons, formulas and all."""
+def expressions_in(value: Shape | tuple[Any, ...], path: str = "") -> list[tuple[str, str]]:
+    """Returns the field and the text of each expression in a request: its roll, weapons, formulas and all."""
     if isinstance(value, tuple):
-        for place, each in enumerate(value):
-            yield from expressions_in(each, (*path, str(place)))
-    elif isinstance(value, Shape):
-        yield from ((".".join((*path, alias)), text) for alias, text in value.expressions())
-        for name in sorted(value.model_fields_set):
-            if has_parts(type(inner := getattr(value, name))):
-                yield from expressions_in(inner, (*path, type(value).model_fields[name].alias or name))
+        found, parts = [], [(str(place), each) for place, each in enumerate(value)]
+    else:
+        found = [(path + alias, text) for alias, text in value.expressions()]
+        parts = [
+            (api_name(type(value), name), getattr(value, name)) for name in sorted(value.model_fields_set)
+        ]
+    for step, part in parts:
+        if has_parts(type(part)):
+            found += expressions_in(part, f"{path}{step}.")
+    return found
 
 
 def notation_warnings(expressions: Iterable[tuple[str, str]]) -> list[Problem]:

@@ -10,6 +10,7 @@ from starlette.responses import Response, StreamingResponse
 from rollbook.http.bodies import encode
 from rollbook.shapes import Shape
 from rollbook.shares import by_size, give_way, paced, slice_is_over
+from rollbook.views.answers import Recorded
 from rollbook.views.entry_pages import EntryViews
 from rollbook.views.paging import Page
 
@@ -18,7 +19,12 @@ _AT_ONCE_BYTES = 512 * 1024
 
 
 def answer_json(answer: object) -> bytes:
-    return answer.model_dump_json().encode() if isinstance(answer, Shape) else encode(answer)
+    if not isinstance(answer, Recorded):
+        return answer.model_dump_json().encode() if isinstance(answer, Shape) else encode(answer)
+    # Its `entry` is one of its `entries`, and is written only once.
+    entries = {each.index: each.model_dump_json() for each in answer.entries}
+    rest = answer.model_dump_json(exclude={"entry", "entries"}).removeprefix("{")
+    return f'{{"entry":{entries[answer.entry.index]},"entries":[{",".join(entries.values())}],{rest}'.encode()
 
 
 async def json_response(answer: object, status: int = 200, total_count: int | None = None) -> Response:

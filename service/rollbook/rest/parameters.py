@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple, get_args, get_origin
 
 from pydantic import AwareDatetime
@@ -113,6 +114,11 @@ class Parameters:
         raise InvalidInput(_NO_PARAMETER, name, name=name, hint=hint)
 
 
+@cache
+def _defaults(shape: type[Input]) -> Input:
+    return shape()
+
+
 @dataclass(frozen=True, slots=True)
 class Query:
     """What one request's address says."""
@@ -121,7 +127,8 @@ class Query:
     sent: dict[type[Input], dict[str, Any]]
 
     def extra(self, shape: type[ShapeT]) -> ShapeT:
-        return parse_input(shape, self.sent.get(shape, {}))  # type: ignore[arg-type]
+        sent = self.sent.get(shape)  # type: ignore[arg-type]
+        return parse_input(shape, sent) if sent else _defaults(shape)  # type: ignore[return-value]
 
     def request(self, body: Any) -> Input:
         if not isinstance(body, dict):

@@ -3,8 +3,8 @@
 from rollbook.operations.campaign import campaigns, invitations, members, play_sessions, webhooks
 from rollbook.operations.play import characters, combat, commands, entries, moves, odds
 from rollbook.operations.review import history, recaps, statistics
-from rollbook.operations.server import systems
-from rollbook.rest import events, rosters, transfer
+from rollbook.operations.server import games, systems
+from rollbook.rest import events, game_files, rosters, transfer
 from rollbook.rest.endpoint import CAMPAIGN, Endpoint, calling
 
 _MEMBER = CAMPAIGN + "/members/{memberId}"
@@ -72,8 +72,9 @@ ROUTES: dict[tuple[str, str], list[Endpoint]] = {
         *rosters.ROUTES,
         calling("POST", "/v1/character-previews", systems.preview_character, public=True),
         calling("GET", "/v1/systems", systems.list_systems, public=True),
-        calling("GET", "/v1/games", systems.list_games, public=True),
-        calling("POST", "/v1/game-reviews", systems.review_game, public=True),
+        calling("GET", "/v1/games", games.list_games, public=True),
+        calling("POST", "/v1/game-reviews", games.review_game, public=True),
+        *game_files.ROUTES,
     ],
     ("Odds", "Exact chances. They draw no die and write nothing."): [
         calling("GET", "/v1/roll-odds", odds.roll_odds, public=True),

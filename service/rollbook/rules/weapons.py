@@ -14,7 +14,7 @@ from rollbook.rules.sheets import Actor
 from rollbook.shapes import Count, InGraphQL
 
 UNARMED = Phrase("unarmed", "без оружия")
-_UNARMED_NAMES = {fold_name(name): Phrase(quoted(UNARMED.en).en, quoted(UNARMED.ru).ru) for name in UNARMED}
+_UNARMED_NAMES = {fold_name(name): quoted(UNARMED) for name in UNARMED}
 
 ArmourInput = Annotated[
     Count | None, InGraphQL("armourPoints"), Field(validation_alias=AliasChoices("armour", "armourPoints"))

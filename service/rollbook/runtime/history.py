@@ -1,6 +1,7 @@
 """Answering the referee's questions from the database."""
 
 import bisect
+import weakref
 from collections.abc import Awaitable, Callable, Hashable, Iterable
 from dataclasses import replace
 from functools import partial
@@ -31,7 +32,7 @@ class StoredHistory:
     """A `History` that keeps each answer for the rest of its request."""
 
     def __init__(self, reader: "Reader") -> None:
-        self._reader = reader
+        self._reader: Reader = weakref.proxy(reader)  # A cycle would wait for the garbage collector.
         self._state = reader.state
         self._answers: dict[Hashable, Any] = {}
         self._sought: set[str | None] = {None}

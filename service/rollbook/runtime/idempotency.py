@@ -13,7 +13,7 @@ from rollbook.language import Phrase
 from rollbook.log.access import Viewer
 from rollbook.rules.sheets import Problem
 from rollbook.runtime.writer import Writer
-from rollbook.shapes import Input, Name, Patch
+from rollbook.shapes import Input, Name, Patch, api_name, has_parts
 from rollbook.store import entries, members
 from rollbook.store.entries import EntryRow
 from rollbook.store.requests import OPERATOR, StoredResult
@@ -59,11 +59,11 @@ class _Key(Input):
 def _cleared(shape: Input) -> Iterator[str]:
     """Yields the path of each field that a patch sets to null."""
     for name in sorted(shape.model_fields_set):
-        value, alias = getattr(shape, name), type(shape).model_fields[name].alias or name
+        value = getattr(shape, name)
         if value is None and isinstance(shape, Patch):
-            yield alias
-        elif isinstance(value, Input):
-            yield from (f"{alias}.{inner}" for inner in _cleared(value))
+            yield api_name(type(shape), name)
+        elif has_parts(type(value)) and isinstance(value, Input):
+            yield from (f"{api_name(type(shape), name)}.{inner}" for inner in _cleared(value))
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,8 +87,9 @@ class KeyedRequest:
     @property
     def spellings(self) -> list[str]:
         """The key as it was sent, bare, and in quotes. They are one key, but 1.0.0 kept them apart."""
-        escaped = re.sub(r'["\\]', r"\\\g<0>", self.bare_key)
-        return [self.key, self.bare_key, f'"{escaped}"']
+        bare = self.bare_key
+        escaped = bare.replace("\\", "\\\\").replace('"', '\\"')
+        return [self.key, bare, f'"{escaped}"']
 
     @property
     def bare_key(self) -> str:

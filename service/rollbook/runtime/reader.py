@@ -66,7 +66,7 @@ class Reader:
     @property
     def advice_language(self) -> Language:
         """The language of warnings, which also follows `Accept-Language`."""
-        return (self._caller and (self._caller.language or self._caller.accepts)) or self.settings.language
+        return (self._caller and self._caller.advice_language) or self.settings.language
 
     def as_onlooker(self) -> "Reader":
         return Reader(self.service, self.head, self.settings, ONLOOKER, self._caller)

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from functools import partial, wraps
+from functools import cached_property, partial, wraps
 from typing import Any, Generic, NamedTuple, NoReturn, TypeVar, get_type_hints
 
 from pydantic.alias_generators import to_camel
@@ -119,6 +119,10 @@ class Write(Generic[RequestT, AnswerT]):
     def name(self) -> str:
         return self.act.__name__
 
+    @cached_property
+    def _api_name(self) -> str:
+        return to_camel(self.name)
+
     @property
     def request_shape(self) -> Any:
         return get_type_hints(self.act)["request"]
@@ -130,7 +134,7 @@ class Write(Generic[RequestT, AnswerT]):
     async def __call__(
         self, caller: Caller, campaign_id: str, request: RequestT, key: str | None = None
     ) -> Answered[AnswerT]:
-        keyed = KeyedRequest.of(key, to_camel(self.name), request)
+        keyed = KeyedRequest.of(key, self._api_name, request)
         if not (None in self.writers and caller.is_operator) and caller.own_campaign() != campaign_id:
             await caller.open_own_campaign()
             raise no_such_campaign()
@@ -154,7 +158,7 @@ class Write(Generic[RequestT, AnswerT]):
     async def _play(self, writer: Writer, request: RequestT, keyed: KeyedRequest | None) -> Outcome:
         writer.require_commitment(getattr(request, "commitment", None))
         await self.act(writer, request)
-        if typed := list(expressions_in(request)):
+        if typed := expressions_in(request):
             size = sum(len(text) for _, text in typed)
             writer.warnings += await by_size(size, partial(notation_warnings, typed))
         return conclude(writer, keyed)

@@ -124,6 +124,10 @@ class Caller:
     acting_for: str | None = None
     """The id of the member that a delegate acts for."""
 
+    @property
+    def advice_language(self) -> Language | None:
+        return self.language or self.accepts
+
     def required_token(self) -> str:
         if not self.token:
             raise Unauthenticated(_NO_TOKEN)

@@ -8,9 +8,11 @@ import orjson
 from sqlalchemy import Boolean, ColumnElement, Integer, Text, and_, any_, bindparam, func, select
 from sqlalchemy.dialects.postgresql import ARRAY
 
+from rollbook.log.details import read_detail
 from rollbook.log.details.base import Detail
 from rollbook.log.details.encounters import TurnStartedDetail
 from rollbook.log.entry import LogEntry
+from rollbook.log.kinds import EntryKind
 from rollbook.rules.encounters import EncounterState
 from rollbook.store.statement import Executor, Statement, in_campaign
 from rollbook.store.tables import entry, mention
@@ -65,7 +67,7 @@ class EntryRow(NamedTuple):
 
     def detail(self) -> Detail:
         """Returns its data as the APIs show it, which for a turn is with both orders."""
-        data = self.read().data
+        data = read_detail(EntryKind(self.kind), orjson.loads(self.body or self.leaf)["data"])
         if self.turn_order and isinstance(data, TurnStartedDetail):
             return data.in_full(EncounterState.model_validate_json(self.turn_order).order)
         return data

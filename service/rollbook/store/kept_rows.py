@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 from cachetools import LRUCache
 
 from rollbook.store.campaigns import Head
-from rollbook.store.entries import EntryRow, entries_between
+from rollbook.store.entries import EntryRow, entries_within
 from rollbook.store.statement import Executor
 
 _MOST_BYTES = 36 * 1024**2
 _MOST_EACH = 2 * 1024**2
+_READ_AT_ONCE = 1024**2
+"""Bytes, since nothing else is served while a statement's rows are decoded."""
 _BESIDE_ITS_BYTES = 1100
 """What a row's other columns take."""
 
@@ -31,12 +33,18 @@ class KeptRows:
         self._logs: LRUCache[str, _Log] = LRUCache(_MOST_BYTES, lambda log: log.size)
 
     async def between(self, db: Executor, head: Head, start: int, stop: int) -> list[EntryRow]:
-        """Returns what `entries_between` does. The head must have been read by the same request."""
+        """Returns the entries from `start` up to `stop`, whoever they are for. The head must be freshly
+        read.
+        """
         log = self._logs.get(head.campaign_id)
         kept = log.rows if log and log.edge == head.tree.edge else {}
         with suppress(KeyError):
             return [kept[index] for index in range(start, stop)]
-        rows = await entries_between(db, head.campaign_id, start, stop)
+        rows: list[EntryRow] = []
+        while start + len(rows) < stop and (
+            more := await entries_within(db, head.campaign_id, start + len(rows), stop, _READ_AT_ONCE)
+        ):
+            rows += more
         self._keep(head, rows)
         return rows
 

@@ -10,7 +10,8 @@ from rollbook.language import Language
 from rollbook.log.state import CampaignSettings, CharacterState, Exposure
 from rollbook.referee.forms import sheet_values
 from rollbook.rules.forms.filling import FieldValue
-from rollbook.rules.sheets import Stat
+from rollbook.rules.sheets import House, Stat
+from rollbook.rules.system import GameSystem
 from rollbook.rules.vitals import ConditionRule, ResourceRule, StoredResource
 from rollbook.runtime.reader import Reader
 from rollbook.shapes import Ref, Shape
@@ -101,8 +102,12 @@ class Character(Shape):
     def stats_in(self, language: Language) -> tuple[Stat, ...] | None:
         if self.sheet is None:
             return None
-        lines = self.settings.game.sheets.stats(self.sheet, self.settings.house, language)
-        return tuple(each.but(heading=group_name(each.group)(language)) for each in lines)
+        return stat_lines(self.settings.game, self.sheet, self.settings.house, language)
+
+
+def stat_lines(game: GameSystem, sheet: Shape, house: House[Any], language: Language) -> tuple[Stat, ...]:
+    lines = game.sheets.stats(sheet, house, language)
+    return tuple(each.but(heading=group_name(each.group)(language)) for each in lines)
 
 
 def character_view(

@@ -22,7 +22,6 @@ HELP = Phrase(
 _LIFE = Phrase("life {life}/{most}", "жизнь {life}/{most}")
 _DOWN = Phrase("down", "вне боя")
 _ROUND = Phrase("{name}, round {round}", "{name}, раунд {round}")
-NO_ENCOUNTER = Phrase("No encounter is running.", "Сейчас нет столкновения.")
 
 
 def _state(character: Character, language: Language, *, with_life: bool) -> str:

@@ -8,11 +8,13 @@ from rollbook.operations.server.outbox import Outbox, lease_outboxes
 from rollbook.runtime.background import cancel, happens_within, repeat
 from rollbook.runtime.feeds import POLL_SECONDS
 from rollbook.runtime.service import Service
-from rollbook.shares import current_share, paced
+from rollbook.shares import current_share
 from rollbook.webhooks.courier import Courier
 
 _MOST_AT_ONCE = 1500
 """Half of them are kept for webhooks whose latest attempt succeeded."""
+_STARTED_AT_ONCE, _STARTING_SECONDS = 10, 0.02
+"""Couriers that start together also connect, renew and give up together, which would hold up every roll."""
 _PAUSE_SECONDS = 0.1
 """Between two searches, so that their cost does not grow with the number of writes."""
 _GRACE_SECONDS = 2
@@ -33,12 +35,13 @@ class Dispatcher:
         """Returns when it is time to look again."""
         self._woken.clear()
         room = _MOST_AT_ONCE - len(self._couriers)
-        async for outbox in paced(
-            await lease_outboxes(self._service, room, failing_too=room > _MOST_AT_ONCE / 2)
-        ):
+        outboxes = await lease_outboxes(self._service, room, failing_too=room > _MOST_AT_ONCE / 2)
+        for number, outbox in enumerate(outboxes, start=1):
             task = asyncio.create_task(self._serve(outbox))
             self._couriers.add(task)
             task.add_done_callback(self._couriers.discard)
+            if number % _STARTED_AT_ONCE == 0:
+                await asyncio.sleep(_STARTING_SECONDS)
         await happens_within(self._woken, POLL_SECONDS)
 
     async def stop(self) -> None:

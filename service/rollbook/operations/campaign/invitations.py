@@ -88,10 +88,8 @@ async def create_invitation(caller: Caller, request: CreateInvitationInput) -> I
         await reader.ask(lambda now: rules.require_may_invite(now, now.viewer, request.member_id))
         if await invitations.count_issued(reader.db, reader.campaign_id, issuer_id) >= _MOST_ISSUED:
             raise InvalidInput(_TOO_MANY, most=_MOST_ISSUED)
-        code, expires_at = (
-            f"rbi_{reader.campaign_id}_{secrets.token_urlsafe(24)}",
-            datetime.now(UTC) + LIFETIME,
-        )
+        code = f"rbi_{reader.campaign_id}_{secrets.token_urlsafe(24)}"
+        expires_at = datetime.now(UTC) + LIFETIME
         row = InvitationRow(token_hash(code), request.member_id, issuer_id, expires_at)
         await invitations.save_invitation(reader.db, reader.campaign_id, row)
     return Invitation(code=code, expires_at=expires_at)

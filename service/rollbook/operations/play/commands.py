@@ -10,7 +10,7 @@ from rollbook.log.access import Visibility
 from rollbook.log.kinds import EntryKind
 from rollbook.log.state import Exposure
 from rollbook.moves import commands
-from rollbook.moves.commands import Command, RunCommandInput
+from rollbook.moves.commands import NO_ENCOUNTER, Command, RunCommandInput
 from rollbook.moves.making import Asked
 from rollbook.operations.play.moves import chance_of
 from rollbook.referee.resources import stats_of
@@ -27,7 +27,7 @@ from rollbook.views.characters import views_of
 from rollbook.views.encounters import encounter_views
 from rollbook.views.entries import Entry
 from rollbook.views.members import member_views
-from rollbook.views.tellings import HELP, NO_ENCOUNTER, order_text, sheet_text
+from rollbook.views.tellings import HELP, order_text, sheet_text
 
 _BLIND = Phrase("{name} makes a blind roll.", "{name}: бросок вслепую.")
 _MEAN = Phrase(

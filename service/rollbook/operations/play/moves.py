@@ -15,7 +15,7 @@ from rollbook.referee.forms import options_form, sheet_form
 from rollbook.referee.inputs import MOST_AT_ONCE, Nothing
 from rollbook.referee.orders import OrderInput
 from rollbook.referee.requests import answer
-from rollbook.referee.sides import prepare_opposed, read_side
+from rollbook.referee.sides import read_side
 from rollbook.referee.situation import Situation
 from rollbook.rules.forms.filling import FieldValue
 from rollbook.runtime.reader import Reader
@@ -64,18 +64,14 @@ async def chance_of(reader: Reader, asked: Asked) -> Fraction | None:
     if isinstance(request, OrderInput):
         return Fraction((await odds.attack_odds(reader, request)).hit.fraction)
     if isinstance(request, RollOpposedCheckInput):
-        (_, active), (_, passive) = await reader.ask(
-            lambda now: prepare_opposed(now, request.active, request.passive)
-        )
-        return game.checks.opposed_chance(active, passive)
+        return await odds.opposed_chance(reader, request.active, request.passive)
     if isinstance(request, RollCheckInput):
 
         def prepare(now: Situation) -> Shape:
             check = request.check
             if request.answers is not None:
-                check = answer(now, request.answers, now.character(request.character_id or ""), check, None)[
-                    "check"
-                ]
+                character = now.character(request.character_id or "")
+                check = answer(now, request.answers, character, check, None)["check"]
             return read_side(now, request.character_id, check).prepare(now)
 
         return game.checks.chance(await reader.ask(prepare))

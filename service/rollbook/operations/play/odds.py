@@ -39,7 +39,7 @@ async def roll_odds(caller: Caller, request: RollOddsQuery) -> Distribution:
             raise refusal(0, NO_REPEATS_HERE)
         roll = prepare_roll(request.expression, no_stat, with_target=True)
         odds = await distribution_view(await caller.service.odds_pool.work_out(distribution, roll))
-    language = caller.language or caller.accepts or Language.EN
+    language = caller.advice_language or Language.EN
     return odds.but(
         warnings=tuple(each.worded(language) for each in notation_warnings(expressions_in(request)))
     )
@@ -66,12 +66,14 @@ class OpposedOddsInput(Input):
     """The side that resists."""
 
 
+async def opposed_chance(reader: Reader, active: SideInput, passive: SideInput) -> Fraction | None:
+    (_, attempt), (_, resistance) = await reader.ask(lambda now: prepare_opposed(now, active, passive))
+    return reader.game.checks.opposed_chance(attempt, resistance)
+
+
 async def opposed_odds(reader: Reader, request: OpposedOddsInput) -> Chance:
     """The exact chance that the active side wins."""
-    (_, active), (_, passive) = await reader.ask(
-        lambda now: prepare_opposed(now, request.active, request.passive)
-    )
-    return _known(reader.game.checks.opposed_chance(active, passive), "active")
+    return _known(await opposed_chance(reader, request.active, request.passive), "active")
 
 
 async def attack_odds(reader: Reader, request: OrderInput) -> AttackOdds:

@@ -141,10 +141,8 @@ async def export_roster(reader: Reader, request: ExportRosterQuery) -> bytes:
     """Gives the characters in play whose sheets the caller may see, as a spreadsheet that can be sent
     back.
     """
-    search, found = (
-        CharacterSearch(reader.campaign_id, reader.viewer, tag=request.tag),
-        list[CharacterState](),
-    )
+    search = CharacterSearch(reader.campaign_id, reader.viewer, tag=request.tag)
+    found = list[CharacterState]()
     while page := await search.page(reader.db, reader.game, found[-1].created if found else -1, 100):
         found += page
     write = files.as_xlsx if request.format is RosterFormat.XLSX else files.as_csv

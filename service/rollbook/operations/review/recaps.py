@@ -57,10 +57,8 @@ async def get_recap(reader: Reader, request: RecapQuery) -> Recap:
 
 
 async def _fight(reader: Reader, span: FightSpan) -> RecapFight:
-    encounter, settings = (
-        await reader.encounter(span.encounter_id),
-        await settings_as_of(reader, span.last_index),
-    )
+    encounter = await reader.encounter(span.encounter_id)
+    settings = await settings_as_of(reader, span.last_index)
     musters = Criteria(
         kinds=(EntryKind.ENCOUNTER_STARTED, EntryKind.ENCOUNTER_UPDATED),
         encounter_id=encounter.id,

@@ -75,14 +75,10 @@ def winner_of(
 ) -> OpposedSide | None:
     """From each side's success and rank. A side that failed cannot win."""
     (acted, rank), (resisted, against) = active, passive
-    if acted is False or resisted is False:
-        return (
-            OpposedSide.PASSIVE
-            if resisted is not False
-            else OpposedSide.ACTIVE
-            if acted is not False
-            else None
-        )
+    if acted is False:
+        return None if resisted is False else OpposedSide.PASSIVE
+    if resisted is False:
+        return OpposedSide.ACTIVE
     if rank == against:
         return None if tie == "NONE" else OpposedSide(tie)
     return OpposedSide.ACTIVE if rank > against else OpposedSide.PASSIVE

@@ -45,14 +45,10 @@ def check_for(request: CustomCheck, game: Game) -> Check:
         return game.ready(game.checks.need(request.check, "check"))
     if request.stat and (term := game.glossary.find(request.stat)) and not (stat and stat.check):
         raise InvalidInput(_NOT_ROLLED, "stat", stat=term.quoted)
-    if (
-        key := stat.check
-        if stat
-        else free.check
-        if free and (request.stat or request.value is not None)
-        else None
-    ):
-        return game.ready(game.checks.need(key))
+    if stat and stat.check:
+        return game.ready(game.checks.need(stat.check))
+    if free and free.check and (request.stat or request.value is not None):
+        return game.ready(game.checks.need(free.check))
     if request.stat:
         raise InvalidInput(
             _NOT_ROLLED,

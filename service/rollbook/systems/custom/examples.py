@@ -144,10 +144,8 @@ class Staged:
 
     def _attack(self, key: str) -> CustomStrike:
         game, example = self._game, self._example
-        attack, arms = (
-            game.ready(game.attacks.need(key)),
-            example.weapon or WeaponPart(name="unarmed", damage=game.file.unarmed),
-        )
+        attack = game.ready(game.attacks.need(key))
+        arms = example.weapon or WeaponPart(name="unarmed", damage=game.file.unarmed)
         weapon = CustomWeapon(
             name=arms.name,
             damage=str(arms.damage),

@@ -47,7 +47,7 @@ _NO_ATTACKS = Phrase(
 
 
 def in_quotes(part: Keyed) -> Phrase:
-    return Phrase(quoted(part.key).en, quoted(part.called.ru).ru)
+    return quoted(Phrase(part.key, part.called.ru))
 
 
 def out_of_bounds(part: Bounded, name: Phrase, value: int) -> Phrase:

@@ -9,7 +9,7 @@ from rollbook.dice.source import Dice
 from rollbook.language import Phrase, number
 from rollbook.rules.modifiers import modified
 from rollbook.rules.names import Worded, fold_name
-from rollbook.systems.custom.file.faults import SLOT
+from rollbook.systems.custom.file.check_faults import SLOT
 from rollbook.systems.custom.formulas.formula import Formula
 from rollbook.systems.custom.formulas.working import Known, Working, value_of
 from rollbook.systems.custom.game import Check, Game, game_of

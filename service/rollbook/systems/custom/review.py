@@ -11,7 +11,7 @@ from rollbook.language import COMMA, Phrase, as_phrase
 from rollbook.rules.files import CheckOdds, Fault, Review
 from rollbook.systems.custom.chances import outcome_ways
 from rollbook.systems.custom.examples import Staged
-from rollbook.systems.custom.file.faults import Inspection
+from rollbook.systems.custom.file.faults import flaws_of
 from rollbook.systems.custom.file.parts import CheckPart, Example
 from rollbook.systems.custom.file.places import Lines, Place
 from rollbook.systems.custom.file.reading import Flaw
@@ -35,7 +35,7 @@ def review(source: str) -> Review:
     game = game_of(source)
     if unread := [Fault(each.line, "", each.text) for each in game.flaws if each.line]:
         return Review(faults=unread)
-    flaws = Inspection(game).flaws
+    flaws = flaws_of(game)
     examples = list(_examples(game, flaws))
     lines = Lines(source.removeprefix("\ufeff") if flaws else "")
     faults = sorted({Fault(lines.of(each.place), _path(each.place), each.text) for each in flaws})

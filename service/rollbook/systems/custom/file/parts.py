@@ -13,7 +13,6 @@ from rollbook.rules.names import fold_name
 from rollbook.shapes import UNSTORABLE, Bool, Int, Name, Notation, Prose
 from rollbook.systems.custom.formulas.formula import Formula
 
-FORMAT = "rollbook-game/1"
 MOST_BYTES = 128 * 1024
 
 _A_TEXT = Phrase(

@@ -8,18 +8,6 @@ import { say } from "../base/language.js";
 
 const TYPING_PAUSE = 400;
 
-/** Notepad saves UTF-8, UTF-16 with a mark, or the computer's code page. */
-async function textOf(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  try {
-    return new TextDecoder({ 255: "utf-16le", 254: "utf-16be" }[bytes[0]] ?? "utf-8", { fatal: true }).decode(
-      bytes,
-    );
-  } catch {
-    return new TextDecoder("windows-1251").decode(bytes);
-  }
-}
-
 /** Its text is the form's `source`. */
 export function gameFileEditor(api, source) {
   const text = textArea("source", source, {
@@ -74,7 +62,7 @@ export function gameFileEditor(api, source) {
     accept: ".toml,.txt",
     onchange: () =>
       attempt(async () => {
-        text.value = await textOf(upload.files[0]);
+        text.value = (await api.send("game-sources", upload.files[0])).source;
         await review();
       }),
   });

@@ -1,0 +1,33 @@
+"""The route that carries a game file as it was saved."""
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from rollbook.http.bodies import read_body
+from rollbook.operations.server.games import GameSource, read_game_file
+from rollbook.referee.inputs import Nothing
+from rollbook.rest.answers import json_response
+from rollbook.rest.endpoint import Endpoint
+from rollbook.rest.transfer import refuse_forms
+from rollbook.runtime.service import Caller
+from rollbook.runtime.signatures import prose
+
+
+async def _read(request: Request, caller: Caller, query: Nothing) -> Response:
+    refuse_forms(request)
+    return await json_response(await read_game_file(await read_body(request)))
+
+
+ROUTES = [
+    Endpoint(
+        method="POST",
+        path="/v1/game-sources",
+        name="readGameFile",
+        description=prose(read_game_file.__doc__),
+        request=Nothing,
+        handle=_read,
+        answer=GameSource,
+        upload="application/toml",
+        public=True,
+    )
+]
