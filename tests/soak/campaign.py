@@ -7,14 +7,15 @@ from contextlib import suppress
 from itertools import count
 
 from tests.audit.forgery import verify
-from tests.harness.apis import Refused
+from tests.harness.apis import Json, Refused
 from tests.moves.test_any_game import new_table
 from tests.operations.moves import OPERATIONS, Moves, filled
 from tests.soak.client import Insistent
 
+LAST_WORD = "Good night."
 MARKER = re.compile(r"marker\d+x")
-ROLLS = ["roll", "rollCheck", "runCommand", "addNote", "listEntries"]
-"""They come most often, as at a table, and are what is saved in groups."""
+USUAL = ["roll", "rollCheck", "runCommand", "addNote", "listEntries", "listEntries", "listCharacters"]
+"""They come most often, as at a table."""
 
 
 class AnyGameMoves(Moves):
@@ -39,6 +40,9 @@ class AnyGameMoves(Moves):
 
     def listEntries(self):
         return {"last": 3}
+
+    def listCharacters(self):
+        return {"first": 2}
 
 
 class Campaign:
@@ -75,7 +79,7 @@ class Campaign:
 
     def move(self, random):
         member = random.choice(self.members).through(Insistent)
-        operation = random.choice(ROLLS if random.random() < 0.75 else OPERATIONS)
+        operation = random.choice(USUAL if random.random() < 0.75 else OPERATIONS)
         with suppress(Refused):
             sent = getattr(AnyGameMoves(self, member, random), operation)()
             if (visibility := sent.get("visibility", "PUBLIC")) != "PUBLIC":
@@ -83,10 +87,26 @@ class Campaign:
             self._note(operation, member.call(operation, sent, None))
         self.overheard[member.id].update(MARKER.findall(member.heard))
 
+    def listen(self):
+        """Follows the log as a spectator, until `close` has ended the play."""
+        spectator = self.table.spectator
+        for index, text in enumerate(spectator.follow()):
+            entry = json.loads(text, object_hook=Json).entry
+            assert entry.index == index, "a stream lost or doubled an entry"
+            self.shown.append(entry)
+            self.overheard[spectator.id].update(MARKER.findall(text))
+            if LAST_WORD in text:
+                return
+
+    def close(self):
+        """Call it when every request has its answer."""
+        self.closing = self.table.gm.nextPlaySession().entries[0].index
+        self.table.gm.addNote(text=LAST_WORD)
+
     def _note(self, operation, answer):
         written = answer.get("entries", [])
         self.acknowledged += written
-        self.shown += answer.get("nodes", written)
+        self.shown += answer.nodes if operation == "listEntries" else written
         self.encounters += [each.encounterId for each in written if each.kind == "ENCOUNTER_STARTED"]
         if written and written[0].index % 25 == 0:
             self.receipts.append(answer.receipt)
@@ -94,9 +114,8 @@ class Campaign:
             self._look_at_characters()
 
     def audit(self):
-        """Call it when every request has its answer. Returns the number of entries."""
-        gm, log = self.table.gm, []
-        closing = gm.nextPlaySession().entries[0].index
+        """Returns the number of entries."""
+        gm, log, closing = self.table.gm, [], self.closing
         while len(log) < closing:
             log += gm.listEntries(first=200, **({"after": len(log) - 1} if log else {})).nodes
         assert sorted(each.index for each in self.acknowledged) == list(range(self.first, closing)), (
@@ -117,6 +136,7 @@ class Campaign:
             assert not secrets & {*self.overheard[member.id], *MARKER.findall(exported)}, "a secret leaked"
             findings = verify(exported.encode(), *self.receipts)
             assert (findings.warnings, findings.not_checked) == ((), 0)
+        assert self.overheard[self.table.spectator.id] <= {*MARKER.findall(exported)}, "a name leaked"
         return findings.entries
 
 

@@ -1,12 +1,11 @@
-"""A client that sends each request to either server, by either API, and again by its key until it is
-answered.
-"""
+"""A client that asks either server, by either API, and asks again by its key until it is answered."""
 
 import http.client
 import json
 import re
 import threading
 import time
+from contextlib import closing, suppress
 from functools import cache
 from itertools import count
 from urllib.parse import urlencode
@@ -29,14 +28,15 @@ class Wires:
         self.mine = threading.local()
         """Each thread sets its `random`."""
 
+    def any_port(self):
+        return self.mine.random.choice(self.ports)
+
     def send(self, method, address, body, headers):
         """Returns the status and the text of the first answer that settles the matter."""
-        deadline, connections = (
-            time.monotonic() + PATIENCE_SECONDS,
-            vars(self.mine).setdefault("connections", {}),
-        )
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        connections = vars(self.mine).setdefault("connections", {})
         while time.monotonic() < deadline:
-            port = self.mine.random.choice(self.ports)
+            port = self.any_port()
             wire = connections.setdefault(port, http.client.HTTPConnection("127.0.0.1", port, timeout=60))
             try:
                 wire.request(method.upper(), address, body, headers)
@@ -106,3 +106,21 @@ class Insistent(Client):
 
     def export(self):
         return self.server.send("GET", f"/v1/campaigns/{self.campaign_id}/export", None, self.headers)[1]
+
+    def follow(self):
+        """Yields each event's text. Whenever a stream breaks, it goes on from there at either server."""
+        latest, deadline = -1, time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            wire = http.client.HTTPConnection("127.0.0.1", self.server.any_port(), timeout=PATIENCE_SECONDS)
+            with suppress(OSError, http.client.HTTPException), closing(wire):
+                wire.request(
+                    "GET", f"/v1/campaigns/{self.campaign_id}/events?after={latest}", None, self.headers
+                )
+                answer = wire.getresponse()
+                assert answer.status in (200, 503)
+                for line in answer:
+                    if line.startswith(b"data: ") and line.endswith(b"\n"):
+                        latest, deadline = latest + 1, time.monotonic() + PATIENCE_SECONDS
+                        yield line.removeprefix(b"data: ").decode()
+            time.sleep(0.05)
+        raise AssertionError("The stream did not go on.")

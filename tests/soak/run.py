@@ -19,9 +19,7 @@ TABLES, PLAYERS = 4, 3
 
 
 def soak(folder, *, seed, kills, requests, seconds, moves=1500, postgres_every=50):
-    """Ends at both counts, or when the time is up. The seed fixes each player's choices, but not who is
-    first.
-    """
+    """Ends at both counts, or when the time is up. The seed fixes the players' choices, not their order."""
     totals, ending, numbers = Counter(), threading.Event(), count()
 
     def play(campaign, name):
@@ -30,22 +28,31 @@ def soak(folder, *, seed, kills, requests, seconds, moves=1500, postgres_every=5
             if not ending.is_set():
                 campaign.move(random)
 
+    def listen(campaign, name):
+        wires.mine.random = Random(name)
+        campaign.listen()
+
     def host():
         while not ending.is_set():
             name = f"{seed} {(number := next(numbers))}"
             wires.mine.random = Random(name)
             campaign = Campaign(wires, list(GAMES)[(seed + number) % len(GAMES)])
-            with ThreadPoolExecutor(PLAYERS) as players:
-                list(players.map(play, [campaign] * PLAYERS, [f"{name} {each}" for each in range(PLAYERS)]))
+            with ThreadPoolExecutor(PLAYERS + 1) as players:
+                listening = players.submit(listen, campaign, name)
+                try:
+                    list(
+                        players.map(play, [campaign] * PLAYERS, [f"{name} {each}" for each in range(PLAYERS)])
+                    )
+                finally:
+                    campaign.close()
+                listening.result()
             totals.update(entries=campaign.audit(), campaigns=1)
 
     with private_postgres(folder, lambda _: None) as url, ThreadPoolExecutor(TABLES) as pool:
         servers = [Server(database_url=url).ready() for _ in range(2)]
-        wires, random, deadline = (
-            Wires([each.port for each in servers]),
-            Random(seed),
-            time.monotonic() + seconds,
-        )
+        wires = Wires([each.port for each in servers])
+        random = Random(seed)
+        deadline = time.monotonic() + seconds
         hosts = [pool.submit(host) for _ in range(TABLES)]
         try:
             while (
