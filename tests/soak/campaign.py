@@ -14,8 +14,12 @@ from tests.soak.client import Insistent
 
 LAST_WORD = "Good night."
 MARKER = re.compile(r"marker\d+x")
-USUAL = ["roll", "rollCheck", "runCommand", "addNote", "listEntries", "listEntries", "listCharacters"]
-"""They come most often, as at a table."""
+MIX = {
+    ("listEntries", "getEntry"): 6,
+    ("roll", "rollCheck", "runCommand", "addNote"): 3,
+    (*OPERATIONS, "listCharacters"): 1,
+}
+"""Of ten requests, as at a table, most read the log's end and the rest are mostly rolls."""
 
 
 class AnyGameMoves(Moves):
@@ -39,7 +43,10 @@ class AnyGameMoves(Moves):
         return {"text": text, "characterId": self.character()}
 
     def listEntries(self):
-        return {"last": 3}
+        return {"last": 2}
+
+    def getEntry(self):
+        return {"index": self.entry()}
 
     def listCharacters(self):
         return {"first": 2}
@@ -79,7 +86,8 @@ class Campaign:
 
     def move(self, random):
         member = random.choice(self.members).through(Insistent)
-        operation = random.choice(USUAL if random.random() < 0.75 else OPERATIONS)
+        [operations] = random.choices([*MIX], MIX.values())
+        operation = random.choice(operations)
         with suppress(Refused):
             sent = getattr(AnyGameMoves(self, member, random), operation)()
             if (visibility := sent.get("visibility", "PUBLIC")) != "PUBLIC":
@@ -101,12 +109,13 @@ class Campaign:
     def close(self):
         """Call it when every request has its answer."""
         self.closing = self.table.gm.nextPlaySession().entries[0].index
-        self.table.gm.addNote(text=LAST_WORD)
+        self.last = self.table.gm.addNote(text=LAST_WORD).entries[0].index
 
     def _note(self, operation, answer):
         written = answer.get("entries", [])
         self.acknowledged += written
-        self.shown += answer.nodes if operation == "listEntries" else written
+        self.shown += [answer] if operation == "getEntry" else written
+        self.shown += answer.nodes if operation == "listEntries" else []
         self.encounters += [each.encounterId for each in written if each.kind == "ENCOUNTER_STARTED"]
         if written and written[0].index % 25 == 0:
             self.receipts.append(answer.receipt)
@@ -116,7 +125,7 @@ class Campaign:
     def audit(self):
         """Returns the number of entries."""
         gm, log, closing = self.table.gm, [], self.closing
-        while len(log) < closing:
+        while len(log) <= self.last:
             log += gm.listEntries(first=200, **({"after": len(log) - 1} if log else {})).nodes
         assert sorted(each.index for each in self.acknowledged) == list(range(self.first, closing)), (
             "lost or doubled"

@@ -7,7 +7,8 @@ import threading
 import time
 from contextlib import closing, suppress
 from functools import cache
-from itertools import count
+from itertools import count, takewhile
+from random import Random
 from urllib.parse import urlencode
 
 from graphql import get_named_type
@@ -18,15 +19,17 @@ PATIENCE_SECONDS = 120
 
 
 class Wires:
-    """Stands in for a server. It uses `http.client`, since httpx would take more processor time than the
-    servers.
-    """
+    """Stands in for a server. It uses `http.client`: httpx takes more processor time than the servers."""
 
     def __init__(self, ports):
         self.ports, self.requests = ports, 0
         self.keys = count()
         self.mine = threading.local()
-        """Each thread sets its `random`."""
+
+    def seat(self, name, home=None):
+        """Seeds this thread's choices. It tries the port `home` first, if it has one."""
+        self.mine.random, self.mine.home = Random(name), home
+        return self.mine.random
 
     def any_port(self):
         return self.mine.random.choice(self.ports)
@@ -35,8 +38,8 @@ class Wires:
         """Returns the status and the text of the first answer that settles the matter."""
         deadline = time.monotonic() + PATIENCE_SECONDS
         connections = vars(self.mine).setdefault("connections", {})
-        while time.monotonic() < deadline:
-            port = self.any_port()
+        for attempt in takewhile(lambda _: time.monotonic() < deadline, count()):
+            port = self.mine.home if self.mine.home and not attempt else self.any_port()
             wire = connections.setdefault(port, http.client.HTTPConnection("127.0.0.1", port, timeout=60))
             try:
                 wire.request(method.upper(), address, body, headers)

@@ -4,6 +4,7 @@ import threading
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import count
 from random import Random
 
@@ -18,31 +19,31 @@ TABLES, PLAYERS = 4, 3
 """How many campaigns are played at once, and how many requests each has in flight."""
 
 
-def soak(folder, *, seed, kills, requests, seconds, moves=1500, postgres_every=50):
+def soak(folder, *, seed, kills, requests, seconds, moves=3000, postgres_every=50):
     """Ends at both counts, or when the time is up. The seed fixes the players' choices, not their order."""
     totals, ending, numbers = Counter(), threading.Event(), count()
 
-    def play(campaign, name):
-        wires.mine.random = random = Random(name)
+    def play(campaign, home, name):
+        random = wires.seat(name, home)
         for _ in range(moves // PLAYERS):
             if not ending.is_set():
                 campaign.move(random)
 
     def listen(campaign, name):
-        wires.mine.random = Random(name)
+        wires.seat(name)
         campaign.listen()
 
     def host():
         while not ending.is_set():
             name = f"{seed} {(number := next(numbers))}"
-            wires.mine.random = Random(name)
+            # Writes are saved in groups only while one server makes them all, so most campaigns keep to one.
+            home = wires.seat(name).choice([None, *wires.ports])
             campaign = Campaign(wires, list(GAMES)[(seed + number) % len(GAMES)])
             with ThreadPoolExecutor(PLAYERS + 1) as players:
                 listening = players.submit(listen, campaign, name)
                 try:
-                    list(
-                        players.map(play, [campaign] * PLAYERS, [f"{name} {each}" for each in range(PLAYERS)])
-                    )
+                    names = [f"{name} {each}" for each in range(PLAYERS)]
+                    list(players.map(partial(play, campaign, home), names))
                 finally:
                     campaign.close()
                 listening.result()

@@ -138,12 +138,12 @@ def _same_check(
     """Returns what an opponent resists with: as the rules say, or else with the same move, or a plain one."""
     if not now.viewer.controls(opponent):
         return None
-    offered = {each.key for each in now.game.forms.checks(now.game, now.actor(opponent), now.house)}
-    same = ChosenMove(move=key if key in offered else "check")
     with suppress(Refusal):
         side = SideInput.model_construct(character_id=actor.id, check=active)
         prepare_opposed(now, side, SideInput(character_id=opponent.id))
         return None
+    offered = {each.key for each in now.game.forms.checks(now.game, now.actor(opponent), now.house)}
+    same = ChosenMove(move=key if key in offered else "check")
     return _as_check(same) if same.move in offered else None
 
 

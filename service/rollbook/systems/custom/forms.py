@@ -113,15 +113,17 @@ class CustomForms(FormRules):
 
     def checks(self, system: GameSystem, actor: Actor[CustomSheet], house: House[Any], /) -> Iterator[Offer]:
         game = game_in(house)
+        alike: dict[tuple[str, ...], list[Blank]] = {}
         for stat in game.file.stats:
             if check := game.checks.find(stat.check):
-                blanks = self._blanks(game.ready(check), actor, game, stat.filling)
+                if (key := (check.key, *stat.filling)) not in alike:
+                    alike[key] = self._blanks(game.ready(check), actor, game, stat.filling)
                 yield Offer(
                     f"check:{stat.key}",
                     stat.called,
                     stat.group or "stat",
                     {"stat": stat.key},
-                    blanks,
+                    alike[key],
                     stat.names,
                 )
         if check := game.checks.find(game.file.free_stats.check if game.file.free_stats else None):
