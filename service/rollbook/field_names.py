@@ -33,7 +33,5 @@ def path_name(path: Sequence[str | int]) -> Phrase:
 
 
 def group_name(group: str) -> Phrase:
-    """Returns what a part of a sheet is called. One that a game file makes up is the same in both
-    languages.
-    """
+    """Returns what a part of a sheet is called. A game file's own is the same in both languages."""
     return Phrase(group, RUSSIAN.get(f"group.{group}", group))

@@ -1,6 +1,4 @@
-"""A stand-in for the parts of Discord's API and gateway that the bot uses, with their documented limits and
-errors.
-"""
+"""A stand-in for what the bot uses of Discord's API and gateway, with the documented limits and errors."""
 
 import json
 import re

@@ -1,6 +1,4 @@
-"""A stand-in for the methods of Telegram's Bot API that the bot uses, with their documented limits and
-errors.
-"""
+"""A stand-in for what the bot uses of Telegram's Bot API, with the documented limits and errors."""
 
 import asyncio
 import json

@@ -1,6 +1,4 @@
-"""Both bots, as real processes on their real libraries, between a real Rollbook and a stand-in for the
-platform.
-"""
+"""Both bots, as real processes, between a real Rollbook and a stand-in for the platform."""
 
 import subprocess
 import sys

@@ -1,6 +1,4 @@
-"""Running `rollbook` in a process that is forked with all its modules loaded, which saves seconds at each
-start.
-"""
+"""Running `rollbook` in a fork of a process that has loaded it, which saves seconds at each start."""
 
 import multiprocessing
 import os

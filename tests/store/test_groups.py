@@ -1,6 +1,4 @@
-"""Group commit. After its first roll a member's rolls are played from memory, and nobody may be able to
-tell.
-"""
+"""Group commit. A member's later rolls are played from memory, and nobody may be able to tell."""
 
 from concurrent.futures import ThreadPoolExecutor
 

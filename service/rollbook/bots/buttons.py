@@ -1,6 +1,4 @@
-"""The buttons under an entry that waits for somebody. Each carries all that it means, so a bot remembers
-none.
-"""
+"""The buttons under an entry that waits. Each carries all that it means, so a bot remembers none."""
 
 import zlib
 from contextlib import suppress

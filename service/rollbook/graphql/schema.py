@@ -97,9 +97,7 @@ class Schema(strawberry.Schema):
     async def run(
         self, admitted: Admitted, name: str | None, variables: dict[str, Any] | None
     ) -> ExecutionResult:
-        """Does what `execute` does once a query is admitted, without the hooks that cost a tenth of a
-        roll.
-        """
+        """Executes an admitted query, without the hooks of `execute`, which cost a tenth of a roll."""
         started = graphql.execute(
             self._schema,
             admitted.document,

@@ -34,8 +34,7 @@ def real_effects(now: Situation, meant: Meant) -> tuple[LoggedEffect, ...]:
 
 
 def real_effect(now: Situation, character: CharacterState, change: Change) -> LoggedEffect:
-    """Returns what is left of a change. Where the character is sealed, an entry may tell of less, but not
-    more."""
+    """Returns what is left of a change. Of a sealed character, an entry may tell less, but not more."""
 
     def as_told(claim: Detail) -> LoggedEffect:
         nothing = LoggedEffect(character=character.named, part=change.part)

@@ -29,8 +29,7 @@ _SPENT_SINCE = Phrase(
 
 
 def reverse(now: Situation, past: Past, reason: str, fallen: Collection[int], main: bool) -> Ruling:
-    """Voids an entry whose characters and encounter are loaded. `fallen` has it and those just voided
-    with it."""
+    """Voids an entry whose characters and encounter are loaded. `fallen` has all that fall with it."""
     data, facts = past.entry.data, past.entry.data.facts()
     effects, apart, recounted = [], [], False
     for effect in by_character(facts.effects):

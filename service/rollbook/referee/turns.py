@@ -68,8 +68,7 @@ def require_turn(
 
 
 def budgets(now: Situation) -> Budgets:
-    """Returns what gives each combatant's budget. A sealed sheet's is read from the encounter in the
-    entry."""
+    """Returns what gives each combatant's budget. A sealed sheet's is read from the entry."""
     usual = now.game.combat.budget(now.house)
 
     def of(character_id: str) -> Budget:

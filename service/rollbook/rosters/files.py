@@ -114,9 +114,7 @@ def _text(value: object, formula: object) -> str:
 
 
 def as_csv(rows: Rows) -> bytes:
-    """An apostrophe keeps text from being taken for a formula, and a byte-order mark tells Excel the
-    encoding.
-    """
+    """An apostrophe keeps text from being a formula, and a byte-order mark tells Excel the encoding."""
     text = io.StringIO()
     csv.writer(text).writerows(
         [cell if re.fullmatch("-[0-9]+", cell) else re.sub(_GUARDED.format(""), "'", cell) for cell in row]

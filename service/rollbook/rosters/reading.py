@@ -110,9 +110,7 @@ class Roster:
     def request(
         self, number: int, vet: Callable[[CreateCharacterInput], object]
     ) -> CreateCharacterInput | None:
-        """Returns a row's request if it is good. Otherwise it takes out one bad cell after another, noting
-        each.
-        """
+        """Returns a good row's request. From a bad row it takes one cell after another, noting each."""
         cells, faults = dict(self.rows[number]), list[tuple[Column | None, Phrase]]()
         if (external_id := cells.get(Column("own", "externalId"))) in self._external_ids:
             faults.append((Column("own", "externalId"), _SAME_ID))
@@ -206,9 +204,7 @@ def _column_at(field: str, places: Mapping[str, Column]) -> Column | None:
 
 
 def _mend(cells: Cells, column: Column) -> bool:
-    """Takes a bad cell out, or puts a harmless value where one is needed. Returns False if that was done
-    before.
-    """
+    """Takes a bad cell out, or makes it harmless. Returns False if that was done before."""
     before = cells.pop(column, None)
     if column.key.rpartition(".")[2] in ("name", "damage") and column.kind in ("own", "field"):
         cells[column] = "0" if column.key.endswith("damage") else f"?{column.key}"

@@ -1,5 +1,4 @@
-"""Group commit: plain writes are played on what this process last saw, and saved together if that is still
-so.
+"""Group commit: plain writes are played on what this process last saw, and saved if that is still so.
 
 Nothing is decided from memory. Whatever is refused, repeated or turned away is played again under the lock.
 """

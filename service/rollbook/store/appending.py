@@ -29,8 +29,7 @@ class Appendix:
     """The counters for that entropy, before it."""
 
 
-# A head that is locked is passed over, so that the statement never waits for one campaign with others in
-# hand.
+# A head that is locked is passed over, so the statement never waits with other campaigns in hand.
 # Each `(SELECT …)` in `doubted` is scalar, which keeps the planner to one look in an index for each write.
 _APPEND = Statement(
     text("""
@@ -74,9 +73,7 @@ RETURNING head.campaign_id
 
 
 async def append_all(database: Database, runs: Iterable[Sequence[Appendix]]) -> set[str]:
-    """Takes each campaign's writes in order, and saves all of them or none. Returns the campaigns that it
-    saved.
-    """
+    """Saves all of a campaign's writes in order, or none. Returns the campaigns that it saved."""
     rows: dict[str, list[Columns]] = {name: [] for name in ("heads", "premises", *PLAIN_ROWS)}
     for run in runs:
         before, after = run[0].before, run[-1].after

@@ -33,9 +33,7 @@ class KeptRows:
         self._logs: LRUCache[str, _Log] = LRUCache(_MOST_BYTES, lambda log: log.size)
 
     async def between(self, db: Executor, head: Head, start: int, stop: int) -> list[EntryRow]:
-        """Returns the entries from `start` up to `stop`, whoever they are for. The head must be freshly
-        read.
-        """
+        """Returns the entries from `start` up to `stop`, whoever they are for. The head must be fresh."""
         log = self._logs.get(head.campaign_id)
         kept = log.rows if log and log.edge == head.tree.edge else {}
         with suppress(KeyError):

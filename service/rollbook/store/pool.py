@@ -27,9 +27,7 @@ class Pool:
         return len(self._idle)
 
     async def take(self, share: Hashable) -> Connection:
-        """Serves the shares in turn, and gives none more than a third. Raises `TimeoutError` if none comes
-        free.
-        """
+        """Serves the shares in turn, none with more than a third. Raises `TimeoutError` if all stay busy."""
         self.waiting += 1
         try:
             await self._turns.acquire(share, WAIT_SECONDS)

@@ -54,9 +54,7 @@ _STEPS_FOR_A_FRACTION = 40
 
 
 def ways_to_roll(roll: Roll, effort: Effort) -> tuple[Ways, Ways | None, bool]:
-    """Returns the ways to reach each total, the ways to miss (0) and meet (1) a target, and if they are
-    exact.
-    """
+    """Returns the ways to each total, those to miss (0) and meet (1) a target, and if they are exact."""
     expression, stats = parse(roll.expression), stat_values(roll)
     check_limits([each for each in expression.dice if not each.amounts])
     odds = Odds(stats.__getitem__, effort)

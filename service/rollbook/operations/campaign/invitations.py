@@ -80,8 +80,9 @@ async def _locked(caller: Caller, campaign_id: str) -> AsyncIterator[Writer]:
 
 
 async def create_invitation(caller: Caller, request: CreateInvitationInput) -> Invitation:
-    """Makes a code that works once, within seven days. A GM invites anybody, and others their own next
-    device.
+    """Makes a code that works once, within seven days.
+
+    A GM invites anybody, and others their own next device.
     """
     async with _locked(caller, request.campaign_id) as writer:
         reader, issuer_id = writer.reader, writer.viewer.member_id or ""

@@ -138,9 +138,7 @@ class ExportRosterQuery(Input):
 
 
 async def export_roster(reader: Reader, request: ExportRosterQuery) -> bytes:
-    """Gives the characters in play whose sheets the caller may see, as a spreadsheet that can be sent
-    back.
-    """
+    """Gives the characters whose sheets the caller may see, as a spreadsheet that can be sent back."""
     search = CharacterSearch(reader.campaign_id, reader.viewer, tag=request.tag)
     found = list[CharacterState]()
     while page := await search.page(reader.db, reader.game, found[-1].created if found else -1, 100):

@@ -38,6 +38,7 @@ _NO_PASSIVE = Phrase(
     "Для {stat} нет парного показателя, поэтому пассивной стороне нужен свой показатель или значение. "
     "Пара есть у: {known}.",
 )
+_NO_STAT = Phrase("a bare value", "числа без показателя")
 _MIXED = Phrase(
     "An attribute cannot be opposed to a skill or a bare value. Use two attributes, or two skills.",
     "Атрибут нельзя противопоставить навыку или числу. Нужны два атрибута или два навыка.",
@@ -88,9 +89,7 @@ def prepare_passive(
     if request.stat is None and active.stat in OPPOSED_BY:
         request = request.but(stat=OPPOSED_BY[active.stat])
     if request.stat is None and request.value is None:
-        raise InvalidInput(
-            _NO_PASSIVE, "stat", stat=active.stat or "a bare value", known=", ".join(OPPOSED_BY)
-        )
+        raise InvalidInput(_NO_PASSIVE, "stat", stat=active.stat or _NO_STAT, known=", ".join(OPPOSED_BY))
     passive = prepare(actor, request, scene)
     if passive.dice_count != active.dice_count:
         raise RuleViolation(_MIXED, "stat")

@@ -22,9 +22,7 @@ from rollbook.systems.custom.formulas.working import Known, Working, over_dice
 
 
 class Forecast(Working):
-    """Plays those steps that the `goals` rest on. Values are then diagrams, of which `ways` gives the
-    odds.
-    """
+    """Plays the steps that the `goals` rest on. Values are then diagrams, whose odds `ways` gives."""
 
     def __init__(
         self, known: Known, steps: Sequence[tuple[str, Formula]], goals: Iterable[Formula], effort: Effort
@@ -126,9 +124,7 @@ class Forecast(Working):
 def _needs(
     steps: Sequence[tuple[str, Formula]], goals: Iterable[Formula]
 ) -> tuple[list[tuple[str, Formula]], dict[str, list[Pool]], set[str]]:
-    """Returns the steps that the goals rest on, what is read of each one's dice, and whose values are
-    read.
-    """
+    """Returns the steps that the goals rest on, what is read of their dice, and whose values are read."""
     pools: defaultdict[str, list[Pool]] = defaultdict(list)
     valued: set[str] = set()
 

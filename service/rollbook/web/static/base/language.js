@@ -5,6 +5,11 @@ import { inBrowser } from "./storage.js";
 let language = "EN";
 let formats;
 
+export const LANGUAGES = [
+  ["EN", "English"],
+  ["RU", "Русский"],
+];
+
 export const currentLanguage = () => language;
 
 /** The reader's own choice comes first, then a Russian browser, then the campaign's language. */

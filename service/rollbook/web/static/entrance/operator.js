@@ -3,7 +3,7 @@
 import { Api } from "../base/api.js";
 import { el, fill } from "../base/dom.js";
 import { ask, button, field, form, row, select, submit, textIn, textInput, tick } from "../base/forms.js";
-import { currentLanguage, dateOf, say } from "../base/language.js";
+import { LANGUAGES, currentLanguage, dateOf, say } from "../base/language.js";
 import { invitationLink, issued } from "../base/links.js";
 import { iconButton, masthead } from "../base/masthead.js";
 import { gameFileEditor } from "../forms/game-file.js";
@@ -119,10 +119,6 @@ export async function operatorPage(api, controls) {
 }
 
 function creationForm(api, systems, games, create) {
-  const languages = [
-    ["EN", "English"],
-    ["RU", "Русский"],
-  ];
   const ofFiles = games[0].system;
   const choices = [
     ...systems.filter(({ id }) => id !== ofFiles).map(({ id, name }) => [id, name]),
@@ -159,7 +155,7 @@ function creationForm(api, systems, games, create) {
     editor,
     row(
       field(say("GM’s name", "Имя ведущего"), textInput("gmName", { maxlength: 200 })),
-      field(say("Language", "Язык"), select("language", languages, { chosen: currentLanguage() })),
+      field(say("Language", "Язык"), select("language", LANGUAGES, { chosen: currentLanguage() })),
     ),
     tick(
       "physicalDice",

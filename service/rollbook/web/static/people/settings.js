@@ -3,7 +3,7 @@
 import { coalesced } from "../base/chores.js";
 import { el, fill, saveFile } from "../base/dom.js";
 import { ask, button, field, form, row, select, submit, textInput, tick } from "../base/forms.js";
-import { say } from "../base/language.js";
+import { LANGUAGES, say } from "../base/language.js";
 import { textToCopy } from "../base/links.js";
 import { fieldValues, formFields } from "../forms/fields.js";
 import { gameFileEditor } from "../forms/game-file.js";
@@ -18,17 +18,7 @@ function askForSettings(table) {
         say("Campaign’s name", "Название"),
         textInput("name", { required: true, maxlength: 200, value: name }),
       ),
-      field(
-        say("Language", "Язык"),
-        select(
-          "language",
-          [
-            ["EN", "English"],
-            ["RU", "Русский"],
-          ],
-          { chosen: language },
-        ),
-      ),
+      field(say("Language", "Язык"), select("language", LANGUAGES, { chosen: language })),
     ),
     tick(
       "physicalDice",
