@@ -1,12 +1,15 @@
 import json
+import subprocess
 
 import pytest
 
+from rollbook.embedded.account import Account
+from rollbook.embedded.programs import find_programs
 from tests.faults.crowd import assert_log_verifies
 from tests.harness.apis import Rest
 from tests.harness.server import rollbook
 from tests.operations.moving import import_
-from tests.releases import RELEASES
+from tests.releases import FOLDER, RELEASES
 from tests.releases.reading import KEYED_ROLL, assert_holds
 
 
@@ -31,17 +34,58 @@ def test_an_export_of_a_release_verifies_in_full_and_can_be_imported(server, rel
     assert_holds(import_(server, export.read_bytes()), campaigns(release)[system]["facts"])
 
 
-@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
-def test_a_database_of_a_release_opens_with_its_tokens_keys_and_receipts(
-    start_server, new_database, release, tmp_path
+def by_restoring(dump, url, folder):
+    return rollbook("restore", dump, database_url=url, data_dir=folder)
+
+
+def in_place(dump, url, folder):
+    """The database as the release left it, and then `rollbook migrate`."""
+    programs = find_programs(["pg_restore"], None, Account(), folder, print)
+    subprocess.run([programs / "pg_restore", "--no-owner", "--dbname", url, dump], check=True)
+    return rollbook("migrate", database_url=url)
+
+
+def derived(gm, size):
+    """All that rests on the columns beside an entry's bytes, which an upgrade has to fill in."""
+
+    def found(**asked):
+        return [each.index for each in gm.listEntries(first=200, **asked).nodes if each.index < size]
+
+    characters = gm.listCharacters().nodes
+    stats = {stat.key for each in characters for stat in each.stats}
+    known = {
+        "names": [[each.id for each in gm.listCharacters(name=one.name).nodes] for one in characters],
+        "words": [found(text=each) for each in ("rolled", "выпало")],
+        "stats": {each: found(stat=each) for each in stats},
+        "voids": [each.voidedBy for each in gm.listEntries(first=200).nodes[:size]],
+    }
+    assert all(known["names"]) and any(known["words"])
+    for each in characters:
+        healing = gm.adjustCharacter(characterId=each.id, lifeChange=1).entry
+        gm.voidEntry(index=healing.index, reason="a slip")
+        assert gm.getCharacter(characterId=each.id).life == each.life
+    return known
+
+
+@pytest.mark.parametrize(
+    ("release", "opened"),
+    [
+        *(pytest.param(each, by_restoring, id=f"{each.name}-restored") for each in RELEASES),
+        pytest.param(FOLDER / "1.0.0", in_place, id="1.0.0-in-place"),
+    ],
+)
+def test_a_database_of_a_release_opens_whole_with_its_tokens_keys_and_receipts(
+    start_server, new_database, release, opened, tmp_path
 ):
     url = new_database()
-    restored = rollbook("restore", release / "backup.dump", database_url=url, data_dir=tmp_path)
-    assert restored.returncode == 0, restored.stderr
+    done = opened(release / "backup.dump", url, tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert ("Upgrading the database: " in done.stderr) == (release.name == "1.0.0")
     server = start_server(database_url=url)
-    for recorded in campaigns(release).values():
-        gm = Rest(server, recorded["token"], recorded["id"])
+    for system, recorded in campaigns(release).items():
+        gm, size = Rest(server, recorded["token"], recorded["id"]), len(recorded["facts"]["entries"])
         assert_holds(gm, recorded["facts"])
+        assert derived(gm, size) == derived(import_(server, (release / f"{system}.jsonl").read_bytes()), size)
         assert gm.roll(**KEYED_ROLL).entry.index == recorded["keyed"]
         gm.roll(expression="d20")
         assert_log_verifies(gm, tmp_path, recorded["receipt"])

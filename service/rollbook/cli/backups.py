@@ -47,7 +47,7 @@ def restore(
         if present and not overwrite:
             _ask_to_replace(_campaigns(present))
         # In one transaction, so that no server ever sees the old seeds.
-        with replaced(url, version, backup.tables, backup.rows) as transaction:
+        with replaced(url, version, backup.tables, backup.rows, say) as transaction:
             count = _reseed(transaction)
     say(f"Restored {_campaigns(count)}, with a new play session in each.")
 

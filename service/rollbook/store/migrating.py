@@ -16,6 +16,9 @@ from sqlalchemy.exc import DBAPIError
 from rollbook.errors import Unavailable
 from rollbook.store.reindexing import reindex
 
+Tell = Callable[[str], None]
+"""Hears how a long upgrade goes."""
+
 _LOCK = int.from_bytes(b"rollbook")
 _BEFORE_SEARCH = "0001"
 """The version whose entries lack the columns that search and statistics now read."""
@@ -57,8 +60,8 @@ def alembic_on(url: str) -> Iterator[tuple[Config, Connection]]:
         raise Unavailable(f"Cannot use the database: {str(error.orig).splitlines()[0]}") from None
 
 
-def migrate(url: str, tell: Callable[[str], None] = lambda _: None) -> None:
-    """Brings the tables up to date, all at once or not at all. `tell` hears how a long upgrade goes."""
+def migrate(url: str, tell: Tell = lambda _: None) -> None:
+    """Brings the tables up to date, all at once or not at all."""
     with alembic_on(url) as (config, connection):
         encoding = connection.scalar(select(func.current_setting("server_encoding")))
         if encoding not in _HOLD_ANY_TEXT:
@@ -68,12 +71,17 @@ def migrate(url: str, tell: Callable[[str], None] = lambda _: None) -> None:
             raise Unavailable(
                 f"The database is at version {current}, newer than this Rollbook. Upgrade Rollbook."
             )
-        command.upgrade(config, "head")
-        if current == _BEFORE_SEARCH:
-            reindex(connection, partial(_report, tell, set()))
+        upgrade(config, connection, current, tell)
 
 
-def _report(tell: Callable[[str], None], told: set[int], done: int, total: int) -> None:
+def upgrade(config: Config, connection: Connection, current: str | None, tell: Tell) -> None:
+    """Takes the tables, and what is in them, from the `current` version to the newest."""
+    command.upgrade(config, "head")
+    if current == _BEFORE_SEARCH:
+        reindex(connection, partial(_report, tell, set()))
+
+
+def _report(tell: Tell, told: set[int], done: int, total: int) -> None:
     if (tenth := 10 * done // total) not in told:
         told.add(tenth)
         tell(f"Upgrading the database: {done:,} of {total:,} entries.")

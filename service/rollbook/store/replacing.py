@@ -10,7 +10,7 @@ from psycopg.errors import DeadlockDetected, LockNotAvailable
 from sqlmodel import SQLModel
 
 from rollbook.errors import Unavailable
-from rollbook.store.migrating import alembic_on, known_versions
+from rollbook.store.migrating import Tell, alembic_on, known_versions, upgrade
 from rollbook.store.statement import Executor, Row, Statement
 from rollbook.store.tables import head
 
@@ -74,7 +74,7 @@ def _drop(connection: Connection, tables: Sequence[str]) -> None:
 
 
 @contextmanager
-def replaced(url: str, version: str, tables: Collection[str], rows: Rows) -> Iterator[Executor]:
+def replaced(url: str, version: str, tables: Collection[str], rows: Rows, tell: Tell) -> Iterator[Executor]:
     """Makes the tables anew as of a migration, fills them and migrates them. All commits with the block."""
     with alembic_on(url) as (config, migrating):
         connection: Any = migrating.connection.driver_connection
@@ -86,7 +86,7 @@ def replaced(url: str, version: str, tables: Collection[str], rows: Rows) -> Ite
             for table in (each.name for each in SQLModel.metadata.sorted_tables if each.name in tables):
                 if existing(connection, table):
                     _fill(connection, table, rows)
-            command.upgrade(config, "head")
+            upgrade(config, migrating, version, tell)
             yield Blocking(connection)
         except psycopg.Error as error:
             cause = " ".join(filter(None, [str(error).splitlines()[0], _dependents(error)]))
