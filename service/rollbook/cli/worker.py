@@ -89,3 +89,5 @@ def _calm_the_collector() -> None:
     """What is loaded by now lives for good, and going over it again would stall every request."""
     gc.collect()
     gc.freeze()
+    # Small collections, each of a few milliseconds, and seldom one of everything.
+    gc.set_threshold(10_000, 2, 1000)

@@ -13,7 +13,7 @@ from rollbook.webhooks.courier import Courier
 
 _MOST_AT_ONCE = 1500
 """Half of them are kept for webhooks whose latest attempt succeeded."""
-_STARTED_AT_ONCE, _STARTING_SECONDS = 10, 0.02
+_STARTED_AT_ONCE = 50
 """Couriers that start together also connect, renew and give up together, which would hold up every roll."""
 _PAUSE_SECONDS = 0.1
 """Between two searches, so that their cost does not grow with the number of writes."""
@@ -35,14 +35,14 @@ class Dispatcher:
         """Returns when it is time to look again."""
         self._woken.clear()
         room = _MOST_AT_ONCE - len(self._couriers)
-        outboxes = await lease_outboxes(self._service, room, failing_too=room > _MOST_AT_ONCE / 2)
-        for number, outbox in enumerate(outboxes, start=1):
+        batch = min(room, _STARTED_AT_ONCE)
+        outboxes = await lease_outboxes(self._service, batch, failing_too=room - batch >= _MOST_AT_ONCE / 2)
+        for outbox in outboxes:
             task = asyncio.create_task(self._serve(outbox))
             self._couriers.add(task)
             task.add_done_callback(self._couriers.discard)
-            if number % _STARTED_AT_ONCE == 0:
-                await asyncio.sleep(_STARTING_SECONDS)
-        await happens_within(self._woken, POLL_SECONDS)
+        if len(outboxes) < _STARTED_AT_ONCE:
+            await happens_within(self._woken, POLL_SECONDS)
 
     async def stop(self) -> None:
         self._stopping.set()
