@@ -164,3 +164,9 @@ def test_an_archived_character_is_listed_apart_and_out_of_play_until_it_returns(
     start(table, orc, alrik)
     with refused_unlogged(table, "RULE_VIOLATION", "in an encounter", "archived"):
         table.gm.updateCharacter(characterId=alrik, archived=True)
+
+
+@pytest.mark.parametrize(("put", "taken"), [("без сознания", "unconscious"), ("Unconscious", "Без сознания")])
+def test_unconscious_downs_and_wakes_by_either_of_its_names(table, alrik, put, taken):
+    assert table.gm.adjustCharacter(characterId=alrik, addConditions=[put]).character.down
+    assert not table.gm.adjustCharacter(characterId=alrik, removeConditions=[taken]).character.down

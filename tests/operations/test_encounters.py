@@ -2,8 +2,11 @@
 
 import pytest
 
-from tests.harness.table import refused
+from tests.audit.evening import export
+from tests.audit.forgery import verify
+from tests.harness.table import Table, refused
 from tests.operations.cast import budgets, dsa, faces, given, head, refused_unlogged, start
+from tests.operations.moving import import_, state
 
 
 class Fight:
@@ -189,3 +192,34 @@ def test_encounters_are_listed_oldest_first_and_by_whether_they_have_ended(table
     first = listing(first=1)
     assert (first.nodes[0].id, first.totalCount, first.pageInfo.hasNextPage) == (fight.id, 2, True)
     assert [each.id for each in listing(after=first.pageInfo.endCursor).nodes] == [second]
+
+
+def test_an_unnamed_encounter_is_named_in_the_campaigns_language(table, alrik):
+    table.gm.updateCampaign(language="RU")
+    assert table.gm.startEncounter(combatants=[{"characterId": alrik}]).encounter.name == "Бой"
+
+
+def test_a_large_fights_turn_is_stored_without_its_order_and_served_with_it(server):
+    table = Table(server)
+    gm, first = table.gm, table.character("Orc", given(maxLife=5))
+    gm.copyCharacter(characterId=first, count=24)
+    ids = [each.id for each in gm.listCharacters().nodes]
+    fight = {"encounterId": start(table, *ids)}
+    gm.adjustCharacter(characterId=ids[2], setLife=0)
+    turns = [gm.nextTurn(**fight).entry for _ in range(3)]
+
+    served = [table.spectator.getEntry(index=each.index).detail for each in turns]
+    assert served == [each.detail for each in turns]
+    assert [[place.characterId for place in each.after.order] for each in served] == [ids] * 3
+    assert [each.before for each in served[1:]] == [each.after for each in served[:-1]]
+    assert [sum(place.hadTurn for place in each.after.order) for each in served] == [2, 4, 5]
+    assert not [
+        line for line in export(gm).splitlines() if b"TURN_STARTED" in line and ids[-1].encode() in line
+    ]
+
+    gm.voidEntry(index=turns[-1].index, reason="a slip")
+    assert gm.getEncounter(**fight).currentId == ids[3]
+    gm.nextPlaySession()
+    assert verify(export(table.spectator)).warnings == ()
+    size = verify(whole := export(gm)).entries
+    assert state(import_(server, whole), size) == state(gm, size)

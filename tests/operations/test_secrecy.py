@@ -247,10 +247,10 @@ class TestExposure:
             lambda it: gm.rollOpposedCheck(active=hiding, passive={"characterId": it}),
             lambda it: gm.attack(attackerId=alrik, targetIds=[it]),
             lambda it: gm.takeAction(characterId=it, label="Waves"),
-            lambda it: start(table, it),
+            lambda it: gm.startEncounter(combatants=[{"characterId": it}]),
         ):
             it = table.character("Lurker", given(perception=1))
-            name_it(it)
+            assert ["Lurker" in each.message for each in name_it(it).warnings] == [True]
             assert table.player.getCharacter(characterId=it).exposure == "NAME_ONLY"
             with refused_unlogged(table, "RULE_VIOLATION", "cannot be hidden again", "exposure"):
                 gm.updateCharacter(characterId=it, exposure="HIDDEN")

@@ -1,3 +1,6 @@
+from functools import reduce
+from itertools import permutations
+
 import pytest
 
 from tests.audit.evening import evening, export
@@ -65,6 +68,16 @@ def test_voiding_an_adjustment_gives_back_life_and_conditions_but_never_above_ma
     table.gm.adjustCharacter(characterId=table.alrik, lifeChange=4)
     assert table.void(fall).entry.effects[0].lifeChange == 2
     assert (alrik(table).life, alrik(table).conditions, alrik(table).down) == (25, ["drunk"], False)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+def test_voiding_all_changes_of_life_in_any_order_brings_back_the_first_life(table, order):
+    changes = [table.gm.adjustCharacter(characterId=table.alrik, lifeChange=each) for each in (-5, 5, -2)]
+    standing = dict(enumerate((-5, 5, -2)))
+    for place in order:
+        table.void(changes[place])
+        del standing[place]
+        assert alrik(table).life == reduce(lambda life, change: min(25, life + change), standing.values(), 25)
 
 
 def test_voiding_an_attack_voids_its_resolution_and_gives_back_life_and_actions(table, fight):
