@@ -1,5 +1,6 @@
 """How long another campaign's roll waits beside each heavy request, in the server's processor time."""
 
+import re
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -8,10 +9,12 @@ from itertools import count
 
 import graphql
 
+from rollbook.runtime.tokens import new_token
 from tests.bench.rig import peak_megabytes, post, processor_milliseconds, report, settle
 from tests.bench.scale import Stopwatch, long_campaign
 from tests.harness.apis import Rest
 from tests.harness.table import ALRIK, Table
+from tests.webhooks.receiver import Receiver
 
 _numbers = count()
 
@@ -20,8 +23,14 @@ def aliases(field, times=30):
     return " ".join(f"a{each}: {field(each)}" for each in range(times))
 
 
+def ask(client, query, **variables):
+    """A query may be refused as too much, but for nothing else."""
+    for error in client.graphql(query, **variables).get("errors", ()):
+        assert re.search("at most|Too many", error.message), error.message
+
+
 def in_campaign(table, fields):
-    return table.gm.graphql(f'{{ campaign(id: "{table.id}") {{ {fields} }} }}')
+    return ask(table.gm, f'{{ campaign(id: "{table.id}") {{ {fields} }} }}')
 
 
 def several(times, call):
@@ -58,28 +67,28 @@ def previews(rig, server):
     asked = aliases(lambda _: "previewCharacter(input: $in) { stats { key } }")
     query = f"query ($in: PreviewCharacterInput!) {{ {asked} }}"
 
-    def ask():
-        return Rest(server).graphql(query, **{"in": {"sheet": {"dsa5Lite": {"weapons": long_weapons()}}}})
+    def preview():
+        ask(Rest(server), query, **{"in": {"sheet": {"dsa5Lite": {"weapons": long_weapons()}}}})
 
-    return lambda: several(4, ask)
+    return lambda: several(4, preview)
 
 
 def introspection(rig, server):
     return lambda: several(
-        4, lambda: [Rest(server).graphql(graphql.get_introspection_query()) for _ in range(3)]
+        4, lambda: [ask(Rest(server), graphql.get_introspection_query()) for _ in range(3)]
     )
 
 
 def odds(rig, server):
-    def ask(expression, times):
+    def weigh(expression, times):
         asked = aliases(
             lambda n: f'rollOdds(expression: "{expression(n)}") {{ outcomes {{ fraction }} }}', times
         )
-        return Rest(server).graphql(f"{{ {asked} }}")
+        ask(Rest(server), f"{{ {asked} }}")
 
     return lambda: (
-        ask(lambda _: "10d100!", 30),
-        several(2, lambda: ask(lambda _: f"50d20kh25+{next(_numbers)}", 16)),
+        weigh(lambda _: "10d100!", 30),
+        several(2, lambda: weigh(lambda _: f"50d20kh25+{next(_numbers)}", 16)),
     )
 
 
@@ -97,12 +106,15 @@ def unread_streams(rig, server):
     )
 
     def listen():
+        before = peak_megabytes(server.process)
         with ExitStack() as stack:
             for _ in range(40):
                 stack.enter_context(socket.create_connection(("127.0.0.1", server.port))).sendall(
                     request.encode()
                 )
             time.sleep(10)
+        more = peak_megabytes(server.process) - before
+        report("what 40 unread streams add to the peak", f"{more:.0f} MB", "100 MB", more < 100)
 
     return listen
 
@@ -113,13 +125,39 @@ def hanging_webhooks(rig, server):
     for table in tables * 50:
         post(table.gm, "/webhooks", {"url": f"http://127.0.0.1:{silent.getsockname()[1]}/"})
 
+    healthy = Table(server)
+    post(healthy.gm, "/webhooks", {"url": (receiver := Receiver()).url})
+
     def deliver():
-        with silent:
+        """For long enough that they are all given up, and tried again."""
+        with silent, receiver:
             for table in tables:
                 post(table.gm, "/rolls", {"expression": "d6"})
-            time.sleep(6)
+            delays = []
+            for number in range(1, 20):
+                began = time.monotonic()
+                post(healthy.gm, "/rolls", {"expression": "d6"})
+                delays.append(receiver.received(number)[-1].at - began)
+                time.sleep(1)
+        report("a healthy webhook's longest delay beside them", f"{max(delays):.1f} s")
 
     return deliver
+
+
+def made_up_tokens(rig, server):
+    table = Table(server)
+
+    def knock():
+        for _ in range(300):
+            assert Rest(server, new_token(table.id), table.id).get("/entries").status_code == 401
+
+    return lambda: several(8, knock)
+
+
+def many_copies(rig, server):
+    table = Table(server)
+    path = f"/characters/{table.character('Alrik', ALRIK, by=table.player)}/copies"
+    return lambda: [post(table.player, path, {"count": 50}) for _ in range(20 if rig.quick else 99)]
 
 
 def dropping_a_skill(rig, server):
@@ -199,6 +237,8 @@ CASES = {
     "40 unread streams of huge rolls": unread_streams,
     "500 webhooks that hang": hanging_webhooks,
     "making characters with 50 long weapons, and dropping a skill": dropping_a_skill,
+    "eight clients with made-up tokens": made_up_tokens,
+    "a player's 5,000 copies of a character": many_copies,
     "a round of 100 combatants": a_great_battle,
 }
 

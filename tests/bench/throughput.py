@@ -32,6 +32,8 @@ OUR_ROLL = f"""mutation($c: ID!, $input: RollCheckInput!, $key: String!) {{
 OUR_PAGE = f"""query($c: ID!, $after: String) {{
   campaign(id: $c) {{ log(first: 50, after: $after) {{ nodes {OUR_FIELDS} }} }} }}"""
 
+OUR_FILTERED_PAGE = OUR_PAGE.replace("first: 50", "first: 50, filter: {playSession: 1}")
+
 
 def graphql(token, query, **variables):
     return "POST", "/graphql", token, json.dumps({"query": query, "variables": variables})
@@ -48,11 +50,15 @@ def their_requests(number):
 def our_requests(table):
     token, path = table.gm.token, f"/v1/campaigns/{table.id}"
     check = {"characterId": table.hero, "check": COURAGE}
+    page = f"{path}/entries?first=50&after=$AFTER"
     return {
         ("roll", "GraphQL", 1.1): graphql(token, OUR_ROLL, c=table.id, input=check, key="$KEY"),
         ("roll", "REST", 1.3): ("POST", f"{path}/checks", token, json.dumps(check)),
         ("page", "GraphQL", 1.0): graphql(token, OUR_PAGE, c=table.id, after="$AFTER"),
-        ("page", "REST", 2.0): ("GET", f"{path}/entries?first=50&after=$AFTER", token, ""),
+        ("page", "REST", 2.0): ("GET", page, token, ""),
+        # A page with a filter is always read from Postgres, as any is after a write.
+        ("page", "GraphQL, uncached", None): graphql(token, OUR_FILTERED_PAGE, c=table.id, after="$AFTER"),
+        ("page", "REST, uncached", None): ("GET", f"{page}&playSession=1", token, ""),
     }
 
 
@@ -126,7 +132,11 @@ def compare(rig, what, sides, target):
     _warm_up, *rates = [[per_second(rig, *side, seconds) for side in sides] for _ in range(1 + turns)]
     ratio = median(mine / other for mine, other in rates)
     mine, other = map(median, zip(*rates, strict=True))
-    report(what, f"{ratio:.2f} times ({mine:,.0f} a second against {other:,.0f})", target, ratio >= target)
+    report(
+        what,
+        f"{ratio:.2f} times ({mine:,.0f} a second against {other:,.0f})",
+        *((target, ratio >= target) if target else ()),
+    )
 
 
 def report_costs(rig, server):

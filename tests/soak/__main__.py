@@ -2,6 +2,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from tests.operations.moves import OPERATIONS
 from tests.soak.run import soak
 
 parser = argparse.ArgumentParser(
@@ -14,5 +15,6 @@ parser.add_argument("--seconds", type=int, default=1800, help="when to stop, wha
 options = parser.parse_args()
 
 with tempfile.TemporaryDirectory() as folder:
-    totals = soak(Path(folder, "data"), **vars(options))
+    totals, made = soak(Path(folder, "data"), **vars(options))
 print("It all holds.", ", ".join(f"{name}: {number:,}" for name, number in totals.items()))
+print("Accepted:", ", ".join(f"{name} {made[name]:,}" for name in sorted({*OPERATIONS, *made})))

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import count
 
@@ -12,12 +12,14 @@ from tests.moves.test_any_game import new_table
 from tests.operations.moves import OPERATIONS, Moves, filled
 from tests.soak.client import Insistent
 
+LURKER = "marker000x"
+"""The name of a character that is played only in secret."""
 LAST_WORD = "Good night."
 MARKER = re.compile(r"marker\d+x")
 MIX = {
     ("listEntries", "getEntry"): 6,
     ("roll", "rollCheck", "runCommand", "addNote"): 3,
-    (*OPERATIONS, "listCharacters"): 1,
+    (*OPERATIONS, "listCharacters", "addMember", "lurk"): 1,
 }
 """Of ten requests, as at a table, most read the log's end and the rest are mostly rolls."""
 
@@ -34,7 +36,12 @@ class AnyGameMoves(Moves):
 
     def updateCampaign(self):
         sent = super().updateCampaign()
-        return sent | {"options": None} if self.system == "custom" else sent
+        if self.system == "custom":
+            sent["options"]["custom"]["source"] = self.game.source + self.pick(["", "# again"])
+        return sent
+
+    def addMember(self):
+        return {"name": "Newcomer", "role": self.pick(["PLAYER", "SPECTATOR"])}
 
     def runCommand(self):
         text = self.pick(
@@ -60,7 +67,12 @@ class Campaign:
         self.members = [*[table.gm] * 4, *[table.player, table.other] * 2, table.spectator, *acting]
         form = table.gm.getSheetForm().nodes
         self.sheet = {"fields": [{"key": each.key, "values": each.default} for each in form if each.default]}
+        self.source = table.gm.getCampaign().options.get("source")
         self.characters, self.encounters, self.numbers = {}, [], count()
+        self.owners = defaultdict(set)
+        """All who have ever owned each character, or were to."""
+        table.gm.createCharacter(name=LURKER, externalId=LURKER, sheet=self.sheet)
+        self.lurker = table.gm.listCharacters().nodes[0].id
         for member in table.player, table.other, table.gm, table.gm:
             member.createCharacter(name="Somebody", sheet=self.sheet, resources=[{"name": "gold", "set": 9}])
         self._look_at_characters()
@@ -68,11 +80,13 @@ class Campaign:
         self.checks = [each for each in moves if each.kind == "CHECK"]
         self.first = table.gm.getCampaign().headIndex + 1
         self.acknowledged, self.shown, self.receipts = [], [], []
-        self.sealed, self.overheard = defaultdict(set), defaultdict(set)
+        self.made, self.overheard = Counter(), defaultdict(set)
+        self.secrets = {LURKER: lambda: ()}
+        """For each marker, what gives the members who may hear it beside the GM, once play is over."""
 
     @property
     def entries(self):
-        return {each.index: each for each in self.acknowledged[-60:]}
+        return {each.index: each for each in self.acknowledged[-60:] if LURKER not in each.summary}
 
     def living(self):
         return self.characters
@@ -81,7 +95,9 @@ class Campaign:
         return f"marker{next(self.numbers)}x"
 
     def _look_at_characters(self):
-        listed = self.table.gm.listCharacters(first=12).nodes
+        listed = [each for each in self.table.gm.listCharacters(first=12).nodes if each.id != self.lurker]
+        for each in listed:
+            self.owners[each.id].add(each.ownerId)
         self.characters = {each.id: {"owner": each.ownerId} for each in listed} or self.characters
 
     def move(self, random):
@@ -89,11 +105,26 @@ class Campaign:
         [operations] = random.choices([*MIX], MIX.values())
         operation = random.choice(operations)
         with suppress(Refused):
-            sent = getattr(AnyGameMoves(self, member, random), operation)()
-            if (visibility := sent.get("visibility", "PUBLIC")) != "PUBLIC":
-                self.sealed[visibility].update(MARKER.findall(json.dumps(sent)))
+            if operation == "lurk":
+                member, operation = self.table.gm.through(Insistent), "roll"
+                sent = {"expression": "d20", "characterId": self.lurker, "visibility": "BLIND"}
+            elif self.lurker in json.dumps(sent := getattr(AnyGameMoves(self, member, random), operation)()):
+                return
+            self._note_secrets(member, sent)
             self._note(operation, member.call(operation, sent, None))
         self.overheard[member.id].update(MARKER.findall(member.heard))
+
+    def _note_secrets(self, member, sent):
+        text, visibility = json.dumps(sent), sent.get("visibility")
+        if "ownerId" in sent:
+            self.owners[sent.get("characterId")].add(sent["ownerId"])
+
+        def audience():
+            owners = [owner for each in self.owners if each and each in text for owner in self.owners[each]]
+            return [member.id, *owners] if visibility == "PRIVATE" else []
+
+        if visibility in ("PRIVATE", "BLIND"):
+            self.secrets |= dict.fromkeys(MARKER.findall(text), audience)
 
     def listen(self):
         """Follows the log as a spectator, until `close` has ended the play."""
@@ -112,6 +143,7 @@ class Campaign:
         self.last = self.table.gm.addNote(text=LAST_WORD).entries[0].index
 
     def _note(self, operation, answer):
+        self.made[operation] += 1
         written = answer.get("entries", [])
         self.acknowledged += written
         self.shown += [answer] if operation == "getEntry" else written
@@ -135,14 +167,10 @@ class Campaign:
             assert shown.time == kept.time
             assert shown.kind == "SEALED" or _faces(shown) == _faces(kept), "a die was shown, and drawn again"
         revealed = {log[each.refersTo].label for each in log if each.kind == "REVEALED"}
-        blind, private = (self.sealed[each] - revealed for each in ("BLIND", "PRIVATE"))
-        for member, secrets in (
-            (gm, set()),
-            (self.table.player, blind),
-            (self.table.spectator, blind | private),
-        ):
+        for member in gm, self.table.player, self.table.other, self.table.spectator:
             exported = member.export()
-            assert not secrets & {*self.overheard[member.id], *MARKER.findall(exported)}, "a secret leaked"
+            known = {*self.overheard[member.id], *MARKER.findall(exported)} & self.secrets.keys() - revealed
+            assert member is gm or all(member.id in self.secrets[each]() for each in known), "a secret leaked"
             findings = verify(exported.encode(), *self.receipts)
             assert (findings.warnings, findings.not_checked) == ((), 0)
         assert self.overheard[self.table.spectator.id] <= {*MARKER.findall(exported)}, "a name leaked"

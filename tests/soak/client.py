@@ -60,6 +60,14 @@ class Wires:
         raise AssertionError(f"No server answered {address}.")
 
 
+_ENTRY = "{ index kind time label summary encounterId dice { sides face } }"
+_IN_CAMPAIGN = "query($c: ID!, %s) { campaign(id: $c) { answer: %s } }"
+_READS = {
+    "listEntries": _IN_CAMPAIGN % ("$last: Int", f"log(last: $last) {{ nodes {_ENTRY} }}"),
+    "getEntry": _IN_CAMPAIGN % ("$index: Int!", f"entry(index: $index) {_ENTRY}"),
+}
+
+
 @cache
 def _mutation(operation):
     """None for an operation that does not give entries."""
@@ -72,7 +80,7 @@ def _mutation(operation):
             f"mutation($c: ID!, $in: {field.args['input'].type}, $key: String) "
             f"{{ answer: {operation}(campaignId: $c, "
             "input: $in, idempotencyKey: $key) "
-            "{ receipt entries { index kind time label summary encounterId dice { sides face } } } }"
+            f"{{ receipt entries {_ENTRY} }} }}"
         )
     return None
 
@@ -84,15 +92,16 @@ class Insistent(Client):
     def call(self, operation, sent, key):
         wires, headers = self.server, self.headers | {"Content-Type": "application/json"}
         key = key or f"key-{next(wires.keys)}"
-        if (mutation := _mutation(operation)) and wires.mine.random.random() < 0.5:
-            variables = {"c": self.campaign_id, "in": sent, "key": key}
+        query = None if "first" in sent else _READS.get(operation) or _mutation(operation)
+        if query and wires.mine.random.random() < 0.5:
+            variables = {"c": self.campaign_id} | (sent if operation in _READS else {"in": sent, "key": key})
             _, self.heard = wires.send(
-                "POST", "/graphql", json.dumps({"query": mutation, "variables": variables}).encode(), headers
+                "POST", "/graphql", json.dumps({"query": query, "variables": variables}).encode(), headers
             )
             answer = json.loads(self.heard, object_hook=Json)
             for error in answer.get("errors", ()):
                 raise Refused(error.extensions.code, error.message)
-            return answer.data.answer
+            return answer.data.get("campaign", answer.data).answer
         method, path, route = routes()[operation]
         sent = {"campaignId": self.campaign_id} | sent if "{campaignId}" in path else dict(sent)
         address = re.sub(r"{(\w+)}", lambda name: str(sent.pop(name[1])), path)

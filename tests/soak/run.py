@@ -20,8 +20,11 @@ TABLES, PLAYERS = 4, 3
 
 
 def soak(folder, *, seed, kills, requests, seconds, moves=3000, postgres_every=50):
-    """Ends at both counts, or when the time is up. The seed fixes the players' choices, not their order."""
-    totals, ending, numbers = Counter(), threading.Event(), count()
+    """Ends at both counts, or when the time is up. Returns its totals, and the moves that were accepted.
+
+    The seed fixes the players' choices, but not their order.
+    """
+    totals, made, ending, numbers = Counter(), Counter(), threading.Event(), count()
 
     def play(campaign, home, name):
         random = wires.seat(name, home)
@@ -48,6 +51,7 @@ def soak(folder, *, seed, kills, requests, seconds, moves=3000, postgres_every=5
                     campaign.close()
                 listening.result()
             totals.update(entries=campaign.audit(), campaigns=1)
+            made.update(campaign.made)
 
     with private_postgres(folder, lambda _: None) as url, ThreadPoolExecutor(TABLES) as pool:
         servers = [Server(database_url=url).ready() for _ in range(2)]
@@ -81,4 +85,4 @@ def soak(folder, *, seed, kills, requests, seconds, moves=3000, postgres_every=5
                 each.stop()
         for each in hosts:
             each.result()
-    return totals + Counter(requests=wires.requests)
+    return totals + Counter(requests=wires.requests), made
