@@ -9,9 +9,7 @@ from tests.operations.test_rosters import SAVED
 def roster(server):
     """Runs `rollbook roster` as a new campaign's GM."""
     token = Table(server).gm.token
-    return lambda *arguments, url=server.url: rollbook(
-        "roster", *arguments, "--token", token, "--url", url, database_url=server.database_url
-    )
+    return lambda *arguments, url=server.url: rollbook("roster", *arguments, "--token", token, "--url", url)
 
 
 def test_a_spreadsheet_is_tried_made_and_fetched_back(roster, tmp_path):

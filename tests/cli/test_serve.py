@@ -10,7 +10,7 @@ import pytest
 
 from rollbook.cli.listener import bound_url, listen, visiting_url
 from rollbook.settings import Settings
-from tests.harness.server import OPERATOR, rollbook
+from tests.harness.server import AS_A_USER, OPERATOR, rollbook
 from tests.postgres import run_sql, with_database
 
 
@@ -22,7 +22,7 @@ def one_line(*arguments, **settings):
 
 
 def test_a_first_start_shows_a_token_and_a_command_that_works_and_keeps_the_folder(start_server, tmp_path):
-    server = start_server("--data-dir", tmp_path, database_url=None, operator_token=None)
+    server = start_server("--data-dir", tmp_path, program=AS_A_USER, database_url=None, operator_token=None)
     token = (tmp_path / "operator-token").read_text().strip()
     assert f"The operator's token: {token}\n" in server.output
     [command] = re.findall(r"curl .*\\\n.*", server.output)

@@ -35,23 +35,14 @@ def environment(**settings):
     return {name: value for name, value in os.environ.items() if not name.startswith(dropped)} | ours
 
 
-def may_fork(arguments, settings):
-    """What starts processes of its own, a private Postgres or workers, is run as a user would run it."""
-    return bool(settings.get("database_url")) and "--workers" not in arguments
+def may_fork(arguments):
+    """Workers load Rollbook anew, by the command that their parent was run with."""
+    return "--workers" not in arguments
 
 
 def rollbook(*arguments, stdin=None, **settings):
     """Runs a command to its end."""
     arguments = list(map(str, arguments))
-    if not may_fork(arguments, settings):
-        return subprocess.run(
-            [sys.executable, "-m", "rollbook", *arguments],
-            env=environment(**settings),
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            timeout=180,
-        )
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, name) for name in ("in", "out", "errors")]
         for file, text in zip(files, (stdin or "", "", ""), strict=True):
@@ -69,7 +60,7 @@ class Server:
         self._output = tempfile.NamedTemporaryFile()  # noqa: SIM115
         arguments = ["serve", "--port", str(port), *map(str, arguments)]
         variables = environment(**{"operator_token": OPERATOR, "rate_limit": 0} | settings)
-        if program is None and may_fork(arguments, settings):
+        if program is None and may_fork(arguments):
             self.process = Fork(arguments, variables, [os.devnull, self._output.name, self._output.name])
         else:
             command = [sys.executable, *(program or AS_A_USER), *arguments]

@@ -78,6 +78,7 @@ def evening(server, size):
     for operation in "listEntries", "listCharacters", "listEncounters", "getStatistics", "getCampaign":
         yield operation, gm.call(operation, {}, None)
     yield "a proof", gm.inclusionProof(index=1, size=size * 3)
+    yield "a note, after which the log is read anew", gm.addNote(text="Dawn")
     yield "the log", read(f"log(first: 200) {{ totalCount nodes {ENTRY} }}")
     yield "characters", read(f"characters {{ nodes {CHARACTER} }}")
     yield "encounters", read(f"encounters {{ nodes {{ combatants {{ character {CHARACTER} }} }} }}")

@@ -8,6 +8,13 @@ from tests.harness.table import Table
 from tests.web.pages import PLAIN_HOST
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+_NEEDLESS = (
+    # For each window these start processes that draw Chromium's own parts, which takes longer than our page.
+    *("InitialWebUI", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "WebUIReloadButton"),
+    *("WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIOmniboxPopup"),
+    # Playwright turns these off by the same flag, and only the last one counts.
+    *("HttpsUpgrades", "MediaRouter", "OptimizationHints", "PaintHolding", "Translate"),
+)
 
 
 @pytest.fixture(scope="package")
@@ -20,6 +27,7 @@ def browser():
     arguments = [
         "--disable-gpu",
         "--disable-software-rasterizer",
+        f"--disable-features={','.join(_NEEDLESS)}",
         "--no-proxy-server",
         f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1",
     ]
