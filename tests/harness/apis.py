@@ -221,7 +221,8 @@ class GraphQL(Client):
         declared = [f"${each}: {field.args[each].type}" for each in sent]
         text = name + _in_brackets(f"{each}: ${each}" for each in sent) + selection(field.type)
         if outer:
-            text = f"campaign(id: {json.dumps(campaign_id)}) {{ {text} }}"
+            text = f"campaign(id: $campaign) {{ {text} }}"
+            declared, sent = [*declared, "$campaign: ID!"], sent | {"campaign": campaign_id}
         answer = self.graphql(
             f"{'mutation' if writes else 'query'}{_in_brackets(declared)} {{ {text} }}", **sent
         )

@@ -1,7 +1,10 @@
 """The numbers that follow from a sheet."""
 
-from collections.abc import Sequence
-from functools import cached_property, lru_cache
+import threading
+from collections.abc import Hashable, Sequence
+from functools import cached_property
+
+from cachetools import LRUCache, cached
 
 from rollbook.errors import InvalidInput
 from rollbook.language import Phrase, as_phrase
@@ -83,11 +86,14 @@ class Values:
         return tuple(listed)
 
 
-_values = lru_cache(maxsize=512)(lambda source, stats, armour: Values(game_of(source), stats, armour))
+def _all_that_counts(sheet: CustomSheet, game: Game) -> Hashable:
+    """Plain pairs, since shapes are slow to hash and compare."""
+    return game.source, sheet.armour, *[(each.name, each.value) for each in sheet.stats]
 
 
+@cached(LRUCache(512), key=_all_that_counts, lock=threading.Lock())
 def values_of(sheet: CustomSheet, game: Game) -> Values:
-    return _values(game.source, sheet.stats, sheet.armour)
+    return Values(game, sheet.stats, sheet.armour)
 
 
 def read_value(actor: Actor[CustomSheet] | None, name: str, game: Game) -> int:
