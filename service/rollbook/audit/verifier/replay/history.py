@@ -1,7 +1,8 @@
 """Answering the referee's questions from the entries of an export that have been read."""
 
+from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,11 +21,28 @@ from rollbook.rules.sheets import SecretSheet
 
 
 class _Mark(NamedTuple):
-    index: int  # type: ignore[assignment]
     kind: EntryKind
     rolled: bool
     audience: Audience
     encounter_id: str | None
+
+
+_shared = lru_cache(maxsize=4096)(_Mark)
+
+
+class _Trail:
+    """One subject's entries, in twelve bytes each, since a log may have millions."""
+
+    def __init__(self) -> None:
+        self._indexes = array("I")
+        self._marks: list[_Mark] = []
+
+    def add(self, index: int, mark: _Mark) -> None:
+        self._indexes.append(index)
+        self._marks.append(mark)
+
+    def backwards(self) -> Iterator[tuple[int, _Mark]]:
+        return zip(reversed(self._indexes), reversed(self._marks), strict=True)
 
 
 class ExportHistory:
@@ -37,20 +55,19 @@ class ExportHistory:
         self._voided: set[int] = set()
         self._revealed: set[int] = set()
         self._referring: defaultdict[int, list[int]] = defaultdict(list)
-        self._marks: defaultdict[str | None, list[_Mark]] = defaultdict(list)
-        """By the id of the acting character, and of the encounter. The openings of play sessions are
-        under None."""
-        self._mentions: defaultdict[str, list[_Mark]] = defaultdict(list)
+        self._marks: defaultdict[str | None, _Trail] = defaultdict(_Trail)
+        """By the acting character, and by the encounter. The openings of play sessions are under None."""
+        self._mentions: defaultdict[str, _Trail] = defaultdict(_Trail)
         self._life: defaultdict[str, list[tuple[int, int]]] = defaultdict(list)
         self._session_start = 0
         self._read = lru_cache(maxsize=1024)(self._read_anew)
 
     def follow(self, entry: LogEntry, facts: Facts) -> None:
-        mark = _Mark(entry.index, entry.kind, bool(entry.dice), entry.audience, facts.encounter_id)
+        mark = _shared(entry.kind, bool(entry.dice), entry.audience, facts.encounter_id)
         for subject in filter(None, (facts.actor_id, facts.encounter_id)):
-            self._marks[subject].append(mark)
+            self._marks[subject].add(entry.index, mark)
         for named in facts.participants:
-            self._mentions[named.id].append(mark)
+            self._mentions[named.id].add(entry.index, mark)
         for effect in facts.effects if entry.kind is not EntryKind.VOIDED else ():
             self._life[effect.character.id].append((entry.index, effect.life_change))
         if facts.refers_to is not None:
@@ -61,7 +78,7 @@ class ExportHistory:
                 self._revealed.add(facts.refers_to)
         elif entry.kind is EntryKind.PLAY_SESSION_OPENED:
             self._session_start = entry.index
-            self._marks[None].append(mark)
+            self._marks[None].add(entry.index, mark)
 
     def load_characters(self, ids: Iterable[str | None]) -> None:
         """All that the export tells is in the state already."""
@@ -94,23 +111,23 @@ class ExportHistory:
         return self._standing(self._referring.get(index, ()))
 
     def latest(self, such: Latest) -> int | None:
-        marks = (
+        trail = (
             self._mentions[such.participant_id]
             if such.participant_id
             else self._marks[such.actor_id or such.encounter_id]
         )
-        for mark in reversed(marks):
-            if such.this_session and mark.index < self._session_start:
+        for index, mark in trail.backwards():
+            if such.this_session and index < self._session_start:
                 break
-            readable = mark.index in self._revealed or self.writer.may_open(mark.audience)
+            readable = index in self._revealed or self.writer.may_open(mark.audience)
             if (
                 mark.kind in such.kinds
                 and mark.rolled >= such.rolled
                 and readable
                 and such.encounter_id in (None, mark.encounter_id)
-                and mark.index not in self._voided
+                and index not in self._voided
             ):
-                return mark.index
+                return index
         return None
 
     def holder_of(self, external_id: str) -> str | None:
