@@ -1,4 +1,5 @@
 import argparse
+import sys
 import tempfile
 from pathlib import Path
 
@@ -16,5 +17,9 @@ options = parser.parse_args()
 
 with tempfile.TemporaryDirectory() as folder:
     totals, made = soak(Path(folder, "data"), **vars(options))
-print("It all holds.", ", ".join(f"{name}: {number:,}" for name, number in totals.items()))
+print(
+    "It failed." if totals["unverified"] else "It all holds.",
+    ", ".join(f"{name}: {number:,}" for name, number in totals.items()),
+)
 print("Accepted:", ", ".join(f"{name} {made[name]:,}" for name in sorted({*OPERATIONS, *made})))
+sys.exit(bool(totals["unverified"]))

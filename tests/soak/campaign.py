@@ -5,7 +5,9 @@ import re
 from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import count
+from tempfile import NamedTemporaryFile
 
+from rollbook.audit.verifier.faults import Fault
 from tests.audit.forgery import verify
 from tests.harness.apis import Json, Refused
 from tests.moves.test_any_game import new_table
@@ -17,11 +19,11 @@ LURKER = "marker000x"
 LAST_WORD = "Good night."
 MARKER = re.compile(r"marker\d+x")
 MIX = {
-    ("listEntries", "getEntry"): 6,
-    ("roll", "rollCheck", "runCommand", "addNote"): 3,
+    ("listEntries", "getEntry"): 14,
+    ("roll", "rollCheck", "runCommand", "addNote"): 5,
     (*OPERATIONS, "listCharacters", "addMember", "lurk"): 1,
 }
-"""Of ten requests, as at a table, most read the log's end and the rest are mostly rolls."""
+"""Of twenty requests, as at a table, most read the log's end and the rest are mostly rolls."""
 
 
 class AnyGameMoves(Moves):
@@ -80,6 +82,8 @@ class Campaign:
         self.checks = [each for each in moves if each.kind == "CHECK"]
         self.first = table.gm.getCampaign().headIndex + 1
         self.acknowledged, self.shown, self.receipts = [], [], []
+        self.unverified = 0
+        """A long run goes on past an export that fails, and keeps it."""
         self.made, self.overheard = Counter(), defaultdict(set)
         self.secrets = {LURKER: lambda: ()}
         """For each marker, what gives the members who may hear it beside the GM, once play is over."""
@@ -171,10 +175,17 @@ class Campaign:
             exported = member.export()
             known = {*self.overheard[member.id], *MARKER.findall(exported)} & self.secrets.keys() - revealed
             assert member is gm or all(member.id in self.secrets[each]() for each in known), "a secret leaked"
-            findings = verify(exported.encode(), *self.receipts)
+            try:
+                findings = verify(exported.encode(), *self.receipts)
+            except Fault as fault:
+                with NamedTemporaryFile("w", encoding="utf-8", suffix=".jsonl", delete=False) as file:
+                    file.write(exported)
+                print(f"{file.name} does not verify: {fault}", flush=True)
+                self.unverified += 1
+                continue
             assert (findings.warnings, findings.not_checked) == ((), 0)
         assert self.overheard[self.table.spectator.id] <= {*MARKER.findall(exported)}, "a name leaked"
-        return findings.entries
+        return len(log)
 
 
 def _faces(entry):

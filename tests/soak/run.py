@@ -19,7 +19,7 @@ TABLES, PLAYERS = 4, 3
 """How many campaigns are played at once, and how many requests each has in flight."""
 
 
-def soak(folder, *, seed, kills, requests, seconds, moves=3000, postgres_every=50):
+def soak(folder, *, seed, kills, requests, seconds, moves=4500, postgres_every=50):
     """Ends at both counts, or when the time is up. Returns its totals, and the moves that were accepted.
 
     The seed fixes the players' choices, but not their order.
@@ -50,7 +50,7 @@ def soak(folder, *, seed, kills, requests, seconds, moves=3000, postgres_every=5
                 finally:
                     campaign.close()
                 listening.result()
-            totals.update(entries=campaign.audit(), campaigns=1)
+            totals.update(entries=campaign.audit(), campaigns=1, unverified=campaign.unverified)
             made.update(campaign.made)
 
     with private_postgres(folder, lambda _: None) as url, ThreadPoolExecutor(TABLES) as pool:
@@ -69,6 +69,8 @@ def soak(folder, *, seed, kills, requests, seconds, moves=3000, postgres_every=5
                 if wires.requests < (totals["kills"] + 1) * requests / kills:
                     continue
                 totals["kills"] += 1
+                if totals["kills"] % 25 == 0:
+                    print(f"{totals['kills']:,} kills, {wires.requests:,} requests", flush=True)
                 if totals["kills"] % postgres_every == 0:
                     totals["of Postgres"] += 1
                     kill_postgres(folder)
