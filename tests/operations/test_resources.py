@@ -154,3 +154,14 @@ def test_a_sealed_adjustment_that_changes_nothing_verifies(table):
     assert b"A bribe" not in export(table.spectator)
     for member in table.gm, player, table.spectator:
         assert verify(export(member)).not_checked == 0
+
+
+def test_the_owner_of_a_hidden_character_can_verify_the_void_of_its_price(table):
+    spy = table.character("Spy", ALRIK, ownerId=table.player.id, exposure="HIDDEN", resources=GOLD)
+    paid = table.player.rollCheck(
+        characterId=spy, check=dsa(stat="courage"), spend=[{"name": "gold"}], visibility="PRIVATE"
+    )
+    table.gm.roll(expression="d6", visibility="BLIND")
+    table.gm.voidEntry(index=paid.entry.index, reason="a slip")
+    assert table.player.getCharacter(characterId=spy).resources[0].value == 5
+    assert verify(export(table.player)).warnings == ()

@@ -35,7 +35,10 @@ def reverse(now: Situation, past: Past, reason: str, fallen: Collection[int], ma
     for effect in by_character(facts.effects):
         character = now.state.characters[effect.character.id]
         change = undoing(character, effect)
-        if past.audience not in (None, sheet_audience(character)):
+        if past.audience is not None and Doubt.STANDING in character.doubt:
+            # A verifier that is unsure of the owner takes the resources here, or in the entry after.
+            apart.append((character.id, change.only_resources))
+        elif past.audience not in (None, sheet_audience(character)):
             # Others may see its resources by now.
             apart.append((character.id, change.only_resources))
             change = change.without_resources
