@@ -18,8 +18,8 @@ options = parser.parse_args()
 with tempfile.TemporaryDirectory() as folder:
     totals, made = soak(Path(folder, "data"), **vars(options))
 print(
-    "It failed." if totals["unverified"] else "It all holds.",
+    "It failed." if totals["failures"] else "It all holds.",
     ", ".join(f"{name}: {number:,}" for name, number in totals.items()),
 )
 print("Accepted:", ", ".join(f"{name} {made[name]:,}" for name in sorted({*OPERATIONS, *made})))
-sys.exit(bool(totals["unverified"]))
+sys.exit(bool(totals["failures"]))

@@ -2,8 +2,9 @@
 
 import json
 import re
+import time
 from collections import Counter, defaultdict
-from contextlib import suppress
+from datetime import datetime
 from itertools import count
 from tempfile import NamedTemporaryFile
 
@@ -82,8 +83,7 @@ class Campaign:
         self.checks = [each for each in moves if each.kind == "CHECK"]
         self.first = table.gm.getCampaign().headIndex + 1
         self.acknowledged, self.shown, self.receipts = [], [], []
-        self.unverified = 0
-        """A long run goes on past an export that fails, and keeps it."""
+        self.failures, self.refusals = 0, []
         self.made, self.overheard = Counter(), defaultdict(set)
         self.secrets = {LURKER: lambda: ()}
         """For each marker, what gives the members who may hear it beside the GM, once play is over."""
@@ -108,7 +108,8 @@ class Campaign:
         member = random.choice(self.members).through(Insistent)
         [operations] = random.choices([*MIX], MIX.values())
         operation = random.choice(operations)
-        with suppress(Refused):
+        began = time.time()
+        try:
             if operation == "lurk":
                 member, operation = self.table.gm.through(Insistent), "roll"
                 sent = {"expression": "d20", "characterId": self.lurker, "visibility": "BLIND"}
@@ -116,6 +117,8 @@ class Campaign:
                 return
             self._note_secrets(member, sent)
             self._note(operation, member.call(operation, sent, None))
+        except Refused as refusal:
+            self.refusals.append((began, time.time(), f"{operation} by {member.id}, {refusal}"))
         self.overheard[member.id].update(MARKER.findall(member.heard))
 
     def _note_secrets(self, member, sent):
@@ -158,14 +161,27 @@ class Campaign:
         if operation.endswith("Character") and written:
             self._look_at_characters()
 
+    def fail(self, why):
+        """A long run goes on past it."""
+        print(why, flush=True)
+        self.failures += 1
+
+    def refused(self, entry):
+        written = datetime.fromisoformat(entry.time).timestamp()
+        return [what for began, ended, what in self.refusals if began <= written <= ended]
+
     def audit(self):
         """Returns the number of entries."""
         gm, log, closing = self.table.gm, [], self.closing
         while len(log) <= self.last:
             log += gm.listEntries(first=200, **({"after": len(log) - 1} if log else {})).nodes
-        assert sorted(each.index for each in self.acknowledged) == list(range(self.first, closing)), (
-            "lost or doubled"
-        )
+        told = Counter(each.index for each in self.acknowledged)
+        for entry in log[self.first : closing]:
+            if (times := told.pop(entry.index, 0)) != 1:
+                self.fail(
+                    f"This was acknowledged {times} times: {entry}. Refused about then: {self.refused(entry)}"
+                )
+        assert not told, "an acknowledged entry was lost"
         for shown in self.shown:
             kept = log[shown.index]
             assert shown.time == kept.time
@@ -180,8 +196,7 @@ class Campaign:
             except Fault as fault:
                 with NamedTemporaryFile("w", encoding="utf-8", suffix=".jsonl", delete=False) as file:
                     file.write(exported)
-                print(f"{file.name} does not verify: {fault}", flush=True)
-                self.unverified += 1
+                self.fail(f"{file.name} does not verify: {fault}")
                 continue
             assert (findings.warnings, findings.not_checked) == ((), 0)
         assert self.overheard[self.table.spectator.id] <= {*MARKER.findall(exported)}, "a name leaked"

@@ -50,7 +50,7 @@ def soak(folder, *, seed, kills, requests, seconds, moves=4500, postgres_every=5
                 finally:
                     campaign.close()
                 listening.result()
-            totals.update(entries=campaign.audit(), campaigns=1, unverified=campaign.unverified)
+            totals.update(entries=campaign.audit(), campaigns=1, failures=campaign.failures)
             made.update(campaign.made)
 
     with private_postgres(folder, lambda _: None) as url, ThreadPoolExecutor(TABLES) as pool:
