@@ -26,7 +26,7 @@ def aliases(field, times=30):
 def ask(client, query, **variables):
     """A query may be refused as too much, but for nothing else."""
     for error in client.graphql(query, **variables).get("errors", ()):
-        assert re.search("at most|Too many", error.message), error.message
+        assert re.search("at most|Too many|Ask for less", error.message), error.message
 
 
 def in_campaign(table, fields):
