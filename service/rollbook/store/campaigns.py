@@ -212,7 +212,7 @@ async def lock_campaign(
         campaign=campaign_id,
         token=token_hash,
         acting_for=acting_for,
-        **{f"key{place}": key for place, key in enumerate(keys or [None] * 3)},
+        **requests.key_values(keys),
         entropy=entropy,
         character=character,
     ):

@@ -1,6 +1,7 @@
 """Idempotency keys: what each caller's earlier requests did."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Text, and_, any_, bindparam, func, select
@@ -29,6 +30,7 @@ class StoredResult(NamedTuple):
 
 RESULT_COLUMNS = tuple(request.c[name] for name in StoredResult._fields)
 
+_SPELLINGS = ("key0", "key1", "key2")
 _KEYS = bindparam("keys", type_=ARRAY(Text))
 
 
@@ -39,11 +41,13 @@ def is_keyed_by(caller: ColumnElement[Any]) -> ColumnElement[bool]:
     """
     other = request.alias("other")
     same = select(other.c.key).where(in_campaign(other), other.c.caller == caller).correlate_except(other)
-    found = [
-        same.where(other.c.key == bindparam(f"key{place}", type_=Text)).scalar_subquery()
-        for place in range(3)
-    ]
+    found = [same.where(other.c.key == bindparam(name, type_=Text)).scalar_subquery() for name in _SPELLINGS]
     return and_(in_campaign(request), request.c.caller == caller, request.c.key == func.coalesce(*found))
+
+
+def key_values(keys: Sequence[str]) -> dict[str, str | None]:
+    """Returns the values that `is_keyed_by` needs. A request without a key has no spellings."""
+    return dict(zip_longest(_SPELLINGS, keys))
 
 
 _QUEUE = Statement(
