@@ -5,6 +5,7 @@ import hmac
 import struct
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import count
 
 from rollbook.audit.canonical import tag
@@ -17,6 +18,7 @@ def chosen_master(text: str) -> bytes:
     return hashlib.sha256(tag("chosen") + unicodedata.normalize("NFC", text).encode()).digest()
 
 
+@lru_cache(maxsize=256)
 def lane_seed(master: bytes, lane: Lane) -> bytes:
     return hmac.digest(master, tag(lane), "sha256")
 

@@ -6,42 +6,51 @@ import re
 import select
 import sys
 import threading
-import time
 import traceback
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from datetime import UTC, datetime
-from logging.handlers import QueueHandler, QueueListener
 from pathlib import Path
-from queue import Queue
-from typing import Any, cast
+from typing import Any
 
 from rollbook.http.bodies import encode
+
+logger = logging.getLogger(__name__)
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 _PACKAGE = Path(__file__).parents[1]
 _PLAIN_WORDS = re.compile(r"""[^\n:(<\[{"']{0,200}""")
-_MOST_UNWRITTEN = 10_000
 _PAUSE_SECONDS = 0.05
+"""Waking for each line would take the interpreter's lock from the server as often."""
+
+_unwritten: deque[bytes] = deque(maxlen=10_000)
+"""A reader who stalls loses lines, and holds up no request."""
+
+
+def _line(level: str, fields: dict[str, Any]) -> bytes:
+    line = {"time": datetime.now(UTC).isoformat(timespec="milliseconds"), "level": level, **fields}
+    if current := request_id.get():
+        line["requestId"] = current
+    return encode(line) + b"\n"
+
+
+def log_request(fields: dict[str, Any]) -> None:
+    """Makes no `LogRecord`, which would cost more than the line."""
+    if logger.isEnabledFor(logging.INFO):
+        _unwritten.append(_line("info", {"message": "request", **fields}))
 
 
 def line_of(record: logging.LogRecord) -> bytes:
-    """A record's `extra={"fields": ...}` become members of the line."""
-    line: dict[str, Any] = {
-        "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
-        "level": record.levelname.lower(),
-    }
     if record.name.startswith("rollbook."):
-        line |= {"message": record.getMessage(), **getattr(record, "fields", {})}
+        fields = {"message": record.getMessage()}
     else:
-        line |= {"message": _without_values(record.msg), "library": record.name}
-    if current := request_id.get():
-        line["requestId"] = current
+        fields = {"message": _without_values(record.msg), "library": record.name}
     if record.exc_info and (fault := record.exc_info[1]):
-        line |= _kind_and_place(fault)
-    return encode(line) + b"\n"
+        fields |= _kind_and_place(fault)
+    return _line(record.levelname.lower(), fields)
 
 
 def _without_values(message: object) -> str:
@@ -61,57 +70,43 @@ def _kind_and_place(fault: BaseException) -> dict[str, str]:
     return found
 
 
-class _Lines(QueueHandler):
-    """Queues each record as its line. A reader who stalls loses lines, and holds up no request."""
-
-    def prepare(self, record: logging.LogRecord) -> bytes:
-        return line_of(record)
-
-    def handleError(self, record: logging.LogRecord) -> None:
-        pass
+class _Lines(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # The usual report of a record that cannot be worded would quote its values.
+        with suppress(Exception):
+            _unwritten.append(line_of(record))
 
 
-class _Output(QueueListener):
+def _write_lines() -> None:
     """Writes whole lines, as many at once as a pipe keeps apart from those of other workers."""
-
-    _gathered = b""
-
-    def _flush(self) -> None:
+    while _unwritten:
+        lines = _unwritten.popleft()
+        while _unwritten and len(lines) + len(_unwritten[0]) <= select.PIPE_BUF:
+            lines += _unwritten.popleft()
         with suppress(OSError):
-            os.write(sys.stderr.fileno(), self._gathered)
-        self._gathered = b""
+            os.write(sys.stderr.fileno(), lines)
 
-    def stop(self) -> None:
-        super().stop()
-        self._flush()
 
-    def handle(self, record: Any) -> None:
-        if len(self._gathered) + len(record) > select.PIPE_BUF:
-            self._flush()
-        self._gathered += record
-        if cast("Queue[bytes]", self.queue).empty():
-            self._flush()
-            # Waking for each line would take the interpreter's lock from the server as often.
-            time.sleep(_PAUSE_SECONDS)
+def _keep_writing(stopping: threading.Event) -> None:
+    while not stopping.wait(_PAUSE_SECONDS):
+        _write_lines()
+    _write_lines()
 
 
 @contextmanager
 def logging_as_json(level: str) -> Iterator[None]:
     """Libraries are heard only from warnings up: below that, httpx names every webhook's address."""
-    unwritten: Queue[Any] = Queue(_MOST_UNWRITTEN)
-    output = _Output(unwritten)
-    output.start()
-    logging.basicConfig(handlers=[_Lines(unwritten)], level=max(logging.WARNING, _number(level)), force=True)
+    stopping = threading.Event()
+    writing = threading.Thread(target=_keep_writing, args=[stopping], daemon=True)
+    writing.start()
+    logging.basicConfig(handlers=[_Lines()], level=max(logging.WARNING, _number(level)), force=True)
     logging.getLogger("rollbook").setLevel(_number(level))
     logging.captureWarnings(True)
-    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     try:
         yield
     finally:
-        stopping = threading.Thread(target=output.stop, daemon=True)
-        if not unwritten.full():
-            stopping.start()
-            stopping.join(1)
+        stopping.set()
+        writing.join(1)
 
 
 def _number(level: str) -> int:

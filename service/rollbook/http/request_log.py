@@ -1,7 +1,6 @@
 """Gives each request an id, a line in the log and a place in the metrics, and answers for our own faults."""
 
 import asyncio
-import logging
 import re
 import secrets
 import time
@@ -15,7 +14,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from rollbook.errors import Refusal, Unavailable
 from rollbook.http import metrics
 from rollbook.http.languages import asked_language, language_in
-from rollbook.http.logs import request_id
+from rollbook.http.logs import log_request, request_id
 from rollbook.http.problems import as_refusal, problem_response
 from rollbook.language import Phrase
 from rollbook.runtime.tokens import ID
@@ -26,8 +25,6 @@ _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"
 _POLLED = frozenset({"/healthz", "/metrics"})
 _SOCKET_STATUSES = {"websocket.accept": 101, "websocket.close": 403}
 _LONGEST_ADDRESS = 45
-
-logger = logging.getLogger(__name__)
 
 _STOPPING = Phrase(
     "The server is stopping. Retry with the same idempotency key.",
@@ -95,7 +92,7 @@ class _Exchange:
 
     def log(self) -> None:
         route = self._route
-        if not logger.isEnabledFor(logging.INFO) or (self.status == 200 and route in _POLLED):
+        if self.status == 200 and route in _POLLED:
             return
         fields: dict[str, Any] = {
             "method": self._method,
@@ -107,7 +104,7 @@ class _Exchange:
             fields["address"] = client[0][:_LONGEST_ADDRESS]
         if ID.fullmatch(campaign_id := self._scope.get("path_params", {}).get("campaignId", "")):
             fields["campaignId"] = campaign_id
-        logger.info("request", extra={"fields": fields})
+        log_request(fields)
 
 
 def _id_of(scope: Scope) -> bytes:

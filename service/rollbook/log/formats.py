@@ -28,7 +28,7 @@ def needs_format_2(value: Shape | tuple[Any, ...]) -> bool:
             return True
         else:
             inner = part.__dict__.values()
-        parts += [each for each in inner if has_parts(type(each))]
+        parts += [each for each in inner if has_parts(type(each)) and each]
     return False
 
 

@@ -14,15 +14,12 @@ _MOST_WARNINGS = 20
 def expressions_in(value: Shape | tuple[Any, ...], path: str = "") -> list[tuple[str, str]]:
     """Returns the field and the text of each expression in a request: its roll, weapons, formulas and all."""
     if isinstance(value, tuple):
-        found, parts = [], [(str(place), each) for place, each in enumerate(value)]
-    else:
-        found = [(path + alias, text) for alias, text in value.expressions()]
-        parts = [
-            (api_name(type(value), name), getattr(value, name)) for name in sorted(value.model_fields_set)
-        ]
-    for step, part in parts:
-        if has_parts(type(part)):
-            found += expressions_in(part, f"{path}{step}.")
+        parts = [(place, each) for place, each in enumerate(value) if has_parts(type(each))]
+        return [each for place, part in parts for each in expressions_in(part, f"{path}{place}.")]
+    found = [(path + alias, text) for alias, text in value.expressions()]
+    for name in sorted(value.model_fields_set):
+        if has_parts(type(part := getattr(value, name))):
+            found += expressions_in(part, f"{path}{api_name(type(value), name)}.")
     return found
 
 

@@ -37,7 +37,7 @@ Seat = tuple[bytes, str | None]
 class Known:
     """A campaign as this process last saw it."""
 
-    saved: Tree
+    saved: Head
     head: Head
     """After the writes that are not saved yet."""
     state: State
@@ -48,7 +48,7 @@ class Known:
     """How many more writes go by the lock, since another process has written here too."""
     is_spoilt: bool = False
     """Whether a write was turned away, so that `head` is not to be built on."""
-    unsaved: list[tuple[Appendix, asyncio.Future[bool]]] = field(default_factory=list)
+    unsaved: list[tuple[Appendix, asyncio.Future[Head | None]]] = field(default_factory=list)
 
     def keep_draws(self, entropy: str, draws: dict[Lane, int]) -> None:
         if len(self.draws) > _MOST_EACH:
@@ -75,8 +75,8 @@ class Groups:
     def learn(self, before: Tree, head: Head, state: State) -> Known:
         """Takes note of a commit under the lock, which changed nothing but what `state` holds."""
         old = self._known.get(head.campaign_id)
-        new = Known(head.tree.copy(), head.copy(), State(state.settings))
-        if old and (old.saved.size, old.saved.edge) != (before.size, before.edge):
+        new = Known(head.copy(), head.copy(), State(state.settings))
+        if old and (old.saved.tree.size, old.saved.tree.edge) != (before.size, before.edge):
             new.wariness = _WARINESS
         elif old:
             new.wariness = max(0, old.wariness - 1)
@@ -101,11 +101,14 @@ class Groups:
         if (known := self._known.get(campaign_id)) and known.unsaved:
             await asyncio.wait([known.unsaved[-1][1]])
 
-    def submit(self, known: Known, appendix: Appendix) -> asyncio.Future[bool]:
-        """Its result is whether the write was saved. It fails with `Unavailable` if that is not known."""
+    def submit(self, known: Known, appendix: Appendix) -> asyncio.Future[Head | None]:
+        """Its result is the head that its group left, or None if the write was turned away.
+
+        It fails with `Unavailable` if that is not known.
+        """
         saved = asyncio.get_running_loop().create_future()
         if known.is_spoilt:
-            saved.set_result(False)
+            saved.set_result(None)
             return saved
         known.head = appendix.after
         known.unsaved.append((appendix, saved))
@@ -140,14 +143,14 @@ class Groups:
         for known, count in group.items():
             sent, known.unsaved = known.unsaved[:count], known.unsaved[count:]
             if is_saved := known.head.campaign_id in saved:
-                known.saved = sent[-1][0].after.tree
+                known.saved = sent[-1][0].after
             for _, result in sent:
                 if doubt:
                     result.set_exception(doubt)
                 else:
-                    result.set_result(is_saved)
+                    result.set_result(known.saved if is_saved else None)
             if not is_saved:
                 known.is_spoilt = True
                 self._due.pop(known, None)
                 while known.unsaved:
-                    known.unsaved.pop(0)[1].set_result(False)
+                    known.unsaved.pop(0)[1].set_result(None)

@@ -150,7 +150,8 @@ class Write(Generic[RequestT, AnswerT]):
             if not (grouped := await self._in_group(caller, campaign_id, request, keyed)):
                 return await self._under_lock(caller, campaign_id, request, keyed)
         writer, outcome, saved = grouped
-        if await saved:
+        if head := await saved:
+            writer.reader.head = head
             return after_commit(writer), outcome
         async with turn_to_write(campaign_id):
             return await self._under_lock(caller, campaign_id, request, keyed)
@@ -192,7 +193,7 @@ class Write(Generic[RequestT, AnswerT]):
 
     async def _in_group(
         self, caller: Caller, campaign_id: str, request: RequestT, keyed: KeyedRequest | None
-    ) -> tuple[Writer, Outcome, Awaitable[bool]] | None:
+    ) -> tuple[Writer, Outcome, Awaitable[Head | None]] | None:
         """Plays the write on what this process last saw. Returns None if it has to go by the lock."""
         groups, seat = caller.service.groups, _seat(caller)
         if self.kind not in _MOSTLY_PLAIN or not (known := groups.to_play_on(campaign_id, seat)):

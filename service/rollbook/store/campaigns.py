@@ -59,7 +59,13 @@ class Head:
         return replace(self, tree=self.tree.copy())
 
     def receipt(self) -> str:
-        return self.signer.receipt(self.tree.size, self.tree.root())
+        return _receipt(self.signer, self.tree.size, self.tree.edge)
+
+
+@lru_cache(maxsize=64)
+def _receipt(signer: Signer, size: int, edge: bytes) -> str:
+    """The writes of one group, and all who listen, share one signature."""
+    return signer.receipt(size, Tree(size, edge).root())
 
 
 class Opened(NamedTuple):
