@@ -1,16 +1,13 @@
-"""One campaign under random play by every role, and all that its log must then be true to."""
+"""One campaign under random play by every role, with notes of all that its members were told."""
 
 import json
 import re
-import time
 from collections import Counter, defaultdict
-from datetime import datetime
+from contextlib import suppress
 from itertools import count
-from tempfile import NamedTemporaryFile
 
-from rollbook.audit.verifier.faults import Fault
-from tests.audit.forgery import verify
 from tests.harness.apis import Json, Refused
+from tests.harness.table import refused
 from tests.moves.test_any_game import new_table
 from tests.operations.moves import OPERATIONS, Moves, filled
 from tests.soak.client import Insistent
@@ -22,7 +19,7 @@ MARKER = re.compile(r"marker\d+x")
 MIX = {
     ("listEntries", "getEntry"): 14,
     ("roll", "rollCheck", "runCommand", "addNote"): 5,
-    (*OPERATIONS, "listCharacters", "addMember", "lurk"): 1,
+    (*OPERATIONS, "listCharacters", "addMember", "importRoster", "createInvitation", "lurk"): 1,
 }
 """Of twenty requests, as at a table, most read the log's end and the rest are mostly rolls."""
 
@@ -45,6 +42,12 @@ class AnyGameMoves(Moves):
 
     def addMember(self):
         return {"name": "Newcomer", "role": self.pick(["PLAYER", "SPECTATOR"])}
+
+    def importRoster(self):
+        return {"file": "name\nExtra\nAnother\n"}
+
+    def createInvitation(self):
+        return {"memberId": self.member.id}
 
     def runCommand(self):
         text = self.pick(
@@ -83,7 +86,10 @@ class Campaign:
         self.checks = [each for each in moves if each.kind == "CHECK"]
         self.first = table.gm.getCampaign().headIndex + 1
         self.acknowledged, self.shown, self.receipts = [], [], []
-        self.failures, self.refusals = 0, []
+        self.imported, self.invited = [], []
+        """The characters of rosters, and the members who accepted: these answers list no entries."""
+        self.refused_repeats = []
+        """The keys of writes that may have been made before their member lost the right to repeat them."""
         self.made, self.overheard = Counter(), defaultdict(set)
         self.secrets = {LURKER: lambda: ()}
         """For each marker, what gives the members who may hear it beside the GM, once play is over."""
@@ -108,7 +114,6 @@ class Campaign:
         member = random.choice(self.members).through(Insistent)
         [operations] = random.choices([*MIX], MIX.values())
         operation = random.choice(operations)
-        began = time.time()
         try:
             if operation == "lurk":
                 member, operation = self.table.gm.through(Insistent), "roll"
@@ -116,10 +121,29 @@ class Campaign:
             elif self.lurker in json.dumps(sent := getattr(AnyGameMoves(self, member, random), operation)()):
                 return
             self._note_secrets(member, sent)
-            self._note(operation, member.call(operation, sent, None))
+            self._note(operation, answer := member.call(operation, sent, None))
         except Refused as refusal:
-            self.refusals.append((began, time.time(), f"{operation} by {member.id}, {refusal}"))
+            if refusal.code in ("FORBIDDEN", "NOT_FOUND") and member.server.mine.repeated:
+                self.refused_repeats.append(member.key)
+        else:
+            if operation == "createInvitation":
+                self._drop_in(answer.code)
         self.overheard[member.id].update(MARKER.findall(member.heard))
+
+    def _drop_in(self, code):
+        """Accepts an invitation, uses its token, and signs out."""
+        try:
+            accepted = Insistent(self.table.server).acceptInvitation(code=code)
+        except Refused:
+            return  # Its issuer's role has changed.
+        self.invited.append(accepted.member.id)
+        device = Insistent(self.table.server, accepted.token, self.table.id)
+        assert device.getMe().id == accepted.member.id
+        with suppress(Refused):  # If it is sent twice.
+            device.signOut()
+        with refused("UNAUTHENTICATED"):
+            device.getMe()
+        self.made.update(["acceptInvitation", "signOut"])
 
     def _note_secrets(self, member, sent):
         text, visibility = json.dumps(sent), sent.get("visibility")
@@ -155,53 +179,9 @@ class Campaign:
         self.acknowledged += written
         self.shown += [answer] if operation == "getEntry" else written
         self.shown += answer.nodes if operation == "listEntries" else []
+        self.imported += [each.id for each in answer.characters] if operation == "importRoster" else []
         self.encounters += [each.encounterId for each in written if each.kind == "ENCOUNTER_STARTED"]
         if written and written[0].index % 25 == 0:
             self.receipts.append(answer.receipt)
         if operation.endswith("Character") and written:
             self._look_at_characters()
-
-    def fail(self, why):
-        """A long run goes on past it."""
-        print(why, flush=True)
-        self.failures += 1
-
-    def refused(self, entry):
-        written = datetime.fromisoformat(entry.time).timestamp()
-        return [what for began, ended, what in self.refusals if began <= written <= ended]
-
-    def audit(self):
-        """Returns the number of entries."""
-        gm, log, closing = self.table.gm, [], self.closing
-        while len(log) <= self.last:
-            log += gm.listEntries(first=200, **({"after": len(log) - 1} if log else {})).nodes
-        told = Counter(each.index for each in self.acknowledged)
-        for entry in log[self.first : closing]:
-            if (times := told.pop(entry.index, 0)) != 1:
-                self.fail(
-                    f"This was acknowledged {times} times: {entry}. Refused about then: {self.refused(entry)}"
-                )
-        assert not told, "an acknowledged entry was lost"
-        for shown in self.shown:
-            kept = log[shown.index]
-            assert shown.time == kept.time
-            assert shown.kind == "SEALED" or _faces(shown) == _faces(kept), "a die was shown, and drawn again"
-        revealed = {log[each.refersTo].label for each in log if each.kind == "REVEALED"}
-        for member in gm, self.table.player, self.table.other, self.table.spectator:
-            exported = member.export()
-            known = {*self.overheard[member.id], *MARKER.findall(exported)} & self.secrets.keys() - revealed
-            assert member is gm or all(member.id in self.secrets[each]() for each in known), "a secret leaked"
-            try:
-                findings = verify(exported.encode(), *self.receipts)
-            except Fault as fault:
-                with NamedTemporaryFile("w", encoding="utf-8", suffix=".jsonl", delete=False) as file:
-                    file.write(exported)
-                self.fail(f"{file.name} does not verify: {fault}")
-                continue
-            assert (findings.warnings, findings.not_checked) == ((), 0)
-        assert self.overheard[self.table.spectator.id] <= {*MARKER.findall(exported)}, "a name leaked"
-        return len(log)
-
-
-def _faces(entry):
-    return [(each.sides, each.face) for each in entry.dice]

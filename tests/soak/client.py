@@ -16,19 +16,21 @@ from graphql import get_named_type
 from tests.harness.apis import Client, Json, Refused, routes, schema
 
 PATIENCE_SECONDS = 120
+_SENT_TWICE = 0.1
+"""The share of writes that are sent again although they were answered, as if the answer had been lost."""
 
 
 class Wires:
     """Stands in for a server. It uses `http.client`: httpx takes more processor time than the servers."""
 
-    def __init__(self, ports):
-        self.ports, self.requests = ports, 0
+    def __init__(self, ports, database_url):
+        self.ports, self.database_url, self.requests = ports, database_url, 0
         self.keys = count()
         self.mine = threading.local()
 
     def seat(self, name, home=None):
         """Seeds this thread's choices. It tries the port `home` first, if it has one."""
-        self.mine.random, self.mine.home = Random(name), home
+        self.mine.random, self.mine.home, self.mine.repeated = Random(name), home, False
         return self.mine.random
 
     def any_port(self):
@@ -39,6 +41,7 @@ class Wires:
         deadline = time.monotonic() + PATIENCE_SECONDS
         connections = vars(self.mine).setdefault("connections", {})
         for attempt in takewhile(lambda _: time.monotonic() < deadline, count()):
+            self.mine.repeated |= attempt > 0
             port = self.mine.home if self.mine.home and not attempt else self.any_port()
             wire = connections.setdefault(port, http.client.HTTPConnection("127.0.0.1", port, timeout=60))
             try:
@@ -85,13 +88,30 @@ def _mutation(operation):
     return None
 
 
+def faces(entry):
+    return [(each.sides, each.face) for each in entry.dice]
+
+
 class Insistent(Client):
     heard = ""
     """The text of its latest answer."""
+    key = None
+    """That of its latest request."""
 
     def call(self, operation, sent, key):
+        mine, self.key = self.server.mine, key or f"key-{next(self.server.keys)}"
+        mine.repeated = False
+        answer = self._ask(operation, sent, self.key)
+        if answer.get("entries") and mine.random.random() < _SENT_TWICE:
+            mine.repeated = True
+            first, answer = answer, self._ask(operation, sent, self.key)
+            for one, again in zip(first.entries, answer.entries, strict=True):
+                assert (one.index, one.time) == (again.index, again.time), "a repeat was played again"
+                assert "SEALED" in (one.kind, again.kind) or faces(one) == faces(again)
+        return answer
+
+    def _ask(self, operation, sent, key):
         wires, headers = self.server, self.headers | {"Content-Type": "application/json"}
-        key = key or f"key-{next(wires.keys)}"
         query = None if "first" in sent else _READS.get(operation) or _mutation(operation)
         if query and wires.mine.random.random() < 0.5:
             variables = {"c": self.campaign_id} | (sent if operation in _READS else {"in": sent, "key": key})
@@ -106,8 +126,9 @@ class Insistent(Client):
         sent = {"campaignId": self.campaign_id} | sent if "{campaignId}" in path else dict(sent)
         address = re.sub(r"{(\w+)}", lambda name: str(sent.pop(name[1])), path)
         if "requestBody" in route:
+            body = sent.get("file") or json.dumps(sent)
             status, self.heard = wires.send(
-                method, address, json.dumps(sent).encode(), headers | {"Idempotency-Key": key}
+                method, address, body.encode(), headers | {"Idempotency-Key": key}
             )
         else:
             status, self.heard = wires.send(method, f"{address}?{urlencode(sent)}", None, headers)

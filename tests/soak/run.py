@@ -12,6 +12,7 @@ from rollbook.embedded import private_postgres
 from tests.harness.processes import kill_postgres
 from tests.harness.server import Server
 from tests.moves.test_any_game import GAMES
+from tests.soak.audit import Audit
 from tests.soak.campaign import Campaign
 from tests.soak.client import Wires
 
@@ -50,12 +51,14 @@ def soak(folder, *, seed, kills, requests, seconds, moves=4500, postgres_every=5
                 finally:
                     campaign.close()
                 listening.result()
-            totals.update(entries=campaign.audit(), campaigns=1, failures=campaign.failures)
+            audit = Audit(campaign)
+            totals.update(entries=audit.entries, campaigns=1, failures=audit.failures)
+            totals["repeats refused"] += audit.refused_repeats
             made.update(campaign.made)
 
     with private_postgres(folder, lambda _: None) as url, ThreadPoolExecutor(TABLES) as pool:
         servers = [Server(database_url=url).ready() for _ in range(2)]
-        wires = Wires([each.port for each in servers])
+        wires = Wires([each.port for each in servers], url)
         random = Random(seed)
         deadline = time.monotonic() + seconds
         hosts = [pool.submit(host) for _ in range(TABLES)]
