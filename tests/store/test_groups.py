@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import psycopg
 import pytest
 
+from rollbook.audit.receipts import read_receipt
 from tests.audit.evening import export
 from tests.audit.forgery import verify
 from tests.harness.server import Server
@@ -35,16 +36,18 @@ def table(server):
 def test_rolls_made_at_once_share_commits_and_the_log_verifies(table):
     def roll(number):
         chosen = {"entropy": f"word-{number % 3}"} if number % 2 else {}
-        return table.player.roll(expression="d20", **chosen).entry.index
+        return table.player.roll(expression="d20", **chosen)
 
     with ThreadPoolExecutor(16) as pool:
-        indexes = list(pool.map(roll, range(200)))
+        answers = list(pool.map(roll, range(200)))
+    indexes = [each.entry.index for each in answers]
+    assert all(read_receipt(each.receipt).size > each.entry.index for each in answers)
     assert sorted(indexes) == list(range(min(indexes), min(indexes) + 200))
     with psycopg.connect(table.server.database_url) as connection:
         query = "SELECT count(DISTINCT xmin::text) FROM entry WHERE campaign_id = %s AND kind = 'ROLL'"
         assert connection.execute(query, [table.id]).fetchone()[0] < 200
     table.gm.nextPlaySession()
-    assert verify(export(table.gm)).rolls.verified == 202
+    assert verify(export(table.gm), *{each.receipt for each in answers}).rolls.verified == 202
 
 
 def test_a_sheet_that_another_process_changed_is_read_again(table, second):
