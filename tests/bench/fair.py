@@ -10,7 +10,7 @@ from itertools import count
 import graphql
 
 from rollbook.runtime.tokens import new_token
-from tests.bench.rig import peak_megabytes, post, processor_milliseconds, report, settle
+from tests.bench.rig import megabytes, peak_megabytes, post, processor_milliseconds, report, settle
 from tests.bench.scale import Stopwatch, long_campaign
 from tests.harness.apis import Rest
 from tests.harness.table import ALRIK, Table
@@ -106,15 +106,15 @@ def unread_streams(rig, server):
     )
 
     def listen():
-        before = peak_megabytes(server.process)
+        before = megabytes(server.process)
         with ExitStack() as stack:
             for _ in range(40):
                 stack.enter_context(socket.create_connection(("127.0.0.1", server.port))).sendall(
                     request.encode()
                 )
             time.sleep(10)
-        more = peak_megabytes(server.process) - before
-        report("what 40 unread streams add to the peak", f"{more:.0f} MB", "100 MB", more < 100)
+            more = megabytes(server.process) - before
+        report("the memory that 40 unread streams hold", f"{more:.0f} MB", "100 MB", more < 100)
 
     return listen
 

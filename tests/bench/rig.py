@@ -51,10 +51,14 @@ def processor_milliseconds(process):
     return sum(int((each / "schedstat").read_text().split()[0]) for each in threads) / 1e6
 
 
-def peak_megabytes(process):
+def megabytes(process, measure="VmRSS"):
     """None once the process has ended."""
-    found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+    found = re.search(rf"{measure}:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())
     return found and int(found[1]) / 1024
+
+
+def peak_megabytes(process):
+    return megabytes(process, "VmHWM")
 
 
 def report(what, figure, target="", met=None):

@@ -8,5 +8,7 @@ from rollbook.graphql.schema import build_schema
 
 for name in "app", "cli.worker", "store.migrating", "cli.demo":
     import_module(f"rollbook.{name}")
+for name in "httpcore", "anyio._backends._asyncio":
+    import_module(name)
 for_validation(build_schema())
 gc.freeze()

@@ -1,6 +1,6 @@
 """One process that serves requests."""
 
-import gc
+import asyncio
 import resource
 import socket
 import sys
@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from rollbook.cli.wiring import service_on
+from rollbook.runtime.garbage import keep_collecting
 from rollbook.settings import Settings
 
 GRACE_SECONDS = 5
@@ -41,6 +42,11 @@ class Worker:
         service = service_on(self.database_url, self.settings, self.operator_token)
 
         class Server(uvicorn.Server):
+            async def serve(self, sockets: list[socket.socket] | None = None) -> None:
+                collecting = asyncio.create_task(keep_collecting())
+                await super().serve(sockets)
+                collecting.cancel()
+
             async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
                 service.end_streams()
                 await super().shutdown(sockets)
@@ -63,7 +69,6 @@ class Worker:
         config.load()
         for_validation(build_schema())  # Or the first GraphQL request would hold up all others.
         _allow_many_connections()
-        _calm_the_collector()
         sys.setswitchinterval(_THREAD_SECONDS)
         ready()
         Server(config).run([self.listener])
@@ -83,11 +88,3 @@ def _allow_many_connections() -> None:
     if 0 < soft < wanted:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-
-
-def _calm_the_collector() -> None:
-    """What is loaded by now lives for good, and going over it again would stall every request."""
-    gc.collect()
-    gc.freeze()
-    # Small collections, each of a few milliseconds, and seldom one of everything.
-    gc.set_threshold(10_000, 2, 1000)

@@ -1,4 +1,4 @@
-"""Works out odds in other processes, so that a heavy sum holds up no other request."""
+"""Works out odds beside the event loop, so that a heavy sum holds up no other request."""
 
 import asyncio
 import multiprocessing
@@ -12,9 +12,10 @@ from typing import Any, TypeVar, cast
 
 from async_lru import alru_cache
 
+from rollbook.dice.odds.effort import TakesLong, in_a_hurry
 from rollbook.errors import Unavailable
 from rollbook.language import Phrase
-from rollbook.shares import FairQueue, current_share
+from rollbook.shares import FairQueue, current_share, off_the_loop
 from rollbook.signals import when_parent_ends
 
 _PROCESSES = 3
@@ -33,6 +34,14 @@ _FAILED = Phrase(
 )
 
 
+async def weigh(chance: Callable[[], T]) -> T:
+    """Works out the chance of a roll or check: at once if it is known or small, and otherwise in a thread."""
+    try:
+        return in_a_hurry(chance)
+    except TakesLong:
+        return await off_the_loop(chance)
+
+
 def _serve_quietly() -> None:
     """A worker yields the processor to the server, and ends with it even after `kill -9`."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -41,6 +50,8 @@ def _serve_quietly() -> None:
 
 
 class OddsPool:
+    """For whole distributions, which may take seconds. It works in other processes."""
+
     def __init__(self) -> None:
         self._pool: ProcessPoolExecutor | None = None
         self._processes = FairQueue(_PROCESSES)

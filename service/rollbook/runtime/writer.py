@@ -4,6 +4,8 @@ import secrets
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from fractions import Fraction
+from functools import partial
 from typing import Any, TypeVar
 
 from rollbook.audit.seals import SALT_BYTES, in_the_open, under_seal
@@ -16,6 +18,7 @@ from rollbook.log.details.base import Detail
 from rollbook.log.entry import Draw, Lane, LogEntry, log_time
 from rollbook.referee.situation import Prepared, Ruling, Situation
 from rollbook.rules.sheets import Problem
+from rollbook.runtime.odds_pool import weigh
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.tokens import new_token, token_hash
 from rollbook.shares import give_way
@@ -64,14 +67,14 @@ class Writer:
         now, ruling, prepared = await self.reader.ask(begin, only_seen=False, long=long)
         with suppress(StopIteration):
             while True:
-                entry = self._play(now, prepared)
+                entry = await self._play(now, prepared)
                 prepared = ruling.send(entry)
                 await give_way()
         now.faces.finish()
         self.warnings += now.warnings
         return entry
 
-    def _play(self, now: Situation, prepared: Prepared) -> LogEntry:
+    async def _play(self, now: Situation, prepared: Prepared) -> LogEntry:
         head, lane = self.reader.head, Lane.of(prepared.audience)
         draw = Draw(lane, head.entropy if now.entropy is None else now.entropy, self.draws[lane])
         dice = EntryDice(now.faces, DiceStream(lane_seed(head.master, lane), draw).face)
@@ -84,12 +87,18 @@ class Writer:
         return self.record(
             detail,
             prepared.audience,
+            await self.chance_of(detail),
             dice=tuple(dice.drawn),
             physical=dice.physical,
             draw=draw if drew else None,
         )
 
-    def record(self, detail: Detail, audience: Audience = None, **dice: Any) -> LogEntry:
+    async def chance_of(self, detail: Detail) -> Fraction | None:
+        return await weigh(partial(detail.chance, self.state.settings.house))
+
+    def record(
+        self, detail: Detail, audience: Audience = None, chance: Fraction | None = None, **dice: Any
+    ) -> LogEntry:
         """Appends an entry and applies it to the state."""
         head = self.reader.head
         time = max(log_time(datetime.now(UTC)), head.time)
@@ -105,7 +114,7 @@ class Writer:
         written = (
             in_the_open(entry) if audience is None else under_seal(entry, secrets.token_bytes(SALT_BYTES))
         )
-        self.rows.append(self.ledger.add(entry, written))
+        self.rows.append(self.ledger.add(entry, written, chance))
         return entry
 
     async def issue_token(self, member_id: str) -> None:

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from enum import StrEnum
+from fractions import Fraction
 from typing import Any
 
 from rollbook.audit.seals import Written
@@ -54,10 +55,15 @@ def _turn_order(entry: LogEntry, state: State) -> str | None:
 
 
 def entry_columns(
-    entry: LogEntry, facts: Facts, written: Written, nodes: bytes, head: Head, state: State
+    entry: LogEntry,
+    facts: Facts,
+    written: Written,
+    nodes: bytes,
+    head: Head,
+    state: State,
+    chance: Fraction | None,
 ) -> dict[str, Any]:
     """Returns an entry's row, given the head and the state just after it."""
-    chance = entry.data.chance(state.settings.house)
     dealt = _life_changes(entry, facts).values() if facts.dealt else ()
     asked = [each.id for each in facts.targets] if entry.kind is EntryKind.CHECK_REQUESTED else []
     glossary = state.settings.game.glossary(state.settings.options)

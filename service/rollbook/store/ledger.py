@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from psycopg import DataError, IntegrityError
@@ -120,7 +121,7 @@ class Ledger:
         """For each statement, by whatever makes a row the same as an earlier one."""
         self._settings_changed = False
 
-    def add(self, entry: LogEntry, written: Written) -> EntryRow:
+    def add(self, entry: LogEntry, written: Written, chance: Fraction | None = None) -> EntryRow:
         """The state must hold the characters and the encounter that the entry changes."""
         facts = entry.data.facts()
         self._follow(entry)
@@ -131,7 +132,7 @@ class Ledger:
         if self.head.log_format == 1 and needs_format_2(entry.data):
             self.head.log_format = 2
         columns = entry_columns(
-            entry, facts, written, self.head.tree.append(written.leaf), self.head, self.state
+            entry, facts, written, self.head.tree.append(written.leaf), self.head, self.state, chance
         )
         columns["felled"] = len(standing - self._standing(standing))
         self._rows["entries"][entry.index] = columns

@@ -8,7 +8,7 @@ from rollbook.operations.campaign.webhooks import WebhookFormat
 from rollbook.operations.server.outbox import LEASE, Outbox
 from rollbook.runtime.addresses import Networks
 from rollbook.runtime.background import cancel, surviving
-from rollbook.shares import give_way, off_the_loop
+from rollbook.shares import give_way
 from rollbook.views.entries import EntryEvent
 from rollbook.webhooks.delays import backoff
 from rollbook.webhooks.discord import DISCORD
@@ -49,8 +49,7 @@ class Courier:
 
     async def _send_owed(self) -> None:
         with surviving("Delivering to a webhook"):
-            # The first one loads its libraries, which takes a tenth of a second.
-            async with await off_the_loop(new_transport) as transport:
+            async with new_transport() as transport:
                 async for event in self._outbox.owed():
                     if self._stopping.is_set() or not await self._send(transport, event):
                         break

@@ -10,6 +10,7 @@ from rollbook.runtime.feeds import POLL_SECONDS
 from rollbook.runtime.service import Service
 from rollbook.shares import current_share
 from rollbook.webhooks.courier import Courier
+from rollbook.webhooks.posting import new_transport
 
 _MOST_AT_ONCE = 1500
 """Half of them are kept for webhooks whose latest attempt succeeded."""
@@ -60,6 +61,7 @@ class Dispatcher:
 @asynccontextmanager
 async def delivering(service: Service) -> AsyncIterator[None]:
     """Delivers to webhooks for as long as it is held."""
+    await new_transport().aclose()  # Or the first delivery would load its libraries, and hold up every roll.
     dispatcher = Dispatcher(service)
     service.notifier.listeners.append(dispatcher.notify)
     task = asyncio.create_task(repeat("Finding webhooks to serve", dispatcher.dispatch, _PAUSE_SECONDS))

@@ -10,6 +10,7 @@ import httpx
 
 from rollbook.errors import InvalidInput
 from rollbook.runtime.addresses import Address, Networks, checked_addresses
+from rollbook.shares import give_way
 from rollbook.webhooks.formats import Message, Reply
 
 ANSWER_SECONDS = 15
@@ -35,6 +36,15 @@ def new_transport() -> httpx.AsyncHTTPTransport:
     return httpx.AsyncHTTPTransport(verify=_trust())
 
 
+async def _pace(step: str, _about: object) -> None:
+    """Gives way between httpx's steps, since a receiver may answer or drop hundreds of connections at once.
+
+    Not while it connects: to be cancelled there would leave the socket open.
+    """
+    if step.startswith("http11."):
+        await give_way()
+
+
 def _request(message: Message, address: Address) -> httpx.Request:
     url = message.url
     headers = {
@@ -50,7 +60,11 @@ def _request(message: Message, address: Address) -> httpx.Request:
         url.copy_with(host=str(address)),
         headers=headers,
         content=message.body,
-        extensions={"sni_hostname": url.raw_host.decode(), "timeout": {"connect": _CONNECT_SECONDS}},
+        extensions={
+            "sni_hostname": url.raw_host.decode(),
+            "timeout": {"connect": _CONNECT_SECONDS},
+            "trace": _pace,
+        },
     )
 
 

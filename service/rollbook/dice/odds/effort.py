@@ -1,13 +1,20 @@
 """Keeps the odds of any expression to a few seconds, and their fractions printable."""
 
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import TypeVar
+
 from rollbook.dice.limits import ODDS_MAX_DIGITS, ODDS_MAX_TOTALS
 from rollbook.errors import InvalidInput
 from rollbook.language import Phrase
+
+T = TypeVar("T")
 
 LONG_EFFORT = 30_000_000
 """A step takes about a tenth of a microsecond."""
 QUICK_EFFORT = 50_000
 """For the chance that is stored with an entry, which is worked out under the campaign's lock."""
+_HURRIED_EFFORT = 20_000
 _BITS_IN_A_STEP = 2_000
 STEPS_FOR_AN_OUTCOME = 10
 _MAX_DENOMINATOR = 10**ODDS_MAX_DIGITS
@@ -36,6 +43,22 @@ def no_odds(limit: Phrase, **slots: object) -> InvalidInput:
     return InvalidInput(_NO_ODDS, limit=limit.fill(**slots))
 
 
+class TakesLong(Exception):
+    """Odds that were asked for in a hurry are not known yet, and need more than a moment."""
+
+
+_hurried = ContextVar("hurried", default=False)
+
+
+def in_a_hurry(work: Callable[[], T]) -> T:
+    """Returns what `work` does, or raises `TakesLong`."""
+    restore = _hurried.set(True)
+    try:
+        return work()
+    finally:
+        _hurried.reset(restore)
+
+
 class Effort:
     """Counts work and not time, so that every machine refuses the same expressions."""
 
@@ -48,6 +71,8 @@ class Effort:
         self.steps += steps + steps * bits // _BITS_IN_A_STEP
         if self.steps > self._most:
             raise no_odds(_TOO_SLOW)
+        if self.steps > _HURRIED_EFFORT and _hurried.get():
+            raise TakesLong
 
 
 def check_totals(totals: int) -> None:

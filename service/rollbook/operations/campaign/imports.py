@@ -144,8 +144,8 @@ async def _continue(caller: Caller, request: ImportInput, log: Verification, db:
     writer = await new_campaign_writer(db, caller, created.settings)
     unsaved = 0
     async for index in paced(range(len(log.spool))):
-        written = log.spool[index]
-        writer.ledger.add(_entry(log, index), written)
+        entry, written = _entry(log, index), log.spool[index]
+        writer.ledger.add(entry, written, await writer.chance_of(entry.data))
         unsaved += len(written.body or written.leaf)
         if unsaved > _BATCH_BYTES:
             await writer.ledger.flush_imported(db)

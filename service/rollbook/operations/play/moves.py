@@ -18,6 +18,7 @@ from rollbook.referee.requests import answer
 from rollbook.referee.sides import read_side
 from rollbook.referee.situation import Situation
 from rollbook.rules.forms.filling import FieldValue
+from rollbook.runtime.odds_pool import weigh
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.runner import ruled
 from rollbook.shapes import Id, Input, Shape
@@ -74,7 +75,7 @@ async def chance_of(reader: Reader, asked: Asked) -> Fraction | None:
                 check = answer(now, request.answers, character, check, None)["check"]
             return read_side(now, request.character_id, check).prepare(now)
 
-        return game.checks.chance(await reader.ask(prepare))
+        return await weigh(partial(game.checks.chance, await reader.ask(prepare)))
     if isinstance(request, attacks.ResolveAttackInput):
         return game.forms.decision_chance(
             await reader.ask(lambda now: attacks.prepare_decision(now, request).given)

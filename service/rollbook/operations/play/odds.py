@@ -1,6 +1,7 @@
 """Exact odds. They start from the same prepared values as the roll, and never touch a seed."""
 
 from fractions import Fraction
+from functools import partial
 
 from rollbook.dice import distribution, prepare_roll
 from rollbook.dice.faults import NO_REPEATS_HERE, refusal
@@ -13,6 +14,7 @@ from rollbook.referee.resources import no_stat
 from rollbook.referee.sides import SideInput, prepare_opposed, read_side
 from rollbook.referee.situation import Situation
 from rollbook.referee.turns import is_ready
+from rollbook.runtime.odds_pool import weigh
 from rollbook.runtime.reader import Reader
 from rollbook.runtime.service import Caller
 from rollbook.shapes import Input, Notation
@@ -54,7 +56,7 @@ def _known(chance: Fraction | None, field: str) -> Chance:
 async def check_odds(reader: Reader, request: SideInput) -> Chance:
     """The exact chance that a check succeeds."""
     given = await reader.ask(lambda now: read_side(now, request.character_id, request.check).prepare(now))
-    return _known(reader.game.checks.chance(given), "check")
+    return _known(await weigh(partial(reader.game.checks.chance, given)), "check")
 
 
 class OpposedOddsInput(Input):
@@ -68,7 +70,7 @@ class OpposedOddsInput(Input):
 
 async def opposed_chance(reader: Reader, active: SideInput, passive: SideInput) -> Fraction | None:
     (_, attempt), (_, resistance) = await reader.ask(lambda now: prepare_opposed(now, active, passive))
-    return reader.game.checks.opposed_chance(attempt, resistance)
+    return await weigh(partial(reader.game.checks.opposed_chance, attempt, resistance))
 
 
 async def opposed_odds(reader: Reader, request: OpposedOddsInput) -> Chance:

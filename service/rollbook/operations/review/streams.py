@@ -42,6 +42,7 @@ async def follow(caller: Caller, campaign_id: str, after: int | None) -> AsyncGe
 
     The pushes end when the server stops, and raise a refusal once the token no longer holds.
     """
+    await give_way()
     reader = await open_campaign(caller, campaign_id)
     if after is not None and not -1 <= after < reader.size:
         raise InvalidInput(_NO_START, "after", after=after, newest=reader.size - 1)
