@@ -47,10 +47,14 @@ def _run(
             await player.find_place()
             await serve(player, its_token.strip(), chat, api)
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    async def until_told() -> None:
+        playing = asyncio.create_task(play())
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, playing.cancel)
+        await playing
+
     try:
-        with suppress(KeyboardInterrupt):
-            asyncio.run(play())
+        with suppress(KeyboardInterrupt, asyncio.CancelledError):
+            asyncio.run(until_told())
     except (Away, Refused, OSError, httpx.InvalidURL) as error:
         raise StartupError(str(error)) from None
 
