@@ -17,9 +17,12 @@ options = parser.parse_args()
 
 with tempfile.TemporaryDirectory() as folder:
     totals, made = soak(Path(folder, "data"), **vars(options))
-print(
-    "It failed." if totals["failures"] else "It all holds.",
-    ", ".join(f"{name}: {number:,}" for name, number in totals.items()),
-)
+if totals["failures"]:
+    verdict = "It failed."
+elif totals["kills"] < options.kills:
+    verdict = "The time ran out."
+else:
+    verdict = None
+print(verdict or "It all holds.", ", ".join(f"{name}: {number:,}" for name, number in totals.items()))
 print("Accepted:", ", ".join(f"{name} {made[name]:,}" for name in sorted({*OPERATIONS, *made})))
-sys.exit(bool(totals["failures"]))
+sys.exit(bool(verdict))

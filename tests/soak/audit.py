@@ -10,17 +10,20 @@ from rollbook.audit.verifier.faults import Fault
 from tests.audit.forgery import verify
 from tests.harness.server import eventually
 from tests.soak.campaign import MARKER
-from tests.soak.client import faces
+from tests.soak.client import is_the_same
 
 
 class Audit:
     """Make it once the campaign is closed."""
 
     def __init__(self, campaign):
-        self.campaign, self.table, self.log, self.failures = campaign, campaign.table, [], 0
-        while (size := len(self.log)) <= campaign.last:
+        self.campaign, self.table, self.wires, self.log = campaign, campaign.table, campaign.table.server, []
+
+    def run(self):
+        while (size := len(self.log)) <= self.campaign.last:
             self.log += self.table.gm.listEntries(first=200, **({"after": size - 1} if size else {})).nodes
-        self.entries = len(self.log)
+            assert len(self.log) > size, "the log has lost its end"
+        self.wires.totals.update(entries=len(self.log), campaigns=1)
         self._each_entry_was_acknowledged_once()
         self._the_log_has_what_was_shown()
         for member in self.table.gm, self.table.player, self.table.other, self.table.spectator:
@@ -28,21 +31,16 @@ class Audit:
             self._no_secret_leaked(member, exported)
             self._it_verifies(exported)
 
-    def _fail(self, why):
-        """A long run goes on past it."""
-        print(why, flush=True)
-        self.failures += 1
-
     def _written_by_refused_repeats(self):
         """A repeat is authorised as of now, so a write can stand although its last answer was a refusal."""
         query = "SELECT start, stop FROM request WHERE campaign_id = %s AND key = ANY(%s)"
 
         def ask():
-            with suppress(psycopg.OperationalError), psycopg.connect(self.table.server.database_url) as db:
-                return [db.execute(query, [self.table.id, self.campaign.refused_repeats]).fetchall()]
+            with suppress(psycopg.OperationalError), psycopg.connect(self.wires.database_url) as db:
+                return [db.execute(query, [self.table.id, self.campaign.doubted]).fetchall()]
 
         [written] = eventually(ask)
-        self.refused_repeats = len(written)
+        self.wires.totals["repeats refused"] += len(written)
         return [index for start, stop in written for index in range(start, stop)]
 
     def _each_entry_was_acknowledged_once(self):
@@ -56,15 +54,15 @@ class Audit:
             elif entry.kind == "INVITATION_ACCEPTED" and invited[entry.memberId]:
                 times, invited[entry.memberId] = 1, invited[entry.memberId] - 1
             if times != 1:
-                self._fail(f"This was acknowledged {times} times: {entry}")
+                self.wires.fail(f"This was acknowledged {times} times: {entry}")
         if lost := told + imported + invited:
-            self._fail(f"These were acknowledged, and lost: {lost}")
+            self.wires.fail(f"These were acknowledged, and lost: {lost}")
 
     def _the_log_has_what_was_shown(self):
         for shown in self.campaign.shown:
             kept = self.log[shown.index]
-            if shown.time != kept.time or (shown.kind != "SEALED" and faces(shown) != faces(kept)):
-                self._fail(f"{shown} was shown, but the log has {kept}")
+            if not is_the_same(shown, kept):
+                self.wires.fail(f"{shown} was shown, but the log has {kept}")
 
     def _no_secret_leaked(self, member, exported):
         secrets, heard = self.campaign.secrets, self.campaign.overheard[member.id]
@@ -74,7 +72,7 @@ class Audit:
         if member is self.table.spectator:
             leaked |= heard - {*MARKER.findall(exported)}
         if leaked:
-            self._fail(f"These leaked to {member.id}: {leaked}")
+            self.wires.fail(f"These leaked to {member.id}: {leaked}")
 
     def _it_verifies(self, exported):
         try:
@@ -82,7 +80,7 @@ class Audit:
         except Fault as fault:
             with NamedTemporaryFile("w", encoding="utf-8", suffix=".jsonl", delete=False) as file:
                 file.write(exported)
-            self._fail(f"{file.name} does not verify: {fault}")
+            self.wires.fail(f"{file.name} does not verify: {fault}")
         else:
             if findings.warnings or findings.not_checked:
-                self._fail(f"An export verifies only in part: {findings}")
+                self.wires.fail(f"An export verifies only in part: {findings}")

@@ -47,7 +47,7 @@ class AnyGameMoves(Moves):
         return {"file": "name\nExtra\nAnother\n"}
 
     def createInvitation(self):
-        return {"memberId": self.member.id}
+        return {"memberId": self.game.table.player.id}
 
     def runCommand(self):
         text = self.pick(
@@ -88,8 +88,8 @@ class Campaign:
         self.acknowledged, self.shown, self.receipts = [], [], []
         self.imported, self.invited = [], []
         """The characters of rosters, and the members who accepted: these answers list no entries."""
-        self.refused_repeats = []
-        """The keys of writes that may have been made before their member lost the right to repeat them."""
+        self.doubted = []
+        wires.demotable.add(table.other.id)
         self.made, self.overheard = Counter(), defaultdict(set)
         self.secrets = {LURKER: lambda: ()}
         """For each marker, what gives the members who may hear it beside the GM, once play is over."""
@@ -122,9 +122,8 @@ class Campaign:
                 return
             self._note_secrets(member, sent)
             self._note(operation, answer := member.call(operation, sent, None))
-        except Refused as refusal:
-            if refusal.code in ("FORBIDDEN", "NOT_FOUND") and member.server.mine.repeated:
-                self.refused_repeats.append(member.key)
+        except Refused:
+            self.doubted += filter(None, [member.doubted])
         else:
             if operation == "createInvitation":
                 self._drop_in(answer.code)
@@ -132,10 +131,7 @@ class Campaign:
 
     def _drop_in(self, code):
         """Accepts an invitation, uses its token, and signs out."""
-        try:
-            accepted = Insistent(self.table.server).acceptInvitation(code=code)
-        except Refused:
-            return  # Its issuer's role has changed.
+        accepted = Insistent(self.table.server).acceptInvitation(code=code)
         self.invited.append(accepted.member.id)
         device = Insistent(self.table.server, accepted.token, self.table.id)
         assert device.getMe().id == accepted.member.id

@@ -5,6 +5,7 @@ import json
 import re
 import threading
 import time
+from collections import Counter
 from contextlib import closing, suppress
 from functools import cache
 from itertools import count, takewhile
@@ -24,9 +25,16 @@ class Wires:
     """Stands in for a server. It uses `http.client`: httpx takes more processor time than the servers."""
 
     def __init__(self, ports, database_url):
-        self.ports, self.database_url, self.requests = ports, database_url, 0
+        self.ports, self.database_url, self.totals = ports, database_url, Counter()
+        self.demotable = set()
+        """The ids of the members whose role changes during play."""
         self.keys = count()
         self.mine = threading.local()
+
+    def fail(self, why):
+        """A long run goes on past it."""
+        print(why, flush=True)
+        self.totals["failures"] += 1
 
     def seat(self, name, home=None):
         """Seeds this thread's choices. It tries the port `home` first, if it has one."""
@@ -48,11 +56,13 @@ class Wires:
                 wire.request(method.upper(), address, body, headers)
                 answer = wire.getresponse()
                 text = answer.read().decode()
-            except (OSError, http.client.HTTPException):
+            except (OSError, http.client.HTTPException) as error:
+                if isinstance(error, TimeoutError):
+                    self.fail(f"A server hung on {address}.")
                 wire.close()
                 time.sleep(0.01)
                 continue
-            self.requests += 1
+            self.totals["requests"] += 1
             assert (answer.status < 500 or answer.status == 503) and '"code":"INTERNAL"' not in text, (
                 address,
                 body,
@@ -88,37 +98,56 @@ def _mutation(operation):
     return None
 
 
-def faces(entry):
-    return [(each.sides, each.face) for each in entry.dice]
+def is_the_same(one, other):
+    """Whether two answers show one entry with the same dice, though either may show it sealed."""
+    dice = [[(die.sides, die.face) for die in each.dice] for each in (one, other) if each.kind != "SEALED"]
+    return (one.index, one.time) == (other.index, other.time) and dice[:1] == dice[-1:]
 
 
 class Insistent(Client):
     heard = ""
-    """The text of its latest answer."""
-    key = None
-    """That of its latest request."""
+    """The text of all its answers."""
+    doubted = None
+    """The key of a write that was refused, but whose earlier sending may stand."""
 
     def call(self, operation, sent, key):
-        mine, self.key = self.server.mine, key or f"key-{next(self.server.keys)}"
+        mine, key = self.server.mine, key or f"key-{next(self.server.keys)}"
         mine.repeated = False
-        answer = self._ask(operation, sent, self.key)
+        try:
+            answer = self._ask(operation, sent, key)
+        except Refused as refusal:
+            self.doubted = key if mine.repeated and self._lost_the_right(operation, refusal) else None
+            raise
         if answer.get("entries") and mine.random.random() < _SENT_TWICE:
-            mine.repeated = True
-            first, answer = answer, self._ask(operation, sent, self.key)
-            for one, again in zip(first.entries, answer.entries, strict=True):
-                assert (one.index, one.time) == (again.index, again.time), "a repeat was played again"
-                assert "SEALED" in (one.kind, again.kind) or faces(one) == faces(again)
+            self._repeat(operation, sent, key, answer.entries)
         return answer
+
+    def _lost_the_right(self, operation, refusal):
+        """A repeat is authorised as of now: its member may have been demoted, or its character voided."""
+        if refusal.code == "FORBIDDEN":
+            return self.id in self.server.demotable
+        return refusal.code == "NOT_FOUND" and operation.endswith("Character")
+
+    def _repeat(self, operation, sent, key, first):
+        try:
+            again = self._ask(operation, sent, key).entries
+        except Refused as refusal:
+            self.server.totals["repeats refused"] += 1
+            if not self._lost_the_right(operation, refusal):
+                self.server.fail(f"A repeat of {operation} {sent} was refused: {refusal}")
+        else:
+            if len(first) != len(again) or not all(map(is_the_same, first, again)):
+                self.server.fail(f"A repeat of {first} gave {again}")
 
     def _ask(self, operation, sent, key):
         wires, headers = self.server, self.headers | {"Content-Type": "application/json"}
         query = None if "first" in sent else _READS.get(operation) or _mutation(operation)
         if query and wires.mine.random.random() < 0.5:
             variables = {"c": self.campaign_id} | (sent if operation in _READS else {"in": sent, "key": key})
-            _, self.heard = wires.send(
+            _, text = wires.send(
                 "POST", "/graphql", json.dumps({"query": query, "variables": variables}).encode(), headers
             )
-            answer = json.loads(self.heard, object_hook=Json)
+            answer = self._hear(text)
             for error in answer.get("errors", ()):
                 raise Refused(error.extensions.code, error.message)
             return answer.data.get("campaign", answer.data).answer
@@ -127,15 +156,17 @@ class Insistent(Client):
         address = re.sub(r"{(\w+)}", lambda name: str(sent.pop(name[1])), path)
         if "requestBody" in route:
             body = sent.get("file") or json.dumps(sent)
-            status, self.heard = wires.send(
-                method, address, body.encode(), headers | {"Idempotency-Key": key}
-            )
+            status, text = wires.send(method, address, body.encode(), headers | {"Idempotency-Key": key})
         else:
-            status, self.heard = wires.send(method, f"{address}?{urlencode(sent)}", None, headers)
-        answer = json.loads(self.heard, object_hook=Json)
+            status, text = wires.send(method, f"{address}?{urlencode(sent)}", None, headers)
+        answer = self._hear(text)
         if status >= 400:
             raise Refused(answer.code, answer.detail)
         return answer
+
+    def _hear(self, text):
+        self.heard += text
+        return json.loads(text, object_hook=Json)
 
     def export(self):
         return self.server.send("GET", f"/v1/campaigns/{self.campaign_id}/export", None, self.headers)[1]

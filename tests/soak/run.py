@@ -25,7 +25,7 @@ def soak(folder, *, seed, kills, requests, seconds, moves=4500, postgres_every=5
 
     The seed fixes the players' choices, but not their order.
     """
-    totals, made, ending, numbers = Counter(), Counter(), threading.Event(), count()
+    made, ending, numbers = Counter(), threading.Event(), count()
 
     def play(campaign, home, name):
         random = wires.seat(name, home)
@@ -36,6 +36,10 @@ def soak(folder, *, seed, kills, requests, seconds, moves=4500, postgres_every=5
     def listen(campaign, name):
         wires.seat(name)
         campaign.listen()
+
+    def look_over(server):
+        if server.process.poll() is not None or '"level":"error"' in server.output:
+            wires.fail(f"A server ended by itself, or logged a fault: {server.troubles()}")
 
     def host():
         while not ending.is_set():
@@ -51,15 +55,13 @@ def soak(folder, *, seed, kills, requests, seconds, moves=4500, postgres_every=5
                 finally:
                     campaign.close()
                 listening.result()
-            audit = Audit(campaign)
-            totals.update(entries=audit.entries, campaigns=1, failures=audit.failures)
-            totals["repeats refused"] += audit.refused_repeats
+            Audit(campaign).run()
             made.update(campaign.made)
 
     with private_postgres(folder, lambda _: None) as url, ThreadPoolExecutor(TABLES) as pool:
         servers = [Server(database_url=url).ready() for _ in range(2)]
         wires = Wires([each.port for each in servers], url)
-        random = Random(seed)
+        random, totals = Random(seed), wires.totals
         deadline = time.monotonic() + seconds
         hosts = [pool.submit(host) for _ in range(TABLES)]
         try:
@@ -69,17 +71,18 @@ def soak(folder, *, seed, kills, requests, seconds, moves=4500, postgres_every=5
                 and not any(each.done() for each in hosts)
             ):
                 time.sleep(random.uniform(0, 0.05))
-                if wires.requests < (totals["kills"] + 1) * requests / kills:
+                if totals["requests"] < (totals["kills"] + 1) * requests / kills:
                     continue
                 totals["kills"] += 1
                 if totals["kills"] % 25 == 0:
-                    print(f"{totals['kills']:,} kills, {wires.requests:,} requests", flush=True)
+                    print(f"{totals['kills']:,} kills, {totals['requests']:,} requests", flush=True)
                 if totals["kills"] % postgres_every == 0:
                     totals["of Postgres"] += 1
                     kill_postgres(folder)
                     servers[0].ready()
                 else:
                     victim = servers.pop(random.randrange(2))
+                    look_over(victim)
                     victim.process.kill()
                     victim.process.wait()
                     servers.append(Server(database_url=url, port=victim.port).listening())
@@ -87,7 +90,8 @@ def soak(folder, *, seed, kills, requests, seconds, moves=4500, postgres_every=5
             ending.set()
             pool.shutdown()
             for each in servers:
+                look_over(each)
                 each.stop()
         for each in hosts:
             each.result()
-    return totals + Counter(requests=wires.requests), made
+    return totals, made
