@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from rollbook.log.details import DETAILS
+from rollbook.referee.permissions import WRITERS
 
 PAGE = (Path(__file__).parents[2] / "docs" / "log-format.md").read_text(encoding="utf-8")
 IN_PLAY = {"label", "tags", "encounterId", "round"}
@@ -17,3 +18,16 @@ def test_the_manual_lists_every_member_of_every_kind():
     assert listed == {
         kind: {field.alias for field in shape.model_fields.values()} for kind, shape in DETAILS.items()
     }
+
+
+def test_the_manual_says_who_may_write_each_kind():
+    for writer, role in (
+        ("the operator", None),
+        ("a player", "PLAYER"),
+        ("a spectator", "SPECTATOR"),
+        ("a GM", "GM"),
+    ):
+        [cell] = re.findall(rf"^\| {writer} \| (.*) \|$", PAGE, re.MULTILINE)
+        named = set(re.findall(r"`(\w+)`", cell))
+        listed = DETAILS.keys() - named if cell.startswith("all but") else named
+        assert listed == {kind for kind in DETAILS if role in WRITERS[kind]}
