@@ -73,12 +73,13 @@ class FairQueue:
 
 
 class _Turns:
-    """The turns that long work takes on one event loop, and in one thread beside it."""
+    """The turns that long work takes on one event loop, and in two threads beside it."""
 
     def __init__(self) -> None:
         self.loop = asyncio.get_running_loop()
         self.slices = FairQueue(1)
         self.thread = FairQueue(1)
+        self.brief_thread = FairQueue(1)
         self.busy_since: dict[Hashable, float] = {}
         """When each share began to work, since the loop last looked for requests."""
 
@@ -124,9 +125,9 @@ async def paced(items: Iterable[T]) -> AsyncIterator[T]:
         await give_way()
 
 
-async def off_the_loop(work: Callable[[], T]) -> T:
-    """Does work that cannot be sliced in a thread, one piece at a time."""
-    async with _turns().thread.place():
+async def off_the_loop(work: Callable[[], T], *, brief: bool = False) -> T:
+    """Does work that cannot be sliced in a thread, a piece at a time. `brief` work has its own."""
+    async with (_turns().brief_thread if brief else _turns().thread).place():
         return await asyncio.to_thread(work)
 
 

@@ -1,15 +1,17 @@
-"""Collecting a server's garbage in steps so small that no request notices them."""
+"""Collecting a server's garbage: nearly always in steps of a few milliseconds."""
 
 import asyncio
 import gc
 import sys
+import time
 
 _PAUSE_SECONDS = 0.1
+_FULL_SECONDS = 600
 _NEVER = 2**31 - 1
 
 
 async def keep_collecting() -> None:
-    """Goes over new objects by the clock, and over all of them only when their number has doubled.
+    """Goes over new objects by the clock, and over all of them seldom, or when their number has doubled.
 
     Python goes by the objects made less those freed. Where hundreds of connections take the place of as many
     others, that stays near zero while the new objects pile up, and the next collection stalls every request.
@@ -17,11 +19,9 @@ async def keep_collecting() -> None:
     gc.collect()
     gc.freeze()  # What is loaded by now lives for good.
     gc.set_threshold(10_000, 2, _NEVER)
-    blocks = sys.getallocatedblocks()
     while True:
-        await asyncio.sleep(_PAUSE_SECONDS)
-        if sys.getallocatedblocks() > 2 * blocks:
-            gc.collect()
-            blocks = sys.getallocatedblocks()
-        else:
+        blocks, due = sys.getallocatedblocks(), time.monotonic() + _FULL_SECONDS
+        while sys.getallocatedblocks() <= 2 * blocks and time.monotonic() < due:
             gc.collect(1)
+            await asyncio.sleep(_PAUSE_SECONDS)
+        gc.collect()

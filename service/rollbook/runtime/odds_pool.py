@@ -39,7 +39,7 @@ async def weigh(chance: Callable[[], T]) -> T:
     try:
         return in_a_hurry(chance)
     except TakesLong:
-        return await off_the_loop(chance)
+        return await off_the_loop(chance, brief=True)
 
 
 def _serve_quietly() -> None:

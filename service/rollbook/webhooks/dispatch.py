@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from rollbook.operations.server.outbox import Outbox, lease_outboxes
-from rollbook.runtime.background import cancel, happens_within, repeat
+from rollbook.runtime.background import cancel, happens_within, repeat, surviving
 from rollbook.runtime.feeds import POLL_SECONDS
 from rollbook.runtime.service import Service
 from rollbook.shares import current_share
@@ -61,7 +61,8 @@ class Dispatcher:
 @asynccontextmanager
 async def delivering(service: Service) -> AsyncIterator[None]:
     """Delivers to webhooks for as long as it is held."""
-    await new_transport().aclose()  # Or the first delivery would load its libraries, and hold up every roll.
+    with surviving("Loading what webhooks need"):  # The first delivery would hold up every roll with it.
+        await new_transport().aclose()
     dispatcher = Dispatcher(service)
     service.notifier.listeners.append(dispatcher.notify)
     task = asyncio.create_task(repeat("Finding webhooks to serve", dispatcher.dispatch, _PAUSE_SECONDS))

@@ -39,9 +39,9 @@ def new_transport() -> httpx.AsyncHTTPTransport:
 async def _pace(step: str, _about: object) -> None:
     """Gives way between httpx's steps, since a receiver may answer or drop hundreds of connections at once.
 
-    Not while it connects: to be cancelled there would leave the socket open.
+    Not while it connects or closes: to be cancelled there would leave the socket open.
     """
-    if step.startswith("http11."):
+    if step.startswith(("http11.send", "http11.receive")):
         await give_way()
 
 
