@@ -17,7 +17,7 @@ bot: bots-environment
 	@exec $(BIN)/rollbook bot $(ARGS)
 
 test: dev-environment
-	$(BIN)/python -m pytest -n 3 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest -n 3 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 check: dev-environment
 	$(BIN)/ruff check

@@ -7,9 +7,13 @@ from tests.harness.apis import GraphQL, Rest
 from tests.harness.server import Server
 from tests.harness.table import Table
 
+_SLOW = ("web", "faults", "bots", "moves", "cli", "embedded", "http", "conformance", "soak", "examples")
+"""These folders go first, so that the run ends on short files, which the workers share evenly."""
+
 
 def pytest_collection_modifyitems(items):
-    """Of tests that share an id, xdist would run one and say nothing."""
+    items.sort(key=lambda item: item.path.parent.name not in _SLOW)
+    # Of tests that share an id, xdist would run one and say nothing.
     if shared := [name for name, count in Counter(item.nodeid for item in items).items() if count > 1]:
         raise pytest.UsageError(f"Several tests have the id {shared[0]}.")
 

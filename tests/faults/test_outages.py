@@ -137,3 +137,13 @@ def test_play_goes_on_through_pgbouncer_in_transaction_mode(start_server, pgboun
         relay.mend()
         crowd.plays_on()
     crowd.assert_nothing_lost_or_doubled(tmp_path)
+
+
+def test_a_write_without_a_key_whose_commit_is_in_doubt_is_not_played_again(relayed):
+    server, relay = relayed
+    gm = Table(server).gm
+    before = gm.roll(expression="d6").entry.index
+    relay.loses_answer = b"UPDATE 1\0"
+    with refused("UNAVAILABLE"):
+        gm.roll(expression="d20")
+    assert gm.roll(expression="d6").entry.index == before + 2

@@ -28,9 +28,11 @@ class Short(Exception):
 def enumerated(given, most=200):
     """Plays every fall of the dice. Returns None if there are too many."""
     waiting, chance = [((), Fraction(1))], Fraction(0)
-    for _ in range(most):
+    for plays_left in range(most, 0, -1):
         if not waiting:
             return chance
+        if len(waiting) >= plays_left:
+            return None
         faces, weight = waiting.pop()
         left = list(faces)
 

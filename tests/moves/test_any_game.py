@@ -8,6 +8,7 @@ import pytest
 from rollbook.systems import SYSTEMS, bundled_games
 from tests.audit.evening import export
 from tests.audit.forgery import verify
+from tests.harness.apis import Refused
 from tests.harness.table import ALRIK, Table, refused
 from tests.operations.moves import CAMPAIGNS, filled
 
@@ -100,8 +101,10 @@ def test_every_listed_check_can_be_made_and_what_is_read_can_be_sent_back(server
     from_the_form(table.gm, "Foe", random, exposure="NAME_ONLY")
     for move in table.player.listMoves(characterId=character.id, language="RU").nodes:
         assert re.search("[а-яё]", move.name, re.IGNORECASE) or game in ("custom", "sparks")
-        if move in table.player.listMoves(characterId=character.id, language="RU").nodes:
+        try:
             table.player.makeMove(characterId=character.id, move=move.key, values=filled(move, random))
+        except Refused:
+            assert move not in table.player.listMoves(characterId=character.id, language="RU").nodes
     system, character = table.system, table.player.getCharacter(characterId=character.id)
     for sheet in {"fields": character.sheetFields}, {system: character.sheet}:
         assert (

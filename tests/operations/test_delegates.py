@@ -46,7 +46,7 @@ def test_keys_go_by_the_pair_and_the_verifier_checks_both_of_it(server):
 def test_a_delegate_hears_what_its_member_does_until_that_member_is_revoked(table, listener):
     bot = table.join("Bot", delegate=True)
     player, other = table.player, table.other
-    with listener(bot.acting(player)) as stream:
+    with listener(bot.acting(player), after=table.gm.getCampaign().headIndex) as stream:
         for each in player, other:
             each.roll(expression="d6", visibility="PRIVATE")
         assert [each.kind for each in stream.take(2)] == ["ROLL", "SEALED"]

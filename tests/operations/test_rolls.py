@@ -1,5 +1,7 @@
 """Free rolls, notes and physical dice."""
 
+import re
+
 import pytest
 
 from tests.harness.table import Table
@@ -24,6 +26,23 @@ def test_a_rolls_detail_marks_each_die(server):
     [term] = entry.detail.rolled.terms
     assert (entry.total, entry.detail.roll.expression) == (8, "3d6kh2")
     assert [(die.face, die.kept) for die in term.dice] == [(5, True), (3, False), (3, True)]
+
+
+def test_a_count_says_that_it_is_one_and_a_function_needs_no_at_sign(table):
+    counted = table.gm.roll(expression="2d6>=5", faces=[5, 6]).entry
+    assert (counted.total, "a count of dice, not their sum" in counted.summary) == (2, True)
+    assert table.gm.roll(expression="ceil(1d6/2)", faces=[5]).entry.total == 3
+
+
+def test_a_writes_warning_is_in_the_callers_language(server):
+    gm = Table(server).gm
+    for language, letters in ("en", "[a-z]{4}"), ("ru", "[а-я]{4}"):
+        headers = gm.headers | {"Accept-Language": language}
+        address = f"/v1/campaigns/{gm.campaign_id}/rolls"
+        [warning] = server.http.post(address, json={"expression": "2d6>=7"}, headers=headers).json()[
+            "warnings"
+        ]
+        assert re.search(letters, warning["message"])
 
 
 def test_a_bad_expression_is_refused_with_the_place_and_a_likely_fix(table, alrik):

@@ -29,7 +29,8 @@ def _defaults(schema):
 
 def rest_breaks(old, new):
     """A request must stay acceptable, and an answer must keep all it had. Both may gain members and kinds."""
-    return list(_Comparison(old, new).routes())
+    lost = old["components"]["schemas"].keys() - new["components"]["schemas"].keys()
+    return [*(f"No schema is named {name}." for name in sorted(lost)), *_Comparison(old, new).routes()]
 
 
 def _resolved(document, part):

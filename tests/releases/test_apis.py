@@ -98,3 +98,10 @@ def test_the_rest_check_tells_a_break_from_an_addition(path, value, saying):
         holder[path[-1]] = value
     found = rest_breaks(description(), changed)
     assert saying in " ".join(found) if saying else found == []
+
+
+def test_the_rest_check_takes_a_schemas_new_name_for_a_break():
+    renamed = json.loads(
+        json.dumps(description()).replace('/Die"', '/Face"').replace('"Die": {', '"Face": {')
+    )
+    assert rest_breaks(description(), renamed) == ["No schema is named Die."]

@@ -41,6 +41,7 @@ def test_rolls_made_at_once_share_commits_and_the_log_verifies(table):
     with ThreadPoolExecutor(16) as pool:
         answers = list(pool.map(roll, range(200)))
     indexes = [each.entry.index for each in answers]
+    assert len({each.receipt for each in answers}) < 200
     assert all(read_receipt(each.receipt).size > each.entry.index for each in answers)
     assert sorted(indexes) == list(range(min(indexes), min(indexes) + 200))
     with psycopg.connect(table.server.database_url) as connection:

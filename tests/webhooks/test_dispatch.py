@@ -50,3 +50,11 @@ def test_an_address_is_checked_when_it_is_added_and_before_every_delivery(receiv
     assert "not public" in eventually(lambda: gm.listWebhooks().nodes[0].lastError)
     assert receiver.deliveries == []
     assert "hush" not in lenient.output + strict.output
+
+
+def test_a_server_that_cannot_read_its_certificates_still_plays(start_server, monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "gone.pem"))
+    server = start_server(wait=False)
+    monkeypatch.undo()
+    assert Table(server.ready()).gm.roll(expression="d6").entry.kind == "ROLL"
+    eventually(lambda: "FileNotFoundError" in server.output)
