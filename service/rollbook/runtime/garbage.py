@@ -18,7 +18,7 @@ async def keep_collecting() -> None:
     """
     gc.collect()
     gc.freeze()  # What is loaded by now lives for good.
-    gc.set_threshold(10_000, 2, _NEVER)
+    gc.set_threshold(30_000, 2, _NEVER)
     while True:
         blocks, due = sys.getallocatedblocks(), time.monotonic() + _FULL_SECONDS
         while sys.getallocatedblocks() <= 2 * blocks and time.monotonic() < due:

@@ -8,9 +8,10 @@ from pydantic import Field, SkipValidation, computed_field
 from rollbook.chats import signed
 from rollbook.language import Language, Phrase
 from rollbook.log.access import Viewer, Visibility, visibility_of
+from rollbook.log.details import DETAILS
 from rollbook.log.details.base import Detail
 from rollbook.log.effects import by_character
-from rollbook.log.kinds import ROLLS, EntryKind
+from rollbook.log.kinds import EntryKind
 from rollbook.rules.vitals import ResourceChange
 from rollbook.shapes import Ref, Shape
 from rollbook.store.columns import DiceSource
@@ -19,16 +20,7 @@ from rollbook.views.odds import Chance, stored_chance
 from rollbook.views.scalars import AnyDetail, Moment
 
 _SEALED = Phrase("A sealed entry.", "Скрытая запись.")
-_WITH_EFFECTS = frozenset(
-    {
-        *ROLLS,
-        EntryKind.ATTACK,
-        EntryKind.ATTACK_RESOLVED,
-        EntryKind.CHARACTER_ADJUSTED,
-        EntryKind.VOIDED,
-        EntryKind.EFFECT,
-    }
-)
+_WITH_EFFECTS = frozenset(kind for kind, shape in DETAILS.items() if "effects" in shape.model_fields)
 
 
 class Die(Shape):
@@ -129,12 +121,10 @@ class Entry(Shape):
     @property
     def effects(self) -> tuple[Effect, ...]:
         """What it did to characters' life, conditions and resources."""
-        if self.kind not in _WITH_EFFECTS or self.data is None:
+        logged = getattr(self.data, "effects", ()) if self.kind in _WITH_EFFECTS else ()
+        if not logged:
             return ()
-        return tuple(
-            Effect(character_id=each.character.id, **dict(each))
-            for each in by_character(self.data.facts().effects)
-        )
+        return tuple(Effect(character_id=each.character.id, **dict(each)) for each in by_character(logged))
 
     @computed_field  # type: ignore[prop-decorator]
     @cached_property
