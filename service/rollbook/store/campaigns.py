@@ -18,6 +18,7 @@ from sqlalchemy import (
     delete,
     func,
     select,
+    true,
     tuple_,
     update,
 )
@@ -33,7 +34,7 @@ from rollbook.log.state import CampaignSettings, Membership, Role
 from rollbook.shares import off_the_loop
 from rollbook.store import requests
 from rollbook.store.statement import Executor, Row, Statement, as_json, constant, in_campaign, insert_rows
-from rollbook.store.tables import campaign, character, draw_count, head, member, request, token
+from rollbook.store.tables import campaign, character, draw_count, head, member, token
 from rollbook.systems import find_system
 
 
@@ -178,7 +179,7 @@ async def open_campaign(
 def _locking() -> Select[Any]:
     snapshot = head.alias("snapshot")
     entropy = func.coalesce(bindparam("entropy", type_=Text), head.c.entropy)
-    same_request = requests.is_keyed_by(func.concat_ws(constant("' '"), member.c.id, _ACTING_FOR))
+    earlier = requests.keyed_by(func.concat_ws(constant("' '"), member.c.id, _ACTING_FOR))
     return (
         _OPENED.add_columns(
             head.c.writes == select(snapshot.c.writes).where(in_campaign(snapshot)).scalar_subquery(),
@@ -186,11 +187,11 @@ def _locking() -> Select[Any]:
             draw_count.c.public,
             draw_count.c.hidden,
             character.c.state,
-            *requests.RESULT_COLUMNS,
+            earlier,
         )
         .outerjoin(draw_count, and_(in_campaign(draw_count), draw_count.c.entropy == entropy))
         .outerjoin(character, and_(in_campaign(character), character.c.id == bindparam("character")))
-        .outerjoin(request, same_request)
+        .outerjoin(earlier, true())
         .with_for_update(of=head, key_share=True)
     )
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Text, and_, any_, bindparam, func, select
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy import ColumnElement, Text, any_, bindparam, func, select, true
+from sqlalchemy.dialects.postgresql import ARRAY, array
+from sqlalchemy.sql.selectable import LateralFromClause
 
 from rollbook.store.statement import Executor, Statement, constant, in_campaign
 from rollbook.store.tables import request
@@ -34,19 +35,26 @@ _SPELLINGS = ("key0", "key1", "key2")
 _KEYS = bindparam("keys", type_=ARRAY(Text))
 
 
-def is_keyed_by(caller: ColumnElement[Any]) -> ColumnElement[bool]:
-    """Matches the caller's request under the first of the key's three spellings that it has used.
+def keyed_by(caller: ColumnElement[Any]) -> LateralFromClause:
+    """Finds the caller's request under the first of the key's three spellings that it has used.
 
-    Each is looked up by itself: given `ANY`, the planner goes through all of a campaign's keys.
+    The limits keep each to one look in the index. Otherwise the planner reads all of a campaign's keys.
     """
-    other = request.alias("other")
-    same = select(other.c.key).where(in_campaign(other), other.c.caller == caller).correlate_except(other)
-    found = [same.where(other.c.key == bindparam(name, type_=Text)).scalar_subquery() for name in _SPELLINGS]
-    return and_(in_campaign(request), request.c.caller == caller, request.c.key == func.coalesce(*found))
+    spellings = func.unnest(array(bindparam(name, type_=Text) for name in _SPELLINGS))
+    spelt = spellings.table_valued("key", with_ordinality="place").render_derived()
+    same = in_campaign(request), request.c.caller == caller, request.c.key == spelt.c.key
+    found = select(*RESULT_COLUMNS).where(*same).correlate_except(request).limit(constant("1")).lateral()
+    return (
+        select(found)
+        .select_from(spelt.join(found, true()))
+        .order_by(spelt.c.place)
+        .limit(constant("1"))
+        .lateral()
+    )
 
 
 def key_values(keys: Sequence[str]) -> dict[str, str | None]:
-    """Returns the values that `is_keyed_by` needs. A request without a key has no spellings."""
+    """Returns the values that `keyed_by` needs. A request without a key has no spellings."""
     return dict(zip_longest(_SPELLINGS, keys))
 
 
