@@ -21,8 +21,8 @@ class Rig:
         return with_database(self.postgres_url, name)
 
     @contextmanager
-    def server(self, database_url):
-        server = Server(program=AS_A_USER, database_url=database_url, webhook_allow="127.0.0.1")
+    def server(self, database_url, *arguments, program=AS_A_USER):
+        server = Server(*arguments, program=program, database_url=database_url, webhook_allow="127.0.0.1")
         try:
             yield server.ready()
         finally:

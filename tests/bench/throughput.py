@@ -7,7 +7,6 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
@@ -145,15 +144,13 @@ def report_costs(rig, server):
     fifth.hero = fifth.character("Maren", {}, exposure="OPEN")
     stealth = {"custom": {"stat": "stealth", "inputs": [{"name": "difficulty", "value": 12}]}}
     games = {table_with_hero(server): COURAGE, fifth: stealth}
-    costs, waits = {table: [] for table in games}, {table: [] for table in games}
+    costs = {table: [] for table in games}
     for _ in range(7):
         for table, check in games.items():
-            before, began = processor_milliseconds(server.process), time.perf_counter()
+            before = processor_milliseconds(server.process)
             for _ in range(200):
                 post(table.gm, "/checks", {"characterId": table.hero, "check": check})
             costs[table].append((processor_milliseconds(server.process) - before) / 200)
-            waits[table].append((time.perf_counter() - began) * 1000 / 200)
     built_in, from_file = map(median, costs.values())
-    report("a lone check, as its client waits for it", f"{median(next(iter(waits.values()))):.1f} ms")
     figure = f"{from_file / built_in:.2f} times ({from_file:.2f} ms against {built_in:.2f})"
     report("a check's cost in fifthEdition, beside DSA5 Light", figure, 1.5, from_file <= 1.5 * built_in)

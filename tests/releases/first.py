@@ -1,6 +1,5 @@
 """Rollbook 1.0.0 itself, from the repository's history."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -18,7 +17,7 @@ COMMIT = "8848931"
 def _checkout():
     folder = tempfile.TemporaryDirectory()
     archive = subprocess.run(
-        ["git", "archive", COMMIT, "service"], cwd=FOLDER.parents[1], capture_output=True
+        ["git", "archive", COMMIT, "service", "migrations"], cwd=FOLDER.parents[1], capture_output=True
     )
     if archive.returncode:
         pytest.skip("This copy of the repository lacks the history of release 1.0.0.")
@@ -26,14 +25,16 @@ def _checkout():
     return folder
 
 
+def first_program():
+    """What to tell Python, for it to run 1.0.0's `rollbook`."""
+    source = str(Path(_checkout().name, "service"))
+    return "-c", f"import sys; sys.path.insert(0, {source!r}); from rollbook.cli import main; main()"
+
+
 def first_verdict(export):
     """What the verifier of 1.0.0 prints of an export."""
-    return subprocess.run(
-        [sys.executable, "-m", "rollbook", "verify", "-"],
-        env=os.environ | {"PYTHONPATH": str(Path(_checkout().name, "service"))},
-        input=export,
-        capture_output=True,
-    ).stdout.decode()
+    command = [sys.executable, *first_program(), "verify", "-"]
+    return subprocess.run(command, input=export, capture_output=True).stdout.decode()
 
 
 def assert_not_called_false(export):
