@@ -22,7 +22,8 @@ def test_a_write_does_not_read_all_of_its_campaigns_keys(start_server):
         )
         table.gm.renamePlaySession(number=1, title="Late", key="late")
         server.stop()
-        others = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'rollbook'"
+        others = "SELECT FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        # A session reports what it has read when it ends.
         eventually(lambda: not database.execute(others).rowcount)
         [(read,)] = database.execute(
             "SELECT sum(idx_tup_read) FROM pg_stat_user_indexes WHERE relname = 'request'"
