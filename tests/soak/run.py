@@ -18,6 +18,8 @@ from tests.soak.client import Wires
 
 TABLES, PLAYERS = 4, 3
 """How many campaigns are played at once, and how many requests each has in flight."""
+_CUT_OFF = "returned without completing response"
+"""What uvicorn logs of an export that loses Postgres midway, and is cut off so that its reader knows."""
 
 
 def soak(folder, *, seed, kills, requests, seconds, moves=4500, postgres_every=50):
@@ -38,7 +40,8 @@ def soak(folder, *, seed, kills, requests, seconds, moves=4500, postgres_every=5
         campaign.listen()
 
     def look_over(server):
-        if server.process.poll() is not None or '"level":"error"' in server.output:
+        errors = [line for line in server.output.splitlines() if '"level":"error"' in line]
+        if server.process.poll() is not None or any(_CUT_OFF not in line for line in errors):
             wires.fail(f"A server ended by itself, or logged a fault: {server.troubles()}")
 
     def host():
