@@ -5,6 +5,7 @@ import re
 import charset_normalizer
 
 _SAVED_AS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252"]
+_RUSSIAN_WORD = re.compile(rb"(?<![A-Za-z])[\xa8\xb8\xc0-\xff]{2}(?![A-Za-z])")
 
 
 def encoding_of(content: bytes) -> str:
@@ -14,8 +15,8 @@ def encoding_of(content: bytes) -> str:
     if b"\0" not in content[:4]:
         # The library's own first choice takes UTF-8 with a lone emoji for a code page.
         likeliest.append("utf_8")
-        # It also takes a lone Russian word for Western letters, of which no word has three accented in a row.
-        if re.search(rb"[\xc0-\xff]{3}", content):
+        # It also takes a lone Russian word for Western letters, though no Western word is all accents.
+        if _RUSSIAN_WORD.search(content):
             likeliest.append("cp1251")
     ranked = sorted(readings, key=lambda each: [*likeliest, each.encoding].index(each.encoding))
     return ranked[0].encoding if ranked else "utf_8"

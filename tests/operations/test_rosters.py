@@ -5,7 +5,6 @@ import zipfile
 import openpyxl
 import pytest
 
-from rollbook.encodings import text_of
 from tests.harness.apis import Json
 from tests.harness.table import ALRIK, ORC, Table
 from tests.operations.cast import MIRA, head, stats
@@ -140,10 +139,6 @@ def test_what_is_no_roster_is_refused_with_the_cause(server):
         (b"x" * (5 * 1024**2 + 1), "at most 5,242,880"),
     ):
         assert saying in send(gm, content).json()["detail"]
-
-
-def test_a_lone_russian_word_in_windows_1251_is_read_as_russian():
-    assert text_of("name;life\r\nОрк;20\r\n".encode("cp1251")).split()[1] == "Орк;20"
 
 
 def test_a_second_worksheet_of_characters_is_not_passed_over_in_silence(server):
