@@ -1,8 +1,16 @@
 """Deliveries across servers and restarts."""
 
+import asyncio
+from ipaddress import ip_network
+
+from rollbook.runtime.service import Service
+from rollbook.store.database import Database
+from rollbook.webhooks import dispatch
 from tests.harness.apis import Rest
-from tests.harness.server import eventually
+from tests.harness.server import OPERATOR, eventually
 from tests.harness.table import Table, refused
+from tests.postgres import run_sql
+from tests.webhooks.receiver import Receiver
 
 LOOPBACK = "127.0.0.0/8"
 
@@ -34,6 +42,31 @@ def test_a_delivery_that_a_killed_server_left_unfinished_is_made_again(receiver,
     _, cut_off, again, _ = receiver.received(4)
     assert receiver.indexes == [3, 4, 4, 5]
     assert again.headers["webhook-id"] == cut_off.headers["webhook-id"]
+
+
+def test_webhooks_that_fail_leave_half_of_the_couriers_to_healthy_ones(receiver, start_server, monkeypatch):
+    monkeypatch.setattr(dispatch, "_MOST_AT_ONCE", 4)
+    monkeypatch.setattr(dispatch, "_STARTED_AT_ONCE", 1)
+    server = start_server(webhook_allow=LOOPBACK)
+    gm, url = Table(server).gm, server.database_url
+
+    async def deliver(hanging):
+        service = Service(Database(url), OPERATOR, webhook_allow=(ip_network(LOOPBACK),))
+        async with service, dispatch.delivering(service):
+            await asyncio.to_thread(hanging.received, 2)
+            await asyncio.sleep(0.5)  # Time for the others to be taken up, if they were.
+            run_sql(url, "UPDATE webhook SET delivered_through = 1 WHERE failures = 0")
+            await asyncio.to_thread(receiver.received, 1)
+            assert len(hanging.deliveries) == 2
+            hanging.answering.set()
+
+    with Receiver() as hanging:
+        hanging.answering.clear()
+        for each in receiver, *[hanging] * 4:
+            gm.addWebhook(url=each.url)
+        server.stop()
+        run_sql(url, f"UPDATE webhook SET delivered_through = 1, failures = 1 WHERE url = '{hanging.url}'")
+        asyncio.run(deliver(hanging))
 
 
 def test_an_address_is_checked_when_it_is_added_and_before_every_delivery(receiver, start_server):
