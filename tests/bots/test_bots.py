@@ -9,7 +9,7 @@ import pytest
 from tests.bots.discord import Discord
 from tests.bots.stand_in import OTHER_CHAT, PEOPLE
 from tests.bots.telegram import Telegram
-from tests.harness.server import environment, eventually
+from tests.harness.server import environment, eventually, rollbook
 from tests.harness.table import ALRIK, ORC, Table
 
 
@@ -139,6 +139,25 @@ def test_no_entry_is_missed_through_a_crash_or_an_outage(chat, start_server, sta
     chat.say("Anna", "d6 # Patience")
     start_server(port=server.port, database_url=server.database_url)
     chat.shows("Patience")
+
+
+def test_no_entry_is_missed_or_repeated_after_a_restore(chat, start_server, start_bot, tmp_path):
+    table = Table(server := start_server())
+    bot = start_bot(table)
+    table.gm.addNote(text="Kept")
+    assert rollbook("backup", tmp_path / "backup", database_url=server.database_url).returncode == 0
+    lost = [table.gm.addNote(text="Lost").entry.index for _ in range(5)]
+    eventually(lambda: (tmp_path / "place").read_text().startswith(f"{lost[-1]} "))
+    bot.kill()
+    assert (
+        rollbook("restore", tmp_path / "backup", "--overwrite", database_url=server.database_url).returncode
+        == 0
+    )
+    for number in range(7):
+        table.gm.addNote(text=f"Anew {number}")
+    start_bot(table)
+    chat.shows("Anew 6")
+    assert [chat.text().count(word) for word in ("Kept", "Anew")] == [1, 7]
 
 
 def test_what_stops_a_start_is_said_in_one_line(chat, table, launch):

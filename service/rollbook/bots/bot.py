@@ -1,6 +1,7 @@
 """What a bot does on any platform: it passes commands on, and posts the public entries of the log."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from rollbook.chats import signed
 from rollbook.language import Phrase
 from rollbook.settings import StartupError
 
+_PLACE = re.compile(r"(?P<index>\d{1,9})(?: (?P<time>\d{4}-\d\d-\d\dT[\d:.]+Z))?")
 _LOOK_EVERY = 1
 _PATIENCE = 20
 """For how many seconds a command is tried."""
@@ -44,7 +46,7 @@ class Bot:
     campaign: Campaign
     outages: Outages
     place_file: Path
-    """Holds the index of the last entry that was posted."""
+    """Holds the index and the time of the last entry that was posted."""
     _news: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def command(self, person: Person, text: str, message_id: str) -> Reply:
@@ -85,9 +87,8 @@ class Bot:
         """A bot that is new to a chat starts at the log's end."""
         if not self.place_file.exists():
             self.place_file.parent.mkdir(parents=True, exist_ok=True)
-            self._keep(await self._head())
-        if not self.place_file.read_text().strip().isdecimal():
-            raise StartupError(f"{self.place_file} should hold an entry's number. Mend it, or remove it.")
+            self._keep(await self._newest())
+        await self._last_posted()
 
     async def follow(self, post: Post) -> None:
         """Keeps its place only after a post, so that a crash may repeat an entry but loses none."""
@@ -99,36 +100,45 @@ class Bot:
 
     async def _post_more(self, post: Post) -> bool:
         """Posts what has gathered as one text, up to the first entry that has buttons."""
-        place, head = int(self.place_file.read_text()), await self._head()
-        if head <= place:
-            if head < place:  # A backup was restored.
-                self._keep(head)
+        posted = await self._last_posted()
+        if not (entries := (await self.campaign.ask("/entries", after=posted["index"], first=20))["nodes"]):
             return False
-        entries = (await self.campaign.ask("/entries", after=place, first=20))["nodes"]
         names = {each["id"]: each["name"] for each in await self.campaign.all("/members")}
         lines: list[str] = []
         offered: list[Button] = []
         last_turn = max((each["index"] for each in entries if buttons.begins_turn(each)), default=None)
         for entry in entries:
-            place = entry["index"]
+            posted = entry
             if _is_public(entry):
                 writer = names.get(entry["memberId"])
                 lines.append(signed(entry["summary"], entry["kind"], entry["characterId"], writer))
-                if (entry["pending"] or place == last_turn) and (
+                if (entry["pending"] or entry["index"] == last_turn) and (
                     offered := await buttons.buttons_under(self.campaign, entry)
                 ):
                     break
         if lines:
             await post("\n".join(lines), offered)
-        self._keep(place)
+        self._keep(posted)
         return True
 
-    async def _head(self) -> int:
-        return int((await self.campaign.ask("/entries", last=1))["nodes"][0]["index"])
+    async def _newest(self, **among: Any) -> Any:
+        """Returns the newest of those entries or, if there are none, of all."""
+        found = (await self.campaign.ask("/entries", last=1, **among))["nodes"]
+        return found[0] if found else await self._newest()
 
-    def _keep(self, place: int) -> None:
+    async def _last_posted(self) -> Any:
+        """Goes by the time too: after a restore the log is written on from an earlier index."""
+        if not (place := _PLACE.fullmatch(self.place_file.read_text().strip())):
+            raise StartupError(f"{self.place_file} should hold an entry's number. Mend it, or remove it.")
+        index, time = int(place["index"]), place["time"]
+        posted = await self._newest(before=index + 1, **({"until": time} if time else {}))
+        if (posted["index"], posted["time"]) != (index, time):
+            self._keep(posted)
+        return posted
+
+    def _keep(self, posted: Any) -> None:
         draft = self.place_file.with_name(f"{self.place_file.name}.new")
-        draft.write_text(f"{place}\n")
+        draft.write_text(f"{posted['index']} {posted['time']}\n")
         draft.replace(self.place_file)
 
 
