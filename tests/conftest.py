@@ -4,7 +4,7 @@ from contextlib import ExitStack
 import pytest
 
 from tests.harness.apis import GraphQL, Rest
-from tests.harness.server import Server
+from tests.harness.server import Server, running
 from tests.harness.table import Table
 
 _SLOW = ("web", "faults", "bots", "moves", "cli", "embedded", "http", "conformance", "soak", "examples")
@@ -21,11 +21,8 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session")
 def server(new_database):
     """Shared by all tests, which keep apart by having campaigns of their own."""
-    shared = Server(database_url=new_database(), webhook_allow="127.0.0.0/8")
-    try:
-        yield shared.ready()
-    finally:
-        shared.stop()
+    with running(database_url=new_database(), webhook_allow="127.0.0.0/8") as shared:
+        yield shared
 
 
 @pytest.fixture

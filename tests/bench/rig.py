@@ -1,14 +1,12 @@
 """What the measurements share: a Postgres, servers on it, filled campaigns and the report."""
 
 import re
-from contextlib import contextmanager
 from pathlib import Path
 
-from tests.harness.server import AS_A_USER, Server
+from tests.harness.server import AS_A_USER, running
 from tests.harness.table import ALRIK, Table
 from tests.postgres import run_sql, with_database
 
-COURAGE = {"dsa5Lite": {"stat": "courage"}}
 GROUP = 100
 
 
@@ -20,13 +18,8 @@ class Rig:
         run_sql(self.postgres_url, f"CREATE DATABASE {name}")
         return with_database(self.postgres_url, name)
 
-    @contextmanager
     def server(self, database_url, *arguments, program=AS_A_USER):
-        server = Server(*arguments, program=program, database_url=database_url, webhook_allow="127.0.0.1")
-        try:
-            yield server.ready()
-        finally:
-            server.stop()
+        return running(*arguments, program=program, database_url=database_url, webhook_allow="127.0.0.1")
 
 
 def settle(url):

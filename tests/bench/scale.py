@@ -7,7 +7,8 @@ import sys
 import time
 from statistics import median
 
-from tests.bench.rig import COURAGE, GROUP, peak_megabytes, report, settle, table_with_hero
+from tests.bench.rig import GROUP, peak_megabytes, report, settle, table_with_hero
+from tests.operations.cast import COURAGE
 
 PLAY_SESSION = 1000
 """Entries in each."""

@@ -12,9 +12,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 
-from tests.bench.rig import COURAGE, post, processor_milliseconds, report, settle, table_with_hero
+from tests.bench.rig import post, processor_milliseconds, report, settle, table_with_hero
 from tests.harness.server import eventually
 from tests.harness.table import Table
+from tests.operations.cast import COURAGE
 from tests.postgres import run_sql
 
 HERE = Path(__file__).parent
@@ -123,7 +124,7 @@ def measure(rig):
             (their_url, [theirs[0]["roll"]] * CAMPAIGNS),
         )
         compare(rig, "rolls through REST, all on one campaign", crowded, 3.0)
-        report_costs(rig, server)
+        report_costs(server)
 
 
 def compare(rig, what, sides, target):
@@ -138,7 +139,7 @@ def compare(rig, what, sides, target):
     )
 
 
-def report_costs(rig, server):
+def report_costs(server):
     """Lone checks in a built-in game and in a game file, by turns."""
     fifth = Table(server, "custom", options={"custom": {"game": "fifthEdition"}})
     fifth.hero = fifth.character("Maren", {}, exposure="OPEN")

@@ -45,6 +45,10 @@ def test_the_demo_is_played_once_and_every_start_prints_links_that_work(start_se
     assert [len(gm.listPendingAttacks().nodes) for gm in members[::2]] == [1, 0, 1, 0]
     assert members[-1].getRecap(number=1).fights[0].ended
     assert "failed" not in first.output + second.output
+    one, other = (
+        members[0].through(Rest, each).roll(expression="d6").entry.index for each in (first, second)
+    )
+    assert other == one + 1
 
 
 def test_a_story_that_is_cut_short_leaves_nothing_and_is_played_whole_next_time(start_server, new_database):

@@ -2,7 +2,7 @@ import pytest
 
 from tests.harness.server import rollbook
 from tests.harness.table import Table
-from tests.operations.test_rosters import SAVED
+from tests.operations.spreadsheets import SAVED
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def test_a_spreadsheet_is_tried_made_and_fetched_back(roster, tmp_path):
     assert roster("import", tmp_path / "foes.xlsx", "--dry-run").stdout.split() == ["Орк", "Волк"]
 
 
-def test_a_mistake_gets_one_line(roster, server, tmp_path):
+def test_a_mistake_gets_one_line(roster, tmp_path):
     (saved := tmp_path / "foes.csv").write_text("name,life\nOrc,many\n")
     for saying, done in {
         "many": roster("import", saved),

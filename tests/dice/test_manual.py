@@ -8,7 +8,7 @@ import pytest
 
 from rollbook.dice import arithmetic, distribution, prepare_roll
 from rollbook.errors import InvalidInput
-from tests.dice.test_rolls import play
+from tests.dice.typed import play
 
 PAGE = (Path(__file__).parents[2] / "docs" / "notation.md").read_text(encoding="utf-8")
 

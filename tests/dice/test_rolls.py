@@ -4,18 +4,7 @@ from rollbook.dice import Roll, Rolled, StatValue, arithmetic, evaluate, play_ro
 from rollbook.dice.source import EntryDice, ForcedDice, TypedFaces
 from rollbook.errors import InvalidInput, NotFound
 from tests.dice.promises import LoadedDice
-
-STATS = {"strength": 11, "СЛ": 11, "сила воли": -2, "zero": 0}
-
-
-def play(text, faces):
-    """With exactly these faces: one too few or too many is refused."""
-    roll = prepare_roll(text, STATS.__getitem__, with_target=True)
-    typed = TypedFaces(faces, first_roll_only=True)
-    dice = EntryDice(typed, lambda sides: pytest.fail(f"it needs another d{sides}"))
-    rolled = play_roll(roll, dice)
-    typed.finish()
-    return roll, rolled
+from tests.dice.typed import STATS, play
 
 
 @pytest.mark.parametrize(

@@ -33,4 +33,4 @@ def over_every_throw(play, rarest=None):
             (sides,) = need.args
             if rarest is None or one_in * sides <= rarest:
                 unplayed += [((*faces, face), one_in * sides) for face in range(1, sides + 1)]
-    return dict(chances)
+    return chances

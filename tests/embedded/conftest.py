@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from rollbook.embedded import private_postgres
+from tests.harness.processes import postgres_pid
 
 NOBODY = 65534
 
@@ -62,7 +63,7 @@ class User:
         return self.holders[-1]
 
     def postgres_pid(self):
-        return int((self.data_dir / "postgres" / "postmaster.pid").read_text().split()[0])
+        return postgres_pid(self.data_dir)
 
     def has_postgres_running(self):
         return (self.data_dir / "postgres" / "postmaster.pid").exists()

@@ -3,11 +3,12 @@ import shutil
 import signal
 import stat
 import subprocess
-import time
 from contextlib import suppress
 
 import psycopg
 import pytest
+
+from tests.harness.server import eventually
 
 
 def ask(url, query):
@@ -22,15 +23,6 @@ def remember(url):
 
 def remembers(url):
     return ask(url, "SELECT name FROM kept") == "Алрик"
-
-
-def eventually(condition):
-    for _ in range(6000):
-        with suppress(psycopg.OperationalError):
-            if condition():
-                return True
-        time.sleep(0.01)
-    return False
 
 
 def mode(path):
@@ -118,7 +110,12 @@ def test_a_killed_postgres_comes_back_by_itself_with_every_commit(user):
     remember(url)
     os.kill(user.postgres_pid(), signal.SIGKILL)
     server.until("The private Postgres stopped. Starting it again")
-    assert eventually(lambda: remembers(url))
+
+    def is_back():
+        with suppress(psycopg.OperationalError):
+            return remembers(url)
+
+    eventually(is_back)
 
 
 def test_ctrl_c_spares_postgres_while_the_service_drains_and_sigterm_stops_it(user):
@@ -136,7 +133,7 @@ def test_ctrl_c_spares_postgres_while_the_service_drains_and_sigterm_stops_it(us
 def test_an_interrupted_first_start_is_begun_again(user):
     shutil.rmtree(user.data_dir)
     interrupted = user.hold()
-    assert eventually(lambda: any(user.data_dir.glob(".initdb-*/PG_VERSION")))
+    eventually(lambda: any(user.data_dir.glob(".initdb-*/PG_VERSION")))
     interrupted.process.kill()
     interrupted.finish()
     assert ask(user.hold().ready(), "SELECT current_database()") == "rollbook"

@@ -56,14 +56,3 @@ def test_a_worker_whose_parent_is_killed_answers_its_very_first_request(server, 
             crew.process.kill()
             eventually(lambda: not metrics.exists())
         assert write.result().entry.kind == "ROLL"
-
-
-def test_two_servers_that_start_at_once_migrate_and_play_the_demo_once(start_server, new_database):
-    url = new_database()
-    servers = [start_server("--demo", database_url=url, wait=False) for _ in range(2)]
-    table = Table(servers[0].ready())
-    indexes = [
-        table.gm.through(table.api, each.ready()).roll(expression="d6").entry.index for each in servers
-    ]
-    assert indexes[1] == indexes[0] + 1
-    assert len(table.operator.listCampaigns().nodes) == 5

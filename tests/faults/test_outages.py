@@ -10,18 +10,15 @@ from tests.faults.crowd import Crowd, assert_log_verifies
 from tests.faults.relay import Relay
 from tests.harness.apis import GraphQL
 from tests.harness.processes import children, postgres_pid
-from tests.harness.server import Server, eventually
+from tests.harness.server import eventually, running
 from tests.harness.table import Table, refused
+from tests.postgres import run_sql
 
 
 @pytest.fixture(scope="module")
 def relayed(new_database):
-    with Relay(new_database()) as relay:
-        server = Server(database_url=relay.url)
-        try:
-            yield server.ready(), relay
-        finally:
-            server.stop()
+    with Relay(new_database()) as relay, running(database_url=relay.url) as server:
+        yield server, relay
 
 
 def test_while_postgres_is_away_requests_get_503_and_the_first_one_after_succeeds(relayed):
@@ -58,7 +55,7 @@ def test_connections_that_died_while_idle_cost_no_request_anything(relayed):
         eventually(lambda: all_roll() and server.metric("database_connections", state="idle") > 2)
         relay.cut()
         relay.mend()
-        assert len(all_roll()) == len(gms)
+        assert {each.entry.kind for each in all_roll()} == {"ROLL"}
 
 
 @pytest.mark.parametrize("answer", [b"COMMIT\0", b"UPDATE 1\0"], ids=["under the lock", "in a group"])
@@ -147,3 +144,19 @@ def test_a_write_without_a_key_whose_commit_is_in_doubt_is_not_played_again(rela
     with refused("UNAVAILABLE"):
         gm.roll(expression="d20")
     assert gm.roll(expression="d6").entry.index == before + 2
+
+
+def test_a_full_disk_shows_in_health_and_metrics_until_a_write_succeeds(start_server):
+    table = Table(server := start_server())
+    run_sql(
+        server.database_url,
+        "CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$",
+        "CREATE TRIGGER full_disk BEFORE INSERT ON entry EXECUTE FUNCTION full_disk()",
+    )
+    with refused("UNAVAILABLE"):
+        table.gm.roll(expression="d6")
+    assert "disk is full" in server.http.get("/healthz").json()["detail"]
+    assert server.metric("database_disk_full") == 1
+    run_sql(server.database_url, "DROP FUNCTION full_disk CASCADE")
+    table.gm.roll(expression="d6")
+    assert server.http.get("/healthz").status_code == 200

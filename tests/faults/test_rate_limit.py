@@ -3,7 +3,7 @@ import pytest
 from rollbook.runtime.tokens import new_token
 from tests.faults.transports import TRANSPORTS
 from tests.harness.apis import Refused, Rest
-from tests.harness.server import Server, eventually
+from tests.harness.server import eventually, running
 from tests.harness.table import Table
 
 TRIES = 200
@@ -12,11 +12,8 @@ TRIES = 200
 @pytest.fixture(scope="module")
 def strict(server):
     """A second server on the shared database, which answers each caller once a second."""
-    limited = Server(database_url=server.database_url, rate_limit=1, trusted_proxies="127.0.0.1")
-    try:
-        yield limited.ready()
-    finally:
-        limited.stop()
+    with running(database_url=server.database_url, rate_limit=1, trusted_proxies="127.0.0.1") as limited:
+        yield limited
 
 
 def first_429(server, headers):

@@ -9,9 +9,8 @@ from rollbook.errors import Unavailable
 from rollbook.store import database as store
 from rollbook.store.statement import Statement
 from tests.harness.apis import Rest
-from tests.harness.table import Table, refused
+from tests.harness.table import Table
 from tests.operations.listeners import Events
-from tests.postgres import run_sql
 
 SHOW = Statement(select(func.current_setting(bindparam("name"))))
 
@@ -101,19 +100,3 @@ def test_no_listen_is_left_on_a_pooled_session_and_another_servers_entries_arriv
         assert events.indexes(5) == rolled
         with psycopg.connect(pgbouncer, autocommit=True, prepare_threshold=None) as connection:
             assert not any(connection.execute("SELECT pg_listening_channels()").fetchall() for _ in range(6))
-
-
-def test_a_full_disk_shows_in_health_and_metrics_until_a_write_succeeds(start_server):
-    table = Table(server := start_server())
-    run_sql(
-        server.database_url,
-        "CREATE FUNCTION full_disk() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$",
-        "CREATE TRIGGER full_disk BEFORE INSERT ON entry EXECUTE FUNCTION full_disk()",
-    )
-    with refused("UNAVAILABLE"):
-        table.gm.roll(expression="d6")
-    assert "disk is full" in server.http.get("/healthz").json()["detail"]
-    assert server.metric("database_disk_full") == 1
-    run_sql(server.database_url, "DROP FUNCTION full_disk CASCADE")
-    table.gm.roll(expression="d6")
-    assert server.http.get("/healthz").status_code == 200

@@ -149,12 +149,6 @@ def test_what_is_no_message_of_the_protocol_closes_the_socket(talk, message):
     assert closing_code(talk.socket) == 4400
 
 
-def test_a_message_may_be_no_larger_than_a_body(talk):
-    with pytest.raises(ConnectionClosed):
-        talk.send(type="ping", payload={"padding": "x" * 1024**2})
-        talk.receive()
-
-
 def test_the_legacy_protocol_is_not_spoken(server):
     with connect(f"ws://127.0.0.1:{server.port}/graphql", subprotocols=["graphql-ws"], proxy=None) as socket:
         assert closing_code(socket) == 4406

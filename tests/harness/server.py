@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
@@ -116,3 +117,13 @@ class Server:
             self.process.wait(30)
         finally:
             self.process.kill()
+
+
+@contextmanager
+def running(*arguments, **settings):
+    """Gives a server that is ready, and stops it afterwards."""
+    server = Server(*arguments, **settings)
+    try:
+        yield server.ready()
+    finally:
+        server.stop()

@@ -5,22 +5,12 @@ from random import Random
 
 import pytest
 
-from rollbook.systems import SYSTEMS, bundled_games
 from tests.audit.evening import export
 from tests.audit.forgery import verify
 from tests.harness.apis import Refused
-from tests.harness.table import ALRIK, Table, refused
-from tests.operations.moves import CAMPAIGNS, filled
-
-GAMES = {system: (system, CAMPAIGNS.get(system, {})) for system in SYSTEMS} | {
-    each.key: ("custom", {"options": {"fields": [{"key": "game", "values": [each.key]}]}})
-    for each in bundled_games()
-}
-
-
-def new_table(server, game, **more):
-    system, campaign = GAMES[game]
-    return Table(server, system, **campaign, **more)
+from tests.harness.table import ALRIK, refused
+from tests.moves.games import GAMES, new_table
+from tests.operations.moves import filled
 
 
 def from_the_form(member, name, random, **more):
@@ -99,7 +89,9 @@ def test_every_listed_check_can_be_made_and_what_is_read_can_be_sent_back(server
     table, random = new_table(server, game), Random(game)
     character = from_the_form(table.player, "Anna", random)
     from_the_form(table.gm, "Foe", random, exposure="NAME_ONLY")
-    for move in table.player.listMoves(characterId=character.id, language="RU").nodes:
+    moves = table.player.listMoves(characterId=character.id, language="RU").nodes
+    assert any(move.kind == "CHECK" for move in moves)
+    for move in moves:
         assert re.search("[а-яё]", move.name, re.IGNORECASE) or game in ("custom", "sparks")
         try:
             table.player.makeMove(characterId=character.id, move=move.key, values=filled(move, random))

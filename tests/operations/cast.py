@@ -24,6 +24,8 @@ MIRA = {
     ]
 }
 SWORD_BLOW = ["Сила", "Владение мечом", "Сильная рука"]
+COURAGE = {"dsa5Lite": {"stat": "courage"}}
+BOW = {"name": "bow", "weaponClass": "RANGED", "damage": "d6"}
 
 
 def dsa(**request):

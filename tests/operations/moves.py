@@ -1,5 +1,6 @@
 """Random moves in each system, legal or not. Each gives an operation's name and its input."""
 
+import re
 from pathlib import Path
 
 from tests.harness.apis import routes
@@ -9,6 +10,8 @@ _TWO_D6 = {
     "attributes": {"strength": 4, "agility": 2, "health": 3, "attention": 4, "will": 4, "intellect": 4},
     "weapons": [{"name": "rapier", "damage": "d6+2"}],
 }
+MARKER = re.compile(r"marker\d+x")
+"""Matches the labels and names that random play makes up, by which a leak is known."""
 SHEETS = {
     "dsa5Lite": [ALRIK, {"rollAttributes": True, "weapons": ALRIK["weapons"]}],
     "twoD6": [_TWO_D6, _TWO_D6 | {"armour": 1}],

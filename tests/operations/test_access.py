@@ -1,17 +1,17 @@
 """Every operation, against every role and against another campaign's ids."""
 
 import json
+from itertools import product
 
 import pytest
 
 from tests.harness.apis import FIELDS, GraphQL, Refused, Rest, routes, schema
 from tests.harness.table import ALRIK, ORC, Table
-from tests.operations.cast import dsa, head, start
+from tests.operations.cast import COURAGE, dsa, head, start
 from tests.webhooks.receiver import Receiver
 
 ROLES = ("nobody", "revoked", "operator", "spectator", "player", "gm")
 READERS, PLAYERS, GM, OPERATOR = {"spectator", "player", "gm"}, {"player", "gm"}, {"gm"}, {"operator"}
-COURAGE = dsa(stat="courage")
 SIDE = {"characterId": "$alrik", "check": COURAGE}
 ORDER = {"attackerId": "$alrik", "targetIds": ["$orc"]}
 SIDES = {"active": SIDE, "passive": {"check": dsa(stat="courage", value=9)}}
@@ -201,12 +201,11 @@ def test_a_role_may_do_what_the_table_says_and_a_refusal_logs_nothing(server, ur
         assert head(stage.table) == before
 
     writes = operation in schema().mutation_type.fields
-    for role in allowed:
-        for api in apis_of(operation):
-            assert outcome(stage, stage.caller(role, api), operation, request) is None, (role, api)
-            if writes:
-                stage = Stage(server, url)
-                request = stage.request(operation)
+    for turn, (role, api) in enumerate(product(allowed, apis_of(operation))):
+        if writes and turn:
+            stage = Stage(server, url)
+            request = stage.request(operation)
+        assert outcome(stage, stage.caller(role, api), operation, request) is None, (role, api)
 
 
 @pytest.fixture(scope="module")
@@ -223,8 +222,7 @@ def theirs(server, url):
     "operation",
     [name for name in OPERATIONS if "{campaignId}" in routes()[name][1] and name != "deleteCampaign"],
 )
-def test_a_token_opens_no_other_campaign(server, url, ours, operation):
-    theirs = Stage(server, url)
+def test_a_token_opens_no_other_campaign(ours, theirs, operation):
     request, before = theirs.request(operation), head(theirs.table)
     for member in ours.table.gm, ours.table.player:
         intruder = member.through(Rest)

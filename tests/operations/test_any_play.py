@@ -1,8 +1,6 @@
 """After any moves by anybody, the exports verify, an import equals its original, and no secret has leaked."""
 
 import json
-import os
-import re
 from collections import defaultdict
 from itertools import count
 from random import Random
@@ -17,11 +15,10 @@ from tests.audit.evening import export
 from tests.audit.forgery import verify
 from tests.harness.apis import Refused
 from tests.harness.table import Table
-from tests.operations.moves import CAMPAIGNS, OPERATIONS, SHEETS, Moves
+from tests.operations.moves import CAMPAIGNS, MARKER, OPERATIONS, SHEETS, Moves
 from tests.operations.moving import import_, state
 from tests.releases.first import assert_not_called_false
 
-MARKER = re.compile(r"marker\d+x")
 READS = [
     "/entries",
     "/characters",
@@ -134,7 +131,7 @@ def test_any_play_can_be_verified_and_moved_and_keeps_its_secrets(server, system
         derandomize=True,
         database=None,
         deadline=None,
-        max_examples=int(os.environ.get("ANY_PLAY_GAMES", 2)),
+        max_examples=2,
         stateful_step_count=80,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),

@@ -6,6 +6,7 @@ from tests.harness.apis import Refused
 from tests.harness.table import ALRIK, ORC, Table, refused
 from tests.operations.cast import (
     BANDIT,
+    BOW,
     KIRA,
     MIRA,
     SWORD_BLOW,
@@ -19,8 +20,6 @@ from tests.operations.cast import (
     sparks,
     start,
 )
-
-BOW = {"name": "bow", "weaponClass": "RANGED", "damage": "d6"}
 
 
 def hit(table, attacker, target, *typed, **attack):

@@ -2,9 +2,7 @@ import pytest
 
 from rollbook.shapes import INT_MAX
 from tests.harness.table import ALRIK, refused
-from tests.operations.cast import dsa, given, refused_unlogged, start, stats
-
-BOW = {"name": "bow", "weaponClass": "RANGED", "damage": "d6"}
+from tests.operations.cast import BOW, dsa, given, refused_unlogged, start, stats
 
 
 def test_what_is_left_out_stays_in_the_sheet_and_its_attributes_too(table, alrik):

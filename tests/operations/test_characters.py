@@ -208,3 +208,15 @@ def test_a_guessed_external_id_with_a_bad_sheet_tells_nothing(table, alrik):
             table.player.createCharacter(name="Probe", **bad)
         with refused("INVALID_INPUT", field="sheet.dsa5Lite.wielding"):
             table.player.updateCharacter(characterId=alrik, **bad)
+
+
+def test_copies_are_numbered_on_and_an_untouched_one_can_be_voided(table):
+    goblin = table.character("Goblin", ORC, tags=["green"])
+    table.gm.copyCharacter(characterId=goblin, count=2)
+    last = table.gm.copyCharacter(characterId=goblin, count=2).entries[-1]
+    table.gm.voidEntry(index=last.index, reason="one too many")
+    assert [each.name for each in table.gm.listCharacters(tag="Green", name="n ").nodes][1:] == [
+        "Goblin 1",
+        "Goblin 2",
+        "Goblin 3",
+    ]

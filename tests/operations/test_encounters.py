@@ -4,7 +4,7 @@ import pytest
 
 from tests.audit.evening import export
 from tests.audit.forgery import verify
-from tests.harness.table import Table, refused
+from tests.harness.table import ORC, Table, refused
 from tests.operations.cast import budgets, dsa, faces, given, head, refused_unlogged, start
 from tests.operations.moving import import_, state
 
@@ -223,3 +223,24 @@ def test_a_large_fights_turn_is_stored_without_its_order_and_served_with_it(serv
     assert verify(export(table.spectator)).warnings == ()
     size = verify(whole := export(gm)).entries
     assert state(import_(server, whole), size) == state(gm, size)
+
+
+def test_a_delay_moves_a_combatant_down_in_this_round_and_in_later_ones(table):
+    a, b, c = (table.character(name, ORC) for name in "ABC")
+    fight = start(table, a, b, c)
+    turns = [table.gm.delayTurn(encounterId=fight, characterId=a, initiative=85).encounter.currentId]
+    turns += [table.gm.nextTurn(encounterId=fight).encounter.currentId for _ in range(5)]
+    assert turns == [b, a, c] * 2
+
+
+def test_the_surprised_are_passed_over_and_cannot_defend_until_the_round_ends(table, alrik, orc):
+    combatants = [
+        {"characterId": alrik, "initiative": 9, "surprised": True, "side": "heroes"},
+        {"characterId": orc, "initiative": 1},
+    ]
+    encounter = table.gm.startEncounter(combatants=combatants).encounter
+    assert (encounter.currentId, encounter.combatants[0].side) == (orc, "heroes")
+    assert table.gm.attack(attackerId=orc, targetIds=[alrik], faces=[1, 1]).entry.success
+    with refused("RULE_VIOLATION"):
+        table.gm.updateEncounter(encounterId=encounter.id, restartRound=True)
+    assert table.gm.nextTurn(encounterId=encounter.id).encounter.currentId == alrik

@@ -1,6 +1,4 @@
 import asyncio
-import csv
-import io
 import json
 import re
 
@@ -16,11 +14,7 @@ from tests.audit.evening import evening, export
 from tests.audit.forgery import verify
 from tests.harness.apis import Rest
 from tests.harness.table import Table
-
-
-def rows(member, delimiter=",", **parameters):
-    text = export(member, format="csv", **parameters).decode("utf-8-sig")
-    return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
+from tests.operations.spreadsheets import rows
 
 
 def chronicle(member, **parameters):

@@ -7,7 +7,7 @@ import pytest
 from rollbook.operations.review.history import LogFilter
 from tests.harness.apis import Rest
 from tests.harness.table import ALRIK, ORC, Table, refused
-from tests.operations.cast import dsa, start
+from tests.operations.cast import KIRA, dsa, start, two_d6
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +71,18 @@ def test_each_field_of_the_filter_narrows_the_log(played, log):
         page = log(filter=criteria)
         assert (indexes(page), page.totalCount) == (expected, len(expected)), criteria
         assert indexes(log(filter=criteria, last=2)) == expected[-2:], criteria
+
+
+def test_checks_are_found_by_their_stat_in_either_language_and_by_their_critical(server, api):
+    table = Table(server, "twoD6", api)
+    gm, kira = table.gm, table.character("Kira", KIRA)
+    checks = {"strength": [3, 4], "will": [6, 6]}
+    plain, critical = (
+        gm.rollCheck(characterId=kira, check=two_d6(stat=stat), faces=faces).entry.index
+        for stat, faces in checks.items()
+    )
+    assert indexes(gm.listEntries(filter={"stat": "Сила"})) == [plain]
+    assert indexes(gm.listEntries(filter={"critical": True})) == [critical]
 
 
 def test_a_time_may_be_in_any_zone_but_must_name_one(log):

@@ -1,20 +1,14 @@
 """Seeds, cuts, entropy and commitments. The dice are worked out again here, from the log's format alone."""
 
-import hashlib
-import hmac
-import struct
-
+from tests.audit import naive
 from tests.harness.table import Table, refused
 from tests.operations.cast import faces, refused_unlogged
 
 SIDES = 2**16
-"""It divides 2³², so no word is passed over."""
 
 
 def dice_of(seed, n, entropy=""):
-    message = b"rollbook/1/dice\0" + struct.pack(">QI", n, 0) + entropy.encode()
-    words = struct.unpack(">8I", hmac.digest(bytes.fromhex(seed), message, "sha256"))
-    return [word % SIDES + 1 for word in words[:2]]
+    return naive.faces(bytes.fromhex(seed), n, entropy, [SIDES] * 2)
 
 
 def roll(member, **more):
@@ -32,7 +26,7 @@ def test_closing_reveals_the_seed_that_was_promised_and_that_drew_the_dice(table
     assert (promised.publicSeed, promised.closedAt, promised.chosen) == (None, None, False)
     first = table.gm.roll(expression=f"2d{SIDES}").entry
     seed = close(table)
-    commitment = hashlib.sha256(b"rollbook/1/commit\0" + bytes.fromhex(seed)).hexdigest()
+    commitment = naive.commitment(bytes.fromhex(seed))
     assert (commitment, faces(first), first.diceSource) == (
         promised.publicCommitment,
         dice_of(seed, 0),

@@ -5,7 +5,7 @@ import pytest
 from tests.audit.evening import export
 from tests.audit.forgery import verify
 from tests.harness.table import ALRIK, ORC, refused
-from tests.operations.test_exports import rows
+from tests.operations.spreadsheets import rows
 
 
 @pytest.fixture

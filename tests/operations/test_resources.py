@@ -1,10 +1,7 @@
 """Resources, timed conditions and effects."""
 
-import pytest
-
 from tests.audit.evening import export
 from tests.audit.forgery import verify
-from tests.harness.apis import Refused
 from tests.harness.table import ALRIK, ORC, Table, refused
 from tests.operations.cast import dsa, life, refused_unlogged, start
 
@@ -101,7 +98,7 @@ def test_a_player_heals_anybody_but_harms_only_on_their_turn_and_never_downs_by_
     orc = table.character("Orc", ORC, exposure="OPEN")
     effect = {"sourceId": alrik, "targetIds": [orc]}
     assert table.player.applyEffect(**effect, healing="d4").entry.kind == "EFFECT"
-    with pytest.raises(Refused):
+    with refused("RULE_VIOLATION", "must be on its turn"):
         table.player.applyEffect(**effect, damage="5")
     start(table, alrik, orc)
     assert table.player.applyEffect(**effect, damage="5").entry.effects[0].lifeChange == -3

@@ -9,11 +9,7 @@ from tests.harness.apis import Json
 from tests.harness.table import ALRIK, ORC, Table
 from tests.operations.cast import MIRA, head, stats
 from tests.operations.moves import CAMPAIGNS, SHEETS
-
-BESTIARY = (
-    "Имя;ХР;Ловкость;атака;Жизнь;Оружие;Урон;Броня;Метки\n"
-    "Орк;12;11;4;20;булава;d6+4;2;орки\nВолк;;13;3;9;клыки;d6;;звери\n"
-)
+from tests.operations.spreadsheets import BESTIARY, SAVED
 
 
 def send(member, content, key=None, **query):
@@ -41,27 +37,6 @@ def essence(characters):
         )
         for each in characters
     ]
-
-
-def workbook(rows, before=()):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(list(before))
-    sheet = book.create_sheet()
-    for row in rows:
-        sheet.append([float(cell) if cell.isdecimal() else cell or None for cell in row])
-    book.save(file)
-    return file.getvalue()
-
-
-SAVED = {
-    "1251": BESTIARY.replace("\n", "\r\n").encode("cp1251"),
-    "utf-16 with tabs": BESTIARY.replace(";", "\t").encode("utf-16"),
-    "commas and a mark": BESTIARY.replace(";", ",").encode("utf-8-sig"),
-    "a title, gaps and decimals": (
-        "sep=;\nБестиарий, часть 1;;\n\n" + BESTIARY.replace(";12;", "; 12,0 ;") + ";;;\n"
-    ).encode(),
-    "xlsx": workbook([line.split(";") for line in BESTIARY.splitlines()], before=["Notes"]),
-}
 
 
 @pytest.mark.parametrize("saved", SAVED)
@@ -147,18 +122,14 @@ def test_a_second_worksheet_of_characters_is_not_passed_over_in_silence(server):
         sheet.append(["name", "life"])
         sheet.append([name, 9])
     book.save(file)
-    address = f"/v1/campaigns/{gm.campaign_id}/roster"
-    answer = server.http.post(
-        address, content=file.getvalue(), headers=gm.headers | {"Idempotency-Key": "k"}
-    ).json()
+    answer = send(gm, file.getvalue(), "k").json()
     assert [each["name"] for each in answer["characters"]] == ["Orc"]
     assert "Only the first worksheet" in answer["warnings"][0]["message"]
 
 
 def test_a_code_fence_and_a_row_of_sums_are_no_characters(server):
     gm = Table(server).gm
-    address = f"/v1/campaigns/{gm.campaign_id}/roster"
-    fenced = server.http.post(address, content="```csv\nname,life\nOrc,9\n```\n", headers=gm.headers).json()
+    fenced = send(gm, "```csv\nname,life\nOrc,9\n```\n").json()
     assert [each["name"] for each in fenced["characters"]] == ["Orc"]
-    summed = server.http.post(address, content="name,life\nImp,2\nTotal,2\n", headers=gm.headers).json()
+    summed = send(gm, "name,life\nImp,2\nTotal,2\n").json()
     assert "Row 3: It looks like a sum" in summed["detail"]

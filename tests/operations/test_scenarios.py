@@ -1,4 +1,4 @@
-"""An evening in each system, from an empty database to the end of a fight, through each API."""
+"""An evening in each system, from a new campaign to the end of a fight, through each API."""
 
 import pytest
 
@@ -69,8 +69,7 @@ def play_an_evening(table, hero, foe, check, resistance, attack, choice=None):
 
 
 @pytest.mark.parametrize("system", EVENINGS)
-def test_a_chosen_seed_gives_the_same_evening_through_both_apis(start_server, system):
-    server = start_server()
+def test_a_chosen_seed_gives_the_same_evening_through_both_apis(server, system):
     tables = [Table(server, system, api, seed="an evening") for api in (GraphQL, Rest)]
     for table in tables:
         play_an_evening(table, **EVENINGS[system])

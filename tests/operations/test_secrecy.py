@@ -288,6 +288,10 @@ class TestExposure:
             player.getCharacter(characterId=orc, asOf=each).life for each in (named, opened, head(table))
         ]
         assert lives == [None, 10, None]
+        past = """query($c: ID!, $who: ID!, $at: Int!) {
+          campaign(id: $c) { characterAsOf(id: $who, index: $at) { life } } }"""
+        answers = [player.graphql(past, c=table.id, who=orc, at=each) for each in (hidden, named, opened)]
+        assert [each.data.campaign.characterAsOf for each in answers] == [None, {"life": None}, {"life": 10}]
         seen = everything(player)
         assert "98765" not in seen
         assert "Lurker" not in seen

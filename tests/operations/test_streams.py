@@ -4,6 +4,7 @@ import pytest
 
 from tests.harness.apis import Rest
 from tests.harness.table import ALRIK, Table, refused
+from tests.operations.cast import head
 from tests.operations.listeners import LISTENERS, Subscription
 
 
@@ -15,10 +16,6 @@ def listen(request):
 @pytest.fixture
 def table(server):
     return Table(server)
-
-
-def head(table):
-    return table.gm.getCampaign().headIndex
 
 
 def caught_up(listen, member, **options):

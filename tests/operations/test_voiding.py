@@ -6,8 +6,8 @@ import pytest
 from tests.audit.evening import evening, export
 from tests.audit.forgery import verify
 from tests.harness.table import ALRIK, ORC, Table, refused
+from tests.operations.cast import COURAGE
 
-COURAGE = {"dsa5Lite": {"stat": "courage"}}
 TAKES_THE_HIT = {"dsa5Lite": {"defence": "NONE"}}
 
 
@@ -18,7 +18,7 @@ def table(table):
     table.void = lambda answer: table.gm.voidEntry(index=answer.entry.index, reason="a slip")
     yield table
     for member in table.gm, table.player:
-        verify(export(member))
+        assert verify(export(member)).not_checked == 0
 
 
 @pytest.fixture

@@ -59,7 +59,7 @@ def derived(gm, size):
         "stats": {each: found(stat=each) for each in stats},
         "voids": [each.voidedBy for each in gm.listEntries(first=200).nodes[:size]],
     }
-    assert all(known["names"]) and any(known["words"])
+    assert all(known["names"]) and any(known["words"]) and any(known["stats"].values())
     for each in characters:
         healing = gm.adjustCharacter(characterId=each.id, lifeChange=1).entry
         gm.voidEntry(index=healing.index, reason="a slip")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.harness.apis import GraphQL, Rest, description, routes
-from tests.harness.server import Server, rollbook
+from tests.harness.server import rollbook, running
 from tests.harness.table import refused
 from tests.operations.moving import import_
 from tests.releases import FOLDER
@@ -17,11 +17,8 @@ def restored(request, new_database, tmp_path_factory):
     """A server on the recorded database, and what was asked of it."""
     url, dump = new_database(), request.param.with_suffix(".dump")
     rollbook("restore", dump, database_url=url, data_dir=tmp_path_factory.mktemp("data")).check_returncode()
-    server = Server(database_url=url, webhook_allow="127.0.0.0/8")
-    try:
-        yield server.ready(), json.loads(request.param.read_bytes())
-    finally:
-        server.stop()
+    with running(database_url=url, webhook_allow="127.0.0.0/8") as server:
+        yield server, json.loads(request.param.read_bytes())
 
 
 def facts(answer):

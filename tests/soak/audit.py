@@ -9,7 +9,7 @@ import psycopg
 from rollbook.audit.verifier.faults import Fault
 from tests.audit.forgery import verify
 from tests.harness.server import eventually
-from tests.soak.campaign import MARKER
+from tests.operations.moves import MARKER
 from tests.soak.client import is_the_same
 
 

@@ -1,21 +1,19 @@
 """One campaign under random play by every role, with notes of all that its members were told."""
 
 import json
-import re
 from collections import Counter, defaultdict
 from contextlib import suppress
 from itertools import count
 
 from tests.harness.apis import Json, Refused
 from tests.harness.table import refused
-from tests.moves.test_any_game import new_table
-from tests.operations.moves import OPERATIONS, Moves, filled
+from tests.moves.games import new_table
+from tests.operations.moves import MARKER, OPERATIONS, Moves, filled
 from tests.soak.client import Insistent
 
 LURKER = "marker000x"
 """The name of a character that is played only in secret."""
 LAST_WORD = "Good night."
-MARKER = re.compile(r"marker\d+x")
 MIX = {
     ("listEntries", "getEntry"): 14,
     ("roll", "rollCheck", "runCommand", "addNote"): 5,

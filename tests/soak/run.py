@@ -11,7 +11,7 @@ from random import Random
 from rollbook.embedded import private_postgres
 from tests.harness.processes import kill_postgres
 from tests.harness.server import Server
-from tests.moves.test_any_game import GAMES
+from tests.moves.games import GAMES
 from tests.soak.audit import Audit
 from tests.soak.campaign import Campaign
 from tests.soak.client import Wires

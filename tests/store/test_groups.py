@@ -8,20 +8,16 @@ import pytest
 from rollbook.audit.receipts import read_receipt
 from tests.audit.evening import export
 from tests.audit.forgery import verify
-from tests.harness.server import Server
+from tests.harness.server import running
 from tests.harness.table import ALRIK, Table, refused
-
-COURAGE = {"dsa5Lite": {"stat": "courage"}}
+from tests.operations.cast import COURAGE
 
 
 @pytest.fixture(scope="module")
 def second(server):
     """Another process on the same database."""
-    other = Server(database_url=server.database_url)
-    try:
-        yield other.ready()
-    finally:
-        other.stop()
+    with running(database_url=server.database_url) as other:
+        yield other
 
 
 @pytest.fixture

@@ -17,11 +17,11 @@ from rollbook.store.migrating import migrate
 from rollbook.store.statement import Statement
 from tests.harness.server import OPERATOR
 from tests.harness.table import ALRIK, Table
+from tests.operations.cast import COURAGE
 
 CHARACTER = "{ name life owner { name } stats { key value } }"
 ENTRY = f"""{{ summary member {{ name }} character {CHARACTER} targets {CHARACTER} awaiting {{ name }}
   effects {{ character {{ name }} }} }}"""
-COURAGE = {"dsa5Lite": {"stat": "courage"}}
 
 
 @pytest.fixture(scope="module")

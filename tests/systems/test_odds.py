@@ -3,45 +3,16 @@
 from collections import Counter
 from fractions import Fraction
 from itertools import combinations
-from math import prod
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rollbook.systems import SYSTEMS
 from rollbook.systems.sparks import aiming
+from tests.dice.throws import over_every_throw
 from tests.systems.runner import Table
 
 quickly = settings(derandomize=True, deadline=None, max_examples=40, database=None)
-
-
-class Throw:
-    """Gives the faces that it starts with, and then 1s."""
-
-    def __init__(self, faces):
-        self.faces, self.sides = list(faces), []
-
-    def begin(self):
-        pass
-
-    def draw(self, sides):
-        self.sides.append(sides)
-        if len(self.faces) < len(self.sides):
-            self.faces.append(1)
-        return self.faces[len(self.sides) - 1]
-
-
-def over_every_throw(play):
-    """The chance of each answer of `play`, counting through the faces like an odometer."""
-    chances, faces = Counter(), []
-    while True:
-        throw = Throw(faces)
-        answer = play(throw)
-        chances[answer] += Fraction(1, prod(throw.sides))
-        turning = [place for place, face in enumerate(throw.faces) if face < throw.sides[place]]
-        if not turning:
-            return chances
-        faces = [*throw.faces[: turning[-1]], throw.faces[turning[-1]] + 1]
 
 
 def fields(**strategies):

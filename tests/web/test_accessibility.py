@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.node import install, needs_node
-from tests.harness.server import OPERATOR
+from tests.harness.server import OPERATOR, running
 from tests.web.pages import PHONE, button
 
 pytestmark = needs_node
@@ -40,17 +40,23 @@ def serious_faults(tmp_path_factory):
     return find
 
 
+@pytest.fixture(scope="module")
+def demo(new_database):
+    with running("--demo", database_url=new_database()) as server:
+        yield server
+
+
 @pytest.mark.parametrize("looks", [{}, {"color_scheme": "dark", **PHONE}], ids=["light", "dark phone"])
-def test_every_view(start_server, new_page, serious_faults, looks):
-    server, page, faults = start_server("--demo"), new_page(**looks), set()
-    token = re.findall(r"\(GM\): \S+#token=(\S+)", server.output)[-1]
+def test_every_view(demo, new_page, serious_faults, looks):
+    page, faults = new_page(**looks), set()
+    token = re.findall(r"\(GM\): \S+#token=(\S+)", demo.output)[-1]
     for address, part in (
         ("", "form"),
         ("panel", "form"),
         (f"#token={OPERATOR}", "li"),
         (f"#token={token}", ".entry"),
     ):
-        page.goto(f"{server.url}/{address}")
+        page.goto(f"{demo.url}/{address}")
         expect(page.locator(part).first).to_be_visible()
         faults.update(serious_faults(page))
     for view, dialogs in DIALOGS.items():

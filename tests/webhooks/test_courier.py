@@ -90,7 +90,8 @@ def test_receivers_that_hang_delay_no_roll_and_no_other_webhook(table, receiver)
             table.gm.roll(expression="d6")
         receiver.received(5)
         assert receiver.indexes == [3, 4, 5, 6, 7]
-        assert set(hanging.indexes) <= {3}
+        hanging.received(15)
+        assert hanging.indexes == [3] * 15
         assert [webhook.lastError for webhook in table.gm.listWebhooks().nodes] == [None] * 16
 
 

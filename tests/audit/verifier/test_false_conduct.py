@@ -28,13 +28,14 @@ def fight(server, system):
     gm.adjustCharacter(characterId=foes[0], lifeChange=99, removeConditions=["unconscious", "dead"])
     at.turn = table.player.nextTurn(**encounter).entry.index
     at.round = gm.resolveRound(orders=[{"attackerId": foes[0], "targetIds": [hero]}], **encounter).entry.index
-    return export(table.spectator), at, table.player.id
+    exported = export(table.spectator)
+    assert verify(Forgery(exported).signed()).not_checked == 0
+    return exported, at, table.player.id
 
 
 @pytest.fixture(params=SHEETS)
 def played(request, server):
     exported, at, player = fight(server, request.param)
-    assert verify(Forgery(exported).signed()).not_checked == 0
     return SimpleNamespace(log=Forgery(exported), at=at, player=player, system=request.param)
 
 
