@@ -1,6 +1,5 @@
 """The `rollbook` command."""
 
-import gc
 import sys
 from collections.abc import Callable
 from io import TextIOWrapper
@@ -11,6 +10,7 @@ import typer
 from rollbook.cli import backups, bots, games, rosters, serve, transfer, verify
 from rollbook.cli.wiring import say
 from rollbook.errors import Refusal
+from rollbook.runtime.garbage import collect_seldom
 from rollbook.settings import StartupError
 
 _COMMANDS: dict[str, Callable[..., None]] = {
@@ -25,8 +25,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
 
 
 def main() -> None:
-    # At the usual rate, looking for garbage takes a quarter of a start.
-    gc.set_threshold(50_000, 20, 100)
+    collect_seldom()
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     commands = typer.Typer(
         help="The referee and the record for tabletop role-playing campaigns.",

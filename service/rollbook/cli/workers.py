@@ -17,6 +17,7 @@ from prometheus_client.multiprocess import mark_process_dead
 from rollbook.cli.worker import GRACE_SECONDS, Worker
 from rollbook.embedded.locks import temporary_folder
 from rollbook.http.logs import logging_as_json
+from rollbook.runtime.garbage import collect_seldom
 from rollbook.settings import StartupError
 from rollbook.signals import exit_when_told, when_parent_ends
 
@@ -83,6 +84,7 @@ def _stop(processes: list[BaseProcess]) -> None:
 
 def _work(worker: Worker, folder: Path, telling: Connection | None) -> None:
     exit_when_told()
+    collect_seldom()
     when_parent_ends(partial(_end_as_orphan, folder))
     with logging_as_json(worker.settings.log_level):
         worker.run(lambda: telling.send_bytes(b"ready") if telling else None)

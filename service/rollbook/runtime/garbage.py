@@ -1,4 +1,4 @@
-"""Collecting a server's garbage: nearly always in steps of a few milliseconds."""
+"""Collecting garbage: seldom while a process loads, and in steps of a few milliseconds while it serves."""
 
 import asyncio
 import gc
@@ -8,6 +8,11 @@ import time
 _PAUSE_SECONDS = 0.1
 _FULL_SECONDS = 600
 _NEVER = 2**31 - 1
+
+
+def collect_seldom() -> None:
+    """At the usual rate, looking for garbage takes a good part of a start."""
+    gc.set_threshold(50_000, 20, 100)
 
 
 async def keep_collecting() -> None:
