@@ -3,12 +3,17 @@ from contextlib import ExitStack
 
 import pytest
 
+from rollbook.runtime.garbage import collect_seldom
 from tests.harness.apis import GraphQL, Rest
 from tests.harness.server import Server, running
 from tests.harness.table import Table
 
 _SLOW = ("web", "faults", "bots", "moves", "cli", "embedded", "http", "conformance", "soak", "examples")
 """These folders go first, so that the run ends on short files, which the workers share evenly."""
+
+
+def pytest_configure():
+    collect_seldom()
 
 
 def pytest_collection_modifyitems(items):

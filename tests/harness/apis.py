@@ -83,7 +83,13 @@ def answer_validator(operation, status):
     if "$ref" in described:
         described = description()["components"]["responses"][described["$ref"].rpartition("/")[2]]
     [content] = described["content"].values()
-    return jsonschema_rs.validator_for(content["schema"] | {"components": description()["components"]})
+    return _validator(json.dumps(content["schema"]))
+
+
+@cache
+def _validator(schema):
+    """Many answers have the same schema, and each takes a while to compile."""
+    return jsonschema_rs.validator_for(json.loads(schema) | {"components": description()["components"]})
 
 
 class Rest(Client):
