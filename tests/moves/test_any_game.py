@@ -21,7 +21,7 @@ def from_the_form(member, name, random, **more):
             value = (
                 random.choice(column.choices).value
                 if column.choices
-                else "3d6"
+                else "2d6"
                 if column.key == "damage"
                 else "edge"
             )
