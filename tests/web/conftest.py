@@ -7,7 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.harness.table import Table
 from tests.web.pages import PLAIN_HOST
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+"""The lightest comes first."""
 _NEEDLESS = (
     # For each window these start processes that draw Chromium's own parts, which takes longer than our page.
     *("InitialWebUI", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "WebUIReloadButton"),
