@@ -48,9 +48,6 @@ def enumerated(given, most=200):
             if sides > 100:
                 return None
             waiting += [((*faces, face), weight / sides) for face in range(1, sides + 1)]
-        else:
-            if weight < Fraction(1, 2 * most):  # So rare a fall is one of very many.
-                return None
     return None
 
 
