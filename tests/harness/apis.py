@@ -77,7 +77,6 @@ def routes():
     }
 
 
-@cache
 def answer_validator(operation, status):
     described = routes()[operation][2]["responses"][str(status)]
     if "$ref" in described:
