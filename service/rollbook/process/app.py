@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from starlette.applications import Starlette
-from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route, WebSocketRoute
@@ -16,6 +15,7 @@ from rollbook.api.graphql.sockets import Sockets
 from rollbook.api.http import metrics
 from rollbook.api.http.answering import Answering
 from rollbook.api.http.callers import Callers, callers_of
+from rollbook.api.http.origins import open_to
 from rollbook.api.http.rates import RateLimit
 from rollbook.api.http.request_log import RequestLog
 from rollbook.api.rest.router import rest_routes
@@ -55,14 +55,7 @@ def create_app(service: Service, settings: Settings) -> Starlette:
     class Application(Starlette):
         def build_middleware_stack(self) -> ASGIApp:
             """`RequestLog` answers for all errors. In this order, other sites' pages can read that too."""
-            return CORSMiddleware(
-                RequestLog(self.router),
-                allow_origins=settings.cors_origins,
-                allow_methods=["*"],
-                allow_headers=["*"],
-                expose_headers=["Retry-After", "Content-Disposition", "X-Request-Id"],
-                allow_private_network=True,
-            )
+            return open_to(settings.cors_origins, RequestLog(self.router.app))
 
     app = Application(
         routes=[

@@ -4,7 +4,8 @@ The function `append_to_log`, in `migrations/versions/0004_appending.sql`, does 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import Text, any_, bindparam, select, text
@@ -14,19 +15,21 @@ from rollbook.audit.tree import Tree
 from rollbook.campaign.entry import Lane
 from rollbook.store.campaigns import Head
 from rollbook.store.database import Database
-from rollbook.store.statement import Executor, Statement, as_json, in_campaign
+from rollbook.store.statement import Executor, Statement, as_jsonb, in_campaign
 from rollbook.store.tables import draw_count, head
 
 Columns = dict[str, Any]
 PLAIN_ROWS = {"entries", "mentions", "requests", "draws"}
 """All that a roll writes if it changes nothing."""
 _APPENDED_ROWS = PLAIN_ROWS | {"characters", "pasts", "encounters"}
+_IN_ORDER = itemgetter(Lane.PUBLIC, Lane.HIDDEN)
 
 
 class Preconditions(NamedTuple):
     """What a write that was played without the lock assumed, beside the end of the log."""
 
-    token_hash: bytes
+    token: bytes
+    """Its hash."""
     caller: str
     keys: Sequence[str]
     """The spellings of its idempotency key, none of which the caller may have used."""
@@ -79,16 +82,16 @@ async def read_ends(db: Executor, campaign_ids: Collection[str]) -> dict[str, Lo
 
 async def append(db: Executor, write: UnsavedWrite) -> None:
     """Saves a write that holds its campaign's lock."""
-    await db.run(_APPEND, campaign=write.after.campaign_id, write=as_json(_joined([write])))
+    await db.run(_APPEND, campaign=write.after.campaign_id, write=as_jsonb(_joined([write])))
 
 
 async def append_batch(database: Database, batch: Mapping[str, Sequence[UnsavedWrite]]) -> set[str]:
     """Saves all of each campaign's writes in order, or none, with one commit. Returns the campaigns saved."""
     joined = {campaign_id: _joined(writes) for campaign_id, writes in batch.items()}
     if len(joined) > 1:
-        return {each for saved, each in await database.write(_APPEND_EACH, writes=as_json(joined)) if saved}
+        return {each for saved, each in await database.write(_APPEND_EACH, writes=as_jsonb(joined)) if saved}
     [(campaign_id, write)] = joined.items()
-    [(saved,)] = await database.write(_APPEND, campaign=campaign_id, write=as_json(write))
+    [(saved,)] = await database.write(_APPEND, campaign=campaign_id, write=as_jsonb(write))
     return {campaign_id} if saved else set()
 
 
@@ -96,30 +99,26 @@ def _joined(writes: Sequence[UnsavedWrite]) -> dict[str, Any]:
     """Returns one campaign's writes as `append_to_log` takes them."""
     before, after = writes[0].before, writes[-1].after
     parts: dict[str, Any] = defaultdict(list)
+    counted: set[str] = set()
     for write in writes:
         for name in _APPENDED_ROWS.intersection(write.rows):
             parts[name] += write.rows[name]
-    parts["draws"] = list({row["entropy"]: row for row in parts["draws"]}.values())
-    parts["assumed"] = list(_assumed(writes))
-    parts["before"] = {"size": before.size, "edge": before.edge}
-    parts["after"] = {"size": after.tree.size, "edge": after.tree.edge} | {
-        name: getattr(after, name)
-        for name in ("time", "play_session", "chosen", "master", "entropy", "last_change")
-    }
-    return {name: part for name, part in parts.items() if part}
-
-
-def _assumed(writes: Sequence[UnsavedWrite]) -> Iterable[Columns]:
-    """Yields a row for each write. Only the first with an entropy has counters: later ones follow from it."""
-    counted: set[str] = set()
-    for write in writes:
         if assumed := write.preconditions:
-            draws = [assumed.draws[Lane.PUBLIC], assumed.draws[Lane.HIDDEN]]
-            yield {
-                "token": assumed.token_hash,
-                "caller": assumed.caller,
-                "keys": list(set(assumed.keys)),
-                "entropy": assumed.entropy,
-                "draws": None if assumed.entropy in counted else draws,
-            }
+            # Only the first write with an entropy has counters, since those of later ones follow from it.
+            draws = None if assumed.entropy in counted else _IN_ORDER(assumed.draws)
+            parts["assumed"].append(assumed._asdict() | {"draws": draws})
             counted.add(assumed.entropy)
+    if len(parts.get("draws", ())) > 1:
+        parts["draws"] = list({row["entropy"]: row for row in parts["draws"]}.values())
+    parts["before"] = {"size": before.size, "edge": before.edge}
+    parts["after"] = {
+        "size": after.tree.size,
+        "edge": after.tree.edge,
+        "time": after.time,
+        "play_session": after.play_session,
+        "chosen": after.chosen,
+        "master": after.master,
+        "entropy": after.entropy,
+        "last_change": after.last_change,
+    }
+    return parts

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 import orjson
+from psycopg.types.json import Jsonb
 from sqlalchemy import (
     JSON,
     ClauseElement,
@@ -107,7 +108,16 @@ def patch_rows(table: Table, columns: Sequence[str]) -> Update:
 
 
 def as_json(rows: object) -> str:
-    return orjson.dumps(rows, default=_bytea).decode()
+    return _dumped(rows).decode()
+
+
+def as_jsonb(value: object) -> Jsonb:
+    """Spares a large value the way from bytes to text and back."""
+    return Jsonb(value, _dumped)
+
+
+def _dumped(value: object) -> bytes:
+    return orjson.dumps(value, default=_bytea)
 
 
 def _bytea(value: bytes) -> str:

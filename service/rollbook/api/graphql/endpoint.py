@@ -15,6 +15,7 @@ from rollbook.api.graphql.limits import admit
 from rollbook.api.graphql.schema import build_schema
 from rollbook.api.http.bodies import NotJson, decode, encode, read_body
 from rollbook.api.http.callers import callers_of
+from rollbook.api.http.headers import header
 from rollbook.api.http.problems import HEADERS, STATUSES, status_of
 from rollbook.base.errors import Code, InvalidInput, Refusal
 from rollbook.base.language import Phrase
@@ -52,7 +53,7 @@ _NO_OBJECT = Phrase('"{name}" must be an object.', "«{name}» должно бы
 
 
 async def answer(request: Request) -> Response:
-    accepted = request.headers.get("accept", "")
+    accepted = header(request.scope, "accept") or ""
     if request.method != "POST" and "query" not in request.query_params and "text/html" in accepted:
         return HTMLResponse(files("rollbook.api.graphql").joinpath("graphiql.html").read_bytes())
     media_type = _media_type(accepted)
@@ -71,7 +72,7 @@ def _media_type(accepted: str) -> str:
 
 async def _run(request: Request, media_type: str) -> tuple[int, dict[str, Any]]:
     posted = request.method == "POST"
-    if posted and request.headers.get("content-type", "").partition(";")[0].strip().lower() != _JSON:
+    if posted and (header(request.scope, "content-type") or "").partition(";")[0].strip().lower() != _JSON:
         return 415, _refused(InvalidInput(_NOT_JSON, type=_JSON))
     try:
         sent = decode(await read_body(request)) if posted else _from_address(request)
@@ -91,7 +92,7 @@ async def _run(request: Request, media_type: str) -> tuple[int, dict[str, Any]]:
             return 400, _refused(InvalidInput(_USE_A_SOCKET))
         if admitted.kind is OperationType.MUTATION and not posted:
             return 405, _refused(InvalidInput(_USE_POST))
-        await crowd.keep_in_step()
+        await crowd.line_up()
         result = await schema.run(admitted, name, variables)
     return _answered(result, media_type)
 

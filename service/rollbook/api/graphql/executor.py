@@ -6,7 +6,7 @@ This is the one file that overrides graphql-core's executor, whose methods are n
 from collections.abc import Awaitable, Iterable, Iterator
 from typing import Any
 
-from graphql import GraphQLObjectType, GraphQLString, Undefined, get_named_type
+from graphql import GraphQLObjectType, GraphQLString, Undefined, VariableValues, get_named_type
 from graphql.pyutils import Path, gather_with_cancel
 from strawberry.schema.schema import StrawberryGraphQLCoreExecutionContext
 
@@ -17,8 +17,9 @@ from rollbook.base.shares import give_way, slice_is_over
 
 
 class QueryExecutor(StrawberryGraphQLCoreExecutionContext):
-    def __init__(self, *arguments: Any, **options: Any) -> None:
+    def __init__(self, *arguments: Any, coerced: VariableValues | None = None, **options: Any) -> None:
         super().__init__(*arguments, **options)
+        self.variable_values = coerced or self.variable_values
         self._meter = Meter()
         # No resolver uses them, and they make a cycle, which would keep all that a request has loaded.
         self.async_helpers = None  # type: ignore[assignment]

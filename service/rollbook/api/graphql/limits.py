@@ -21,6 +21,7 @@ from rollbook.api.graphql.cost import MOST_DEPTH, MOST_TOKENS, CostEstimator
 from rollbook.api.graphql.errors import invalid_query, refusal_error
 from rollbook.api.graphql.projections import Plans
 from rollbook.api.graphql.validation import first_error
+from rollbook.api.graphql.variables import VariablesPlan, plan_variables
 from rollbook.base.errors import InvalidInput, Refusal
 from rollbook.base.language import Phrase
 from rollbook.base.shares import off_the_loop
@@ -48,12 +49,14 @@ class _Query(NamedTuple):
     length: int
     plans: Plans | None
     """None if its variables may choose its fields."""
+    variables: VariablesPlan | None
 
 
 class Admitted(NamedTuple):
     document: DocumentNode
     kind: OperationType
     context: Context
+    variables: VariablesPlan | None
 
 
 def _read(schema: Schema, text: str) -> _Query:
@@ -64,7 +67,8 @@ def _read(schema: Schema, text: str) -> _Query:
         if error := first_error(schema, document):
             raise _invalid(error)
         light = CostEstimator(document, lambda _: LARGEST_PAGE).excess() is None
-        return _Query(document, light, len(text), None if "@" in text else {})
+        variables = plan_variables(schema._schema, document)
+        return _Query(document, light, len(text), None if "@" in text else {}, variables)
     except RecursionError:
         raise InvalidInput(_NESTED, most=MOST_DEPTH) from None
     except GraphQLSyntaxError as error:
@@ -117,7 +121,7 @@ async def admit(
         estimator = CostEstimator(query.document, _with_defaults(operation, variables).get)
         if excess := estimator.estimate(operation).excess():
             raise excess
-    return Admitted(query.document, operation.operation, Context(caller, query.plans))
+    return Admitted(query.document, operation.operation, Context(caller, query.plans), query.variables)
 
 
 class QueryLimits(SchemaExtension):
@@ -126,7 +130,7 @@ class QueryLimits(SchemaExtension):
     async def on_parse(self) -> AsyncIterator[None]:
         execution = self.execution_context
         try:
-            execution.graphql_document, _, execution.context = await admit(
+            execution.graphql_document, _, execution.context, _ = await admit(
                 execution.schema,
                 await execution.context(),
                 execution.query or "",

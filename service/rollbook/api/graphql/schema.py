@@ -55,13 +55,16 @@ class Schema(strawberry.Schema):
         self, admitted: Admitted, name: str | None, variables: dict[str, Any] | None
     ) -> ExecutionResult:
         """Executes an admitted query, without the hooks of `execute`, which cost a tenth of a roll."""
+        plan = admitted.variables
+        coerced = plan.read(variables or {}) if plan else None
         started = graphql.execute(
             self._schema,
-            admitted.document,
+            plan.document if plan and coerced else admitted.document,
             context_value=admitted.context,
             variable_values=variables,
             operation_name=name,
             executor_class=QueryExecutor,
+            coerced=coerced,
             is_awaitable=optimized_is_awaitable,  # type: ignore[arg-type]
         )
         result = started if isinstance(started, ExecutionResult) else await started

@@ -4,8 +4,9 @@ import json
 from typing import Any, NoReturn
 
 import orjson
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 
+from rollbook.api.http.headers import header
 from rollbook.base.errors import InvalidInput, TooLarge
 from rollbook.base.language import Phrase
 
@@ -28,28 +29,32 @@ class NotJson(InvalidInput):
 
 async def read_body(request: Request, most: int = MOST_BYTES) -> bytes:
     """Refuses a body that is too large before reading it, or as soon as it shows itself to be."""
-    declared = request.headers.get("content-length", "")
+    declared = header(request.scope, "content-length") or ""
     if declared.isdecimal() and int(declared) > most:
         raise TooLarge(_TOO_LARGE, most=most)
     body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > most:
-                raise TooLarge(_TOO_LARGE, most=most)
-    except ClientDisconnect:
-        raise NotJson(CUT_OFF) from None
-    return bytes(body)
+    while (message := await request.receive())["type"] == "http.request":
+        body += message["body"]
+        if len(body) > most:
+            raise TooLarge(_TOO_LARGE, most=most)
+        if not message["more_body"]:
+            return bytes(body)
+    raise NotJson(CUT_OFF)
 
 
 def _no_constant(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON value")
 
 
+_DECODER = json.JSONDecoder(parse_constant=_no_constant)
+
+
 def decode(text: bytes | str, what: Phrase | str = _BODY) -> Any:
     """Reads JSON. It takes a byte-order mark, and leaves a lone surrogate to its own field."""
     try:
-        value = json.loads(text, parse_constant=_no_constant)
+        if isinstance(text, bytes):
+            text = text.decode(json.detect_encoding(text), "surrogatepass")
+        value = _DECODER.decode(text)
     except RecursionError:
         raise NotJson(_NESTED, what=what) from None
     except UnicodeError:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from starlette.requests import HTTPConnection
 
+from rollbook.api.http.headers import header
 from rollbook.api.http.languages import asked_language
 from rollbook.api.http.rates import RateLimit
 from rollbook.base.language import Language
@@ -39,11 +40,11 @@ class Callers:
 
         `authorization` stands in for the header, which a WebSocket may lack.
         """
-        token = bearer_token(authorization or connection.headers.get("authorization"))
-        member = member or connection.headers.get("rollbook-member")
+        token = bearer_token(authorization or header(connection.scope, "authorization"))
+        member = member or header(connection.scope, "rollbook-member")
         acting_for = None if member is None else UNSTORABLE.sub("?", str(member).strip()[:200])
         caller = Caller(self.service, token, language, asked_language.get(), acting_for)
-        address = ("address", connection.client and connection.client.host)
+        address = ("address", (client := connection.scope.get("client")) and client[0])
         current_share.set(address)
         if token and (
             caller.is_operator or not self.rate_limit.is_on or await self.service.has_issued(token)

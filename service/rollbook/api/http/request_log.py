@@ -4,6 +4,7 @@ import asyncio
 import random
 import re
 import time
+from collections.abc import Awaitable
 from functools import cache
 from typing import Any
 
@@ -13,6 +14,7 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rollbook.api.http import metrics
+from rollbook.api.http.headers import header
 from rollbook.api.http.languages import asked_language, language_in
 from rollbook.api.http.logs import log_request, request_id
 from rollbook.api.http.problems import as_refusal, problem_response, routing_problem
@@ -20,8 +22,8 @@ from rollbook.base.errors import Unavailable
 from rollbook.base.language import Phrase
 from rollbook.service.runtime.tokens import ID
 
-_HEADER = b"x-request-id"
-_FIT_TO_REPEAT = re.compile(rb"[\w.:=-]{1,64}")
+_HEADER = "x-request-id"
+_FIT_TO_REPEAT = re.compile(r"[\w.:=-]{1,64}", re.ASCII)
 _METHODS = frozenset({"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"})
 _POLLED = frozenset({"/healthz", "/metrics"})
 _SOCKET_STATUSES = {"websocket.accept": 101, "websocket.close": 403}
@@ -40,10 +42,9 @@ class RequestLog:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self._app(scope, receive, send)
-        headers = dict(scope["headers"])
-        exchange = _Exchange(scope, send, _id_in(headers))
-        restore = request_id.set(exchange.id.decode())
-        asked_language.set(language_in(headers.get(b"accept-language", b"").decode("latin-1")))
+        exchange = _Exchange(scope, send)
+        restore = request_id.set(exchange.id)
+        asked_language.set(language_in(header(scope, "accept-language")))
         metrics.open_requests.add(exchange)
         try:
             await self._app(scope, receive, exchange.send)
@@ -66,31 +67,27 @@ def _response_to(error: BaseException, scope: Scope) -> Response:
 
 
 class _Exchange:
-    __slots__ = ("_began", "_scope", "_send", "id", "status")
+    __slots__ = ("_began", "_method", "_scope", "_send", "id", "status")
 
-    def __init__(self, scope: Scope, send: Send, id: bytes) -> None:
+    def __init__(self, scope: Scope, send: Send) -> None:
         self._scope, self._send, self._began = scope, send, time.perf_counter()
-        self.id = id
+        self._method = method if (method := scope.get("method", "GET")) in _METHODS else "other"
+        self.id = _id_of(scope)
         self.status: int | None = None
-
-    @property
-    def _method(self) -> str:
-        method: str = self._scope.get("method", "GET")
-        return method if method in _METHODS else "other"
 
     @property
     def _route(self) -> str:
         """The pattern, since the path itself is the caller's text."""
         return getattr(self._scope.get("route"), "path", "other")
 
-    async def send(self, message: Message) -> None:
+    def send(self, message: Message) -> Awaitable[None]:
         if not self.status:
             self.status = message.get("status") or _SOCKET_STATUSES[message["type"]]
-            message["headers"] = [*message.get("headers", ()), (_HEADER, self.id)]
+            message["headers"] = [*message.get("headers", ()), (_HEADER.encode(), self.id.encode())]
             count, delays = _series(self._method, self._route, self.status)
             count.inc()
             delays.observe(time.perf_counter() - self._began)
-        await self._send(message)
+        return self._send(message)
 
     def log(self) -> None:
         route = self._route
@@ -109,10 +106,10 @@ class _Exchange:
         log_request(fields)
 
 
-def _id_in(headers: dict[bytes, bytes]) -> bytes:
-    """A proxy's or the caller's own is kept, so that their logs and ours can be joined."""
-    sent = headers.get(_HEADER)
-    return sent if sent and _FIT_TO_REPEAT.fullmatch(sent) else b"%016x" % random.getrandbits(64)
+def _id_of(scope: Scope) -> str:
+    """Returns a new id, or the proxy's or caller's own, so that their logs and ours can be joined."""
+    sent = header(scope, _HEADER)
+    return sent if sent and _FIT_TO_REPEAT.fullmatch(sent) else random.randbytes(8).hex()
 
 
 @cache

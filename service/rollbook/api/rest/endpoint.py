@@ -10,6 +10,7 @@ from starlette.responses import Response
 
 from rollbook.api.http.bodies import decode, read_body
 from rollbook.api.http.callers import callers_of
+from rollbook.api.http.headers import header
 from rollbook.api.rest.answers import json_response
 from rollbook.api.rest.parameters import Counting, Parameters, Wording
 from rollbook.base.shapes import Input, Shape
@@ -66,7 +67,7 @@ class Endpoint:
         takes_body = self.has_json_body or self.method == "DELETE"
         body = await read_body(request) if takes_body else b""
         request.state.query = query
-        await crowd.keep_in_step()
+        await crowd.line_up()
         sent = await by_size(len(body) // 10, lambda: query.request(decode(body) if body.strip() else {}))
         return await self.handle(request, caller, sent)
 
@@ -78,7 +79,7 @@ IDEMPOTENCY_KEY = {
 
 def idempotency_key(request: Request) -> str | None:
     """Read as UTF-8 where it can be, so that it is the same key as in GraphQL."""
-    key = request.headers.get("idempotency-key")
+    key = header(request.scope, "idempotency-key")
     try:
         return key and key.encode("latin-1").decode()
     except UnicodeError:

@@ -4,6 +4,7 @@ A write runs more code than a processor's caches hold, and one phase's code fits
 a quarter less time if it lets the others catch up between phases. One that is alone waits for nothing.
 """
 
+import asyncio
 import time
 from collections.abc import Generator
 from types import coroutine
@@ -14,6 +15,8 @@ _LASTS_SECONDS = 1
 
 class _Crowd:
     _until = 0.0
+    _arrived = 0
+    _gate: asyncio.Event | None = None
 
     def count(self, at_once: int) -> None:
         """Notes how many writes, or campaigns that read, were seen at once."""
@@ -25,6 +28,22 @@ class _Crowd:
         """Ends a phase. A bare `yield` waits for the event loop's next round, as `asyncio.sleep(0)` does."""
         if may_wait and time.monotonic() < self._until:
             yield
+
+    async def line_up(self) -> None:
+        """Ends a request's first phase. Those that arrive within a few rounds of it go on together."""
+        if time.monotonic() < self._until:
+            self._arrived += 1
+            if self._gate is None:
+                self._gate = asyncio.Event()
+                asyncio.get_running_loop().call_soon(self._open, self._gate, 0, 3)
+            await self._gate.wait()
+
+    def _open(self, gate: asyncio.Event, arrived: int, rounds: int) -> None:
+        if rounds and arrived < self._arrived < 16:
+            asyncio.get_running_loop().call_soon(self._open, gate, self._arrived, rounds - 1)
+        else:
+            self._arrived, self._gate = 0, None
+            gate.set()
 
 
 crowd = _Crowd()

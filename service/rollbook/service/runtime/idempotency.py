@@ -3,7 +3,6 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
@@ -71,8 +70,7 @@ def _cleared(shape: Input) -> Iterator[str]:
                 yield f"{api_name(type(shape), name)}.{inner}"
 
 
-@dataclass(frozen=True, slots=True)
-class KeyedRequest:
+class KeyedRequest(NamedTuple):
     """A request that has an idempotency key."""
 
     key: str
@@ -91,14 +89,14 @@ class KeyedRequest:
             return None
         parse_input(_Key, {"idempotencyKey": key})
         keyed = cls(key, operation, request)
-        return replace(keyed, key=f"{host_id}\n{keyed.bare_key}") if host_id else keyed
+        return keyed._replace(key=f"{host_id}\n{keyed.bare_key}") if host_id else keyed
 
     @property
     def spellings(self) -> list[str]:
         """The key as it was sent, bare, and in quotes. They are one key, but 1.0.0 kept them apart."""
         bare = self.bare_key
         escaped = bare.replace("\\", "\\\\").replace('"', '\\"')
-        return [self.key, bare, f'"{escaped}"']
+        return list(dict.fromkeys((self.key, bare, f'"{escaped}"')))
 
     @property
     def bare_key(self) -> str:

@@ -1,6 +1,7 @@
 """Writes to one campaign queue in this process, so that a busy campaign cannot hold every connection."""
 
 import asyncio
+from functools import lru_cache
 from weakref import WeakValueDictionary
 
 from rollbook.base.errors import Unavailable
@@ -29,6 +30,7 @@ class _Queue(asyncio.Lock):
 _queues: WeakValueDictionary[str, _Queue] = WeakValueDictionary()
 
 
+@lru_cache(maxsize=1024)  # Keeps the latest ones alive between their writes.
 def turn_to_write(campaign_id: str) -> _Queue:
     """Returns this process's queue for a campaign. Only Postgres's lock orders all processes."""
     return _queues.get(campaign_id) or _queues.setdefault(campaign_id, _Queue())

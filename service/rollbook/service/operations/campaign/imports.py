@@ -3,7 +3,6 @@
 import hashlib
 import tempfile
 from collections.abc import AsyncIterable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import IO
 
@@ -108,7 +107,7 @@ async def import_campaign(
             log = await _verified(file, scratch)
             file.truncate(0)
             if keyed:
-                keyed = replace(keyed, upload=digest)
+                keyed = keyed._replace(upload=digest)
             return await commit_new_campaign(caller, keyed, partial(_continue, caller, request, log))
     except OSError as error:
         raise Unavailable(_NO_ROOM, why=error.strerror) from None
