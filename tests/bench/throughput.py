@@ -91,7 +91,14 @@ def per_second(rig, urls, requests, seconds):
     """Holds a connection for each request to each address, all at once."""
     file = rig.folder / "requests.tsv"
     file.write_text("".join("\t".join(request) + "\n" for request in requests))
-    load = [f"-t{CAMPAIGNS}", f"-c{CAMPAIGNS}", f"-d{seconds}s", "--timeout=30s", "-s", HERE / "load.lua"]
+    load = [
+        f"-t{len(requests)}",
+        f"-c{len(requests)}",
+        f"-d{seconds}s",
+        "--timeout=30s",
+        "-s",
+        HERE / "load.lua",
+    ]
 
     def rate_at(url):
         output = subprocess.check_output(["wrk", *load, url, "--", file, secrets.token_hex(4)], text=True)
@@ -129,12 +136,15 @@ def measure(rig):
             compare(rig, f"a {work} through {api}", sides, target)
         crowded = (us, [ours[0][ROLL]] * CAMPAIGNS), (them, [theirs[0]["roll"]] * CAMPAIGNS)
         compare(rig, "rolls through REST, all on one campaign", crowded, 3.0)
-        rolls = [each[ROLL] for each in ours]
+        shared = [each[ROLL] for each in ours[: CAMPAIGNS // 4]]
+        one = us, shared * 4
         with rig.server(server.database_url, "--workers", 2) as both:
-            compare(rig, "two workers, beside one", (([both.url], rolls), (us, rolls)), 1.0)
+            compare(
+                rig, "two workers on the same campaigns, beside one", (([both.url], shared * 4), one), 1.0
+            )
         with rig.server(server.database_url) as second:
-            racing = ([server.url, second.url], rolls), (us * 2, rolls)
-            compare(rig, "two servers that race for the same campaigns, beside one", racing, 1.0)
+            racing = [server.url, second.url], shared * 2
+            compare(rig, "two servers on the same campaigns, beside one", (racing, one), 1.0)
         if rig.wants(COSTS):
             report_costs(server)
 

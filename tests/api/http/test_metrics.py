@@ -1,9 +1,11 @@
 import os
 import shutil
 import signal
+import time
 
 import httpx
 
+from rollbook.process.cli.crew import SILENT_SECONDS
 from rollbook.process.embedded.locks import opened, try_lock
 from tests.harness.listeners import Events
 from tests.harness.processes import alive, children
@@ -58,6 +60,7 @@ def test_the_counts_are_those_of_all_workers_even_dead_ones_in_a_folder_that_end
     for asleep in workers:
         os.kill(asleep, signal.SIGSTOP)
         try:
+            time.sleep(SILENT_SECONDS)
             gm.roll(expression="d6")
         finally:
             os.kill(asleep, signal.SIGCONT)

@@ -2,16 +2,13 @@ import os
 import shutil
 import subprocess
 import tempfile
-from contextlib import contextmanager
 from pathlib import Path
 
-import psycopg
 import pytest
 from psycopg.conninfo import conninfo_to_dict
 
 from rollbook.process.embedded.account import account_for
 from tests.harness.server import eventually
-from tests.postgres import lock_waits
 from tests.process.faults.relay import Relay
 
 _PGBOUNCER = """
@@ -54,17 +51,3 @@ def pgbouncer(relay):
         finally:
             process.kill()
             process.wait()
-
-
-@pytest.fixture
-def holding_lock():
-    """Keeps a table's writes waiting. Gives a function that counts those that wait inside Postgres."""
-
-    @contextmanager
-    def hold(table):
-        url = table.server.database_url
-        with psycopg.connect(url) as holder:
-            holder.execute("SELECT FROM head WHERE campaign_id = %s FOR UPDATE", [table.id])
-            yield lambda: lock_waits(url)
-
-    return hold

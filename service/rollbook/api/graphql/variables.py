@@ -83,13 +83,7 @@ def _of_object(kind: GraphQLInputObjectType) -> Read:
     required = {name for name, field in kind.fields.items() if is_required_input_field(field)}
     optional = {name: field for name, field in kind.fields.items() if name not in required}
     defaults = coerce_input_value({}, GraphQLInputObjectType(kind.name, optional))
-
-    def read(sent: Any) -> dict[str, Any]:
-        if kind.is_one_of and (len(sent) != 1 or None in sent.values()):
-            raise ValueError
-        return _fields(sent, readers, required, defaults)
-
-    return read
+    return lambda sent: kind.out_type(_fields(sent, readers, required, defaults))
 
 
 def _fields(

@@ -1,6 +1,7 @@
-"""What uvicorn's fast protocol lacks: a limit on a request's headers, and one packet for a short answer."""
+"""What uvicorn's fast protocol lacks: a limit on headers, one packet for a short answer, and moving."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
@@ -69,3 +70,36 @@ class HttpProtocol(HttpToolsProtocol):
     def on_body(self, body: bytes) -> None:
         self._gathered = 0
         super().on_body(body)
+
+
+class MovingProtocol(HttpProtocol):
+    """A connection that can move to another process between two requests.
+
+    `pass_on` is given its file descriptor and a request's first bytes, which the other has as `begun`.
+    """
+
+    def __init__(self, pass_on: Callable[[int, bytes], bool], begun: bytes = b"", **options: Any) -> None:
+        super().__init__(**options)
+        self._pass_on, self._begun = pass_on, begun
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        if self._begun:
+            super().data_received(self._begun)
+
+    def data_received(self, data: bytes) -> None:
+        if self._is_between_requests() and self._pass_on(
+            self.transport.get_extra_info("socket").fileno(), data
+        ):
+            self.transport.abort()  # Closes only this process's copy.
+        else:
+            super().data_received(data)
+
+    def _is_between_requests(self) -> bool:
+        if self.scope is None:
+            return True
+        last = self.cycle
+        is_over = (
+            last is not None and last.scope is self.scope and last.response_complete and not last.more_body
+        )
+        return is_over and not self.transport.get_write_buffer_size()

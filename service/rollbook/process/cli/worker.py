@@ -7,7 +7,10 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
+from rollbook.process.cli.crew import Crew
 from rollbook.process.cli.wiring import service_on
 from rollbook.process.settings import Settings
 from rollbook.service.runtime.garbage import keep_collecting
@@ -28,6 +31,7 @@ class Worker:
     settings: Settings
     database_url: str = field(repr=False)
     operator_token: str = field(repr=False)
+    crew: Crew | None = None
 
     def run(self, ready: Callable[[], object]) -> None:
         """Serves a migrated database until it is told to stop. Calls `ready` once all is loaded."""
@@ -36,10 +40,12 @@ class Worker:
         from rollbook.api.graphql.schema import build_schema
         from rollbook.api.graphql.validation import for_validation
         from rollbook.api.http.bodies import MOST_BYTES
-        from rollbook.api.http.protocol import HttpProtocol
+        from rollbook.api.http.protocol import HttpProtocol, MovingProtocol
         from rollbook.process.app import create_app
 
         service = service_on(self.database_url, self.settings, self.operator_token)
+        crew = self.crew
+        protocol: Any = partial(MovingProtocol, crew.pass_on) if crew else HttpProtocol
 
         class Server(uvicorn.Server):
             async def serve(self, sockets: list[socket.socket] | None = None) -> None:
@@ -47,13 +53,23 @@ class Worker:
                 await super().serve(sockets)
                 collecting.cancel()
 
+            async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+                await super().startup(sockets)
+                if crew:
+                    state = {"server_state": self.server_state, "app_state": self.lifespan.state}
+                    self.taking_part = asyncio.create_task(
+                        crew.take_part(partial(protocol, config=config, **state))
+                    )
+
             async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+                if crew:
+                    self.taking_part.cancel()
                 service.end_streams()
                 await super().shutdown(sockets)
 
         config = uvicorn.Config(
             create_app(service, self.settings),
-            http=HttpProtocol,
+            http=protocol,
             lifespan="on",
             log_config=None,
             access_log=False,

@@ -11,6 +11,7 @@ import shutil
 import signal
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -21,6 +22,7 @@ from prometheus_client.multiprocess import mark_process_dead
 from rollbook.api.http.logs import logging_as_json
 from rollbook.base.errors import StartupError
 from rollbook.base.signals import exit_when_told, when_parent_ends
+from rollbook.process.cli.crew import Crew
 from rollbook.process.cli.worker import GRACE_SECONDS, Worker
 from rollbook.process.embedded.locks import temporary_folder
 from rollbook.service.runtime.garbage import collect_seldom
@@ -39,21 +41,25 @@ def run_workers(worker: Worker, size: int, ready: Callable[[], object]) -> None:
         # prometheus-client reads this as each worker imports it.
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = str(folder)
         processes: list[BaseProcess] = []
+        crews = Crew.of(size)
+        workers = [replace(worker, crew=each) for each in crews]
         hearing, telling = multiprocessing.Pipe(duplex=False)
         try:
-            processes.append(_start(worker, folder, telling))
+            processes.append(_start(workers[0], folder, telling))
             telling.close()
-            while len(processes) < size:
-                processes.append(_start(worker, folder))
+            processes.extend(_start(each, folder) for each in workers[1:])
             _await_word(hearing)
             ready()
             while True:
-                wait([process.sentinel for process in processes])
+                over = wait([process.sentinel for process in processes])
+                ended = [place for place, each in enumerate(processes) if each.sentinel in over]
+                for place in ended:
+                    crews[place].leave()
                 time.sleep(_PAUSE_SECONDS)
-                for process in [each for each in processes if not each.is_alive()]:
-                    logger.error("A worker ended with %s. Starting another.", process.exitcode)
-                    mark_process_dead(process.pid, folder)  # type: ignore[no-untyped-call]
-                    processes[processes.index(process)] = _start(worker, folder)
+                for place in ended:
+                    logger.error("A worker ended with %s. Starting another.", processes[place].exitcode)
+                    mark_process_dead(processes[place].pid, folder)  # type: ignore[no-untyped-call]
+                    processes[place] = _start(workers[place], folder)
         finally:
             worker.listener.close()
             _stop(processes)

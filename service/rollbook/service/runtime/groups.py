@@ -80,8 +80,7 @@ class CachedCampaign:
         return [result for _, result in taken]
 
     def reject_unsaved(self) -> None:
-        """Two processes that keep a campaign busy would spoil each other's batches, and so use its lock."""
-        self.is_stale, self.backoff = True, _WARY_WRITES * len(self.unsaved[1:])
+        self.is_stale = True
         for result in self.take_results(len(self.unsaved)):
             result.set_result(None)
 

@@ -38,7 +38,7 @@ AnswerT = TypeVar("AnswerT")
 Act = Callable[[Writer, RequestT], Awaitable[object]]
 Answer = Callable[[Reader, WriteResult], Awaitable[AnswerT]]
 
-_MOST_TRIES = 5
+_MOST_TRIES = 12
 """Of one write in a group, before it goes by the lock."""
 
 
