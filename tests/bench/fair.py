@@ -1,9 +1,9 @@
 """How long another campaign's roll waits beside each heavy request, in the server's processor time."""
 
+import multiprocessing
 import re
 import socket
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import count
 
@@ -292,18 +292,33 @@ CASES = {
 }
 
 
+def longest_wait(server, bystander, heavy):
+    """Rolls in a process of its own, since the heavy clients' threads would hold up one of this."""
+    forks = multiprocessing.get_context("fork")
+    done, longest = forks.Event(), forks.Value("d")
+
+    def keep_rolling():
+        watch = Stopwatch(server)
+        while not (longest.value and done.wait(0.01)):
+            before = processor_milliseconds(server.process)
+            watch.milliseconds(bystander, "/rolls", {"expression": "2d6"})
+            longest.value = max(longest.value, processor_milliseconds(server.process) - before)
+
+    (roller := forks.Process(target=keep_rolling)).start()
+    try:
+        heavy()
+    finally:
+        done.set()
+        roller.join()
+    assert roller.exitcode == 0, "A roll failed."
+    return longest.value
+
+
 def measure(rig):
     for name in filter(rig.wants, CASES):
         prepare = CASES[name]
-        with rig.server(rig.database(prepare.__name__)) as server, ThreadPoolExecutor(1) as pool:
-            bystander, heavy, longest = Table(server), prepare(rig, server), 0
-            watch, running = Stopwatch(server), pool.submit(heavy)
-            while not running.done():
-                before = processor_milliseconds(server.process)
-                watch.milliseconds(bystander, "/rolls", {"expression": "2d6"})
-                longest = max(longest, processor_milliseconds(server.process) - before)
-                time.sleep(0.01)
-            running.result()
+        with rig.server(rig.database(prepare.__name__)) as server:
+            longest = longest_wait(server, Table(server), prepare(rig, server))
             peak = peak_megabytes(server.process)
         report(
             f"a roll beside {name}",
