@@ -21,6 +21,7 @@ from rollbook.games.framework.encounters import EncounterState
 from rollbook.games.framework.forms.filling import Form
 from rollbook.games.framework.sheets import Actor, Problem, SecretSheet, Setup, Unhurt
 from rollbook.games.framework.system import System
+from rollbook.games.framework.vitals import ConditionTerms
 from rollbook.referee.history import Cast, History, Past
 
 T = TypeVar("T")
@@ -47,6 +48,8 @@ def without_dice(detail: Detail, audience: Audience = None, *, main: bool = Fals
 
 Ruling = Generator[Prepared, LogEntry, None]
 """A rule at work. Each entry that it yields is applied to the state and sent back. It refuses only before."""
+Zeros = frozenset[tuple[str, int]]
+"""Givings of conditions, each by its name and `given_at`."""
 
 
 @dataclass(slots=True)
@@ -66,6 +69,8 @@ class Situation:
     """What the member reads and types for each character. No entry depends on it."""
     claim: Detail | None = None
     """The entry that a verifier is judging."""
+    zeros: Zeros = frozenset()
+    """The givings whose value of 0, as a verifier supposes, referee 3 left out."""
     is_next_shut: bool = False
     """Whether a verifier has come to an entry that it cannot open."""
     faces: TypedFaces = field(default_factory=TypedFaces)
@@ -133,7 +138,14 @@ class Situation:
         """Returns the ids of all who are in an encounter."""
         return {each for encounter in self.history.running() for each in encounter.character_ids}
 
+    def with_zero(self, terms: ConditionTerms) -> ConditionTerms:
+        """Returns terms with a value of 0 as referee 3 had it: it counts, and is not written."""
+        is_zero = (terms.name, terms.given_at) in self.zeros if terms.value is None else terms.value == 0
+        return terms.but(value=False) if is_zero and self.version < 4 else terms
+
     def actor(self, character: CharacterState) -> Actor[Any]:
+        if self.zeros:
+            character = character.but(terms=tuple(map(self.with_zero, character.terms)))
         actor = character.actor(
             self.settings,
             with_sheet=not self.only_seen or self.viewer.sees_sheet(character),

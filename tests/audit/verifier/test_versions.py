@@ -1,12 +1,20 @@
 import json
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
+from rollbook.audit.verifier import Fault
+from rollbook.campaign.details import ALL_DETAILS
 from rollbook.games.registry import SYSTEMS
-from tests.audit.forgery import assert_fails, verify
+from tests.audit.forgery import Forgery, assert_fails, verify
 from tests.harness.server import rollbook
+from tests.releases import FOLDER
+
+ZEROS = Path(__file__).with_name("zeros-referee-3.jsonl").read_bytes()
+"""Referee 3 wrote it. Each condition was given with a value of 0, but for `wet`."""
 
 
 @pytest.mark.parametrize("version", [99, 0, "2", None])
@@ -17,6 +25,24 @@ def test_a_false_check_of_an_unknown_version_is_counted_as_not_checked(log, at, 
     check["data"]["result"]["success"] ^= True
     findings = verify(log.signed())
     assert (findings.not_checked, findings.rolls.not_replayed, findings.rolls.verified) == (1, 1, 14)
+
+
+@pytest.mark.parametrize("instead", [{}, {"rulesVersion": 2}, {"rulesVersion": True}, {"rules_version": 1}])
+def test_no_kind_of_entry_passes_with_another_rules_version_or_with_none(instead):
+    seen = set()
+    for system in "custom", "dsa5Lite":
+        honest = (FOLDER / "2.0.0-referee-4" / f"{system}.jsonl").read_bytes()
+        whole = Forgery(honest)
+        entries = (whole[index] for index in range(len(whole.lines)))
+        last = {each["kind"]: each["index"] for each in entries if "rulesVersion" in each["data"]}
+        for kind, index in last.items():
+            log = Forgery(honest)
+            del log[index]["data"]["rulesVersion"], log.lines[index + 1 :]
+            log[index]["data"] |= instead
+            with suppress(Fault):
+                assert "not checked: 1 of" in verify(log.signed()).warnings[0], kind
+        seen |= last.keys()
+    assert seen == {each.kind for each in ALL_DETAILS if "rules_version" in each.model_fields}
 
 
 def test_the_verdict_says_first_that_entries_were_not_checked(log, at, tmp_path):
@@ -44,3 +70,19 @@ def test_a_corrected_system_still_plays_its_earlier_version(log, at, monkeypatch
     assert verify(log.signed()).not_checked == 0
     log[at.check]["data"]["rulesVersion"] = 2
     assert_fails(log.signed(), at.check, "data.result.success")
+
+
+def test_a_value_of_0_that_referee_3_left_out_is_not_held_against_its_log():
+    assert verify(ZEROS).warnings == ()
+
+
+def test_a_value_that_referee_3_left_out_is_0_or_none_and_no_other():
+    log = Forgery(ZEROS)
+    log[8]["data"]["given"]["bonuses"][0]["value"] = -2
+    assert_fails(log.signed(), 8, "data.given.bonuses.0.value")
+
+
+def test_a_later_referee_takes_no_value_for_0():
+    log = Forgery(ZEROS)
+    log[18]["referee"] = 4
+    assert_fails(log.signed(), 18, "data.given.bonuses")

@@ -91,9 +91,21 @@ def a_lost_focus_kept(log, breath, blast, fall):
         beats.pop()
 
 
+def a_gain_that_no_rule_gave(log, breath, blast, fall):
+    beat(log, breath, "HARM")["effect"]["resourceChanges"] = [{"name": "slot2", "change": 1}]
+
+
 @pytest.mark.parametrize(
     "forge",
-    [no_save, an_easier_save, a_chosen_difficulty, forced_for_nothing, a_false_resistance, a_lost_focus_kept],
+    [
+        no_save,
+        an_easier_save,
+        a_chosen_difficulty,
+        forced_for_nothing,
+        a_false_resistance,
+        a_lost_focus_kept,
+        a_gain_that_no_rule_gave,
+    ],
 )
 def test_a_forgery_that_agrees_with_itself_is_caught_by_a_gm_at_its_entry(played, forge):
     exports, *indexes = played

@@ -41,8 +41,8 @@ def require_same(index: int, path: str, found: Any, expected: Any, source: str) 
         each.model_dump(exclude={"type"}) if isinstance(each, Shape) else each for each in (found, expected)
     )
     if isinstance(found, dict) and isinstance(expected, dict):
-        for key in expected:
-            require_same(index, f"{path}.{key}", found.get(key), expected[key], source)
+        for key in expected | found:
+            require_same(index, f"{path}.{key}", found.get(key), expected.get(key), source)
     elif isinstance(found, tuple) and isinstance(expected, tuple) and len(found) == len(expected):
         for place, (one, other) in enumerate(zip(found, expected, strict=True)):
             require_same(index, f"{path}.{place}", one, other, source)

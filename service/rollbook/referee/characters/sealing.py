@@ -61,15 +61,14 @@ def sealed_effect(
             raise RuleViolation(_HAS_RULES, "visibility", name=each.name)
         if each.rounds:
             raise RuleViolation(_COUNTS_ROUNDS, "visibility", name=each.name)
+    terms = (
+        situation.with_zero(ConditionTerms(name=each.name, given_at=0, value=each.value)) for each in given
+    )
     return LoggedEffect(
         character=character.named,
         added_conditions=tuple(dict.fromkeys(each.name for each in given)),
         removed_conditions=tuple(taken),
-        new_terms=tuple(
-            ConditionTerms(name=each.name, given_at=0, value=each.value)
-            for each in given
-            if each.value is not None
-        ),
+        new_terms=tuple(each for each in terms if each.value is not None),
     )
 
 

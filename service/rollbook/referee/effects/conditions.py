@@ -82,7 +82,7 @@ def read_conditions(
                 value=each.value,
             )
         )
-    return tuple(terms)
+    return tuple(map(situation.with_zero, terms))
 
 
 def giving(

@@ -134,4 +134,6 @@ def bare_sequel(
         yield from _requests(situation, (yield Prepared(play, audience)))
     else:
         if detail.beats:
-            yield from _requests(situation, (yield without_dice(detail, audience)))
+            # A verifier may have to play an entry of referee 3 again, with other `zeros`.
+            played = Prepared(play, audience) if situation.version == 3 else without_dice(detail, audience)
+            yield from _requests(situation, (yield played))

@@ -115,9 +115,7 @@ def _add(stage: Stage, cue: Cue, who: str) -> None:
         save_inputs=inputs if save else (),
         save_tags=setting.save_tags if save and per_giving else (),
     )
-    if terms.value == 0 and stage.situation.version < 4:
-        terms = terms.but(value=False)  # It counted as 0 in its own entry, and was not written.
-    bearer = stage.character(who)
+    terms, bearer = stage.situation.with_zero(terms), stage.character(who)
     lasts = name in bearer.conditions and not any(each.ends for each in bearer.terms if each.name == name)
     if lasts and terms.ends and not (terms.holds or per_giving):
         changes.change(stage, who, cue.rule, Change(), list(steps.values()))

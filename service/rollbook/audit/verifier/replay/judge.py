@@ -9,6 +9,7 @@ from rollbook.audit.verifier.replay.history import ExportHistory
 from rollbook.audit.verifier.replay.knowledge import Knowledge
 from rollbook.audit.verifier.replay.requests import ruling_for
 from rollbook.audit.verifier.replay.versions import EntryVersions
+from rollbook.audit.verifier.replay.zeros import FAILURES, holds_with_zeros
 from rollbook.base.errors import Refusal
 from rollbook.campaign.access import ONLOOKER, Viewer
 from rollbook.campaign.details.characters import CharacterCreatedDetail
@@ -20,7 +21,7 @@ from rollbook.campaign.state import Exposure, Unknown
 from rollbook.dice.source import EntryDice, ForcedDice, TypedFaces, WrongDice
 from rollbook.games.framework.sheets import Named
 from rollbook.referee.interpreter.stage import game_with_abilities
-from rollbook.referee.situation import Prepared, Ruling, Situation
+from rollbook.referee.situation import Prepared, Ruling, Situation, Zeros
 from rollbook.referee.ways_back import Unfounded
 
 _SOURCE = "by the sheets, the dice and the rules"
@@ -99,7 +100,7 @@ class Judge:
             return False
         situation, ruling, last = unfinished
         situation.claim = entry.data
-        if situation.viewer.is_gm and situation.version > 2:
+        if is_typed := situation.viewer.is_gm and situation.version > 2:
             situation.faces = TypedFaces(entry.typed_faces)
         try:
             prepared = ruling.send(last)
@@ -111,11 +112,20 @@ class Judge:
             require_same(
                 entry.index, name, getattr(entry, name), getattr(last, name), "by the entry before it"
             )
-        self._hold(situation, ruling, prepared, entry, unsure)
+
+        def judge(zeros: Zeros) -> None:
+            situation.zeros, situation.faces = zeros, TypedFaces(entry.typed_faces if is_typed else ())
+            self._hold(situation, ruling, prepared, entry, unsure)
+
+        try:
+            self._hold(situation, ruling, prepared, entry, unsure)
+        except FAILURES:
+            if not holds_with_zeros(self._state, entry, judge):
+                raise
         return True
 
     def _judge_request(self, entry: LogEntry, rules: EntryVersions, unsure: bool) -> None:
-        def judge(asked: LogEntry, unsure: bool) -> None:
+        def judge(asked: LogEntry, unsure: bool, zeros: Zeros = frozenset()) -> None:
             member = self._state.members.get(entry.member or "")
             self._history.writer = writer = (
                 _viewer(entry.member, member.role, entry.via, member.delegate or bool(entry.via))
@@ -131,13 +141,16 @@ class Judge:
                 rules.referee,
                 rules.notation,
                 claim=entry.data,
+                zeros=zeros,
             )
             if ruling := ruling_for(situation, asked):
                 self._hold(situation, ruling, next(ruling), entry, unsure)
 
         try:
             judge(entry, unsure)
-        except (Fault, Refusal, Unfounded, WrongDice):
+        except FAILURES:
+            if holds_with_zeros(self._state, entry, partial(judge, entry, unsure)):
+                return
             if not (rules.referee == 1 and (original := self._original_of(entry))):
                 raise
             judge(replace(entry, data=entry.data.but(copied_from=original)), True)
