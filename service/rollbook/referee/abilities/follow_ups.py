@@ -1,6 +1,7 @@
 """Going on from an attack: taking its result back, and an ability that rides on the blow."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from rollbook.base.errors import Conflict, RuleViolation
@@ -23,6 +24,7 @@ from rollbook.referee.effects.undoing import undoing
 from rollbook.referee.history import Latest
 from rollbook.referee.interpreter.acts import Act
 from rollbook.referee.interpreter.entries import prepared
+from rollbook.referee.interpreter.following import add_rider, play_follow_up
 from rollbook.referee.interpreter.shots import Volley
 from rollbook.referee.interpreter.stage import Stage, linked_to, load_involved
 from rollbook.referee.interpreter.throws import Throw
@@ -104,26 +106,11 @@ def prepare_follow_up(
         for each in changed
     ]
     load_involved(situation, linked_to(aims))
-    damage = {
-        step.name: step
-        for beat in first.beats
-        if beat.kind is BeatKind.HARM and not beat.cause
-        for step in beat.steps
-    }
 
     def script(stage: Stage) -> dict[str, Any]:
         for aim in aims:
             _take_back(stage, aim, first)
-        if situation.version >= 4:
-            stage.earlier_rolls = [each for each in first.beats if each.kind is BeatKind.HARM]
-        volley = Volley(stage, first.use)
-        shot = change(volley)
-        judged, throw = volley.judged(shot)
-        if shot.reaction is None and judged.outcome != shot.outcome:
-            volley.offer(judged, throw)
-        else:
-            volley.end(judged, throw, damage)
-        return volley.fields()
+        return play_follow_up(stage, first, change)
 
     place = whereabouts(situation.encounter_of(situation.state.characters[first.use.user.id]))
     ids = [follow_up.user.id]
@@ -173,12 +160,4 @@ def ride(situation: Situation, act: Act, **labels: Any) -> Prepared:
     require_after(act.part.after, throw, name)
     use = act.use = act.use.but(targets=(shot.target,))
     situation.unless_sealed(lambda: act.require_possible(throw), lambda _: None)
-
-    def change(volley: Volley) -> Shot:
-        rider = Act(volley.stage, use, f"rider.{len(shot.riders)}.")
-        rider.begin()
-        if situation.version >= 4:
-            volley.stage.earlier_rolls += [each for each in first.beats if each.kind is BeatKind.ROLL]
-        return shot.but(riders=(*shot.riders, rider.use))
-
-    return prepare_follow_up(situation, entry, use, change, **labels)
+    return prepare_follow_up(situation, entry, use, partial(add_rider, first, shot, use), **labels)

@@ -1,5 +1,7 @@
 """Taking a rest, or any other moment that the game names."""
 
+from functools import partial
+
 from rollbook.base.errors import RuleViolation
 from rollbook.base.language import Phrase
 from rollbook.base.shapes import Name
@@ -8,7 +10,7 @@ from rollbook.games.framework.names import Worded
 from rollbook.referee.inputs import Forcing, Ids, Labelled, Revealing, Rolling, refuse_repeats
 from rollbook.referee.interpreter import moments
 from rollbook.referee.interpreter.entries import prepared, with_requests
-from rollbook.referee.interpreter.stage import Stage, load_involved, need_abilities
+from rollbook.referee.interpreter.stage import load_involved, need_abilities
 from rollbook.referee.permissions import bring_into_play, own_character, require_may_force, take_dice_from
 from rollbook.referee.situation import Ruling, Situation
 from rollbook.referee.ways_back import Again, way_back
@@ -41,16 +43,10 @@ def take_rest(situation: Situation, request: TakeRestInput) -> Ruling:
         if character.encounter_id and not request.force:
             raise RuleViolation(_FIGHTING, "characterIds", name=character.name)
 
-    def script(stage: Stage) -> None:
-        stage.is_respite = True
-        for each in request.character_ids:
-            stage.withhold(each)
-        moments.rest(stage, rest.key, request.character_ids)
-
     first = prepared(
         situation,
         RestDetail,
-        script,
+        partial(moments.play_rest, rest.key, request.character_ids),
         (),
         rest=rest.key,
         rest_name=Worded.of(rest.called),

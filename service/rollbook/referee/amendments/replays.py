@@ -38,7 +38,7 @@ _UNPAID = Phrase(
     '{name} would then lack the "{resource}" that entry {index} spends. Void that one first.',
     "{name}: тогда не хватит ресурса «{resource}», который тратит запись {index}. Сначала отмените её.",
 )
-_OTHERWISE = Phrase(
+OTHERWISE = Phrase(
     "For {name}, entry {index} would then have come out otherwise. Void that one first.",
     "{name}: тогда запись {index} закончилась бы иначе. Сначала отмените её.",
 )
@@ -62,6 +62,11 @@ class Stretch(NamedTuple):
 
     first: CharacterState
     pasts: Sequence[Past]
+
+
+class Moment(NamedTuple):
+    character: CharacterState
+    settings: CampaignSettings
 
 
 def span_since(situation: Situation, character_id: str, index: int) -> Stretch:
@@ -124,6 +129,20 @@ def replayed(
     return replay.character
 
 
+def moments_of(
+    situation: Situation, span: Stretch, fallen: Collection[int] = (), rerolled: int | None = None
+) -> dict[int, Moment]:
+    """Returns the replayed character before each entry that stands, by that entry's index."""
+    replay, moments = _Replay(situation, span, fallen, rerolled, judged=False), {}
+    for entry in (each.entry for each in span.pasts):
+        if entry.index not in replay.void:
+            real = replay.real.characters[span.first.id]
+            character = replay.character.but(exposure=real.exposure, owner_id=real.owner_id)
+            moments[entry.index] = Moment(character, replay.real.settings)
+        replay.follow(entry)
+    return moments
+
+
 def _first_settings(situation: Situation, span: Stretch) -> CampaignSettings:
     settings = situation.settings
     for past in reversed(span.pasts):
@@ -182,24 +201,13 @@ class _Replay:
             and not is_moot
             and comes_out_otherwise(self.situation, settings, entry, self.entries, *both)
         ):
-            raise Conflict(_OTHERWISE, "index", name=real.name, index=entry.index)
+            raise Conflict(OTHERWISE, "index", name=real.name, index=entry.index)
         for change in intents_in(self.situation, entry, real.id):
             if change.part in (EffectPart.PRICE, EffectPart.GIFT) or (change.part is None and not undone):
                 if judged:
                     self._require_possible(entry, change, real)
-                self._make(self._without_lost_terms(entry, change) if isinstance(data, Played) else change)
-
-    def _without_lost_terms(self, entry: LogEntry, change: Change) -> Change:
-        """Counting down a condition that was never given does not give it."""
-        held = {(each.name, each.given_at) for each in self.character.terms}
-        kept = [
-            each
-            for each in change.condition_terms
-            if each.given_at >= entry.index or (each.name, each.given_at) in held
-        ]
-        lost = {each.name for each in change.condition_terms} - {each.name for each in kept}
-        added = [each for each in change.added_conditions if each not in lost]
-        return replace(change, added_conditions=added, condition_terms=kept)
+                is_played = isinstance(data, Played)
+                self._make(without_lost_terms(self.character, change, entry.index) if is_played else change)
 
     def _require_possible(self, entry: LogEntry, change: Change, real: CharacterState) -> None:
         """Refuses an unclear change, a price or spending that cannot be paid, or a gift with no room."""
@@ -209,7 +217,7 @@ class _Replay:
         if change.part is EffectPart.GIFT and overflows(character, change, settings) > overflows(
             real, change, settings
         ):
-            raise Conflict(_OTHERWISE, "index", name=real.name, index=entry.index)
+            raise Conflict(OTHERWISE, "index", name=real.name, index=entry.index)
         # A forced price of a secret sheet is written whole, and needs no more than it really took.
         parts = {each.part for each in entry.data.facts().effects}
         may_be_forced = change.part is EffectPart.PRICE and EffectPart.UNDOING not in parts
@@ -269,6 +277,19 @@ class _Replay:
         if turn.index <= self.changed_at:
             return 0
         raise Conflict(_UNROLLED, "index", name=self.character.name, condition=terms.name, index=turn.index)
+
+
+def without_lost_terms(character: CharacterState, change: Change, index: int) -> Change:
+    """Returns a change of an entry without its counting down of conditions that were never given."""
+    held = {(each.name, each.given_at) for each in character.terms}
+    kept = [
+        each
+        for each in change.condition_terms
+        if each.given_at >= index or (each.name, each.given_at) in held
+    ]
+    lost = {each.name for each in change.condition_terms} - {each.name for each in kept}
+    added = [each for each in change.added_conditions if each not in lost]
+    return replace(change, added_conditions=added, condition_terms=kept)
 
 
 def _is_upkeep(entry: LogEntry) -> bool:

@@ -7,6 +7,7 @@ from rollbook.campaign.effects import LoggedEffect
 from rollbook.campaign.entry import LogEntry
 from rollbook.campaign.kinds import EntryKind
 from rollbook.campaign.state import CharacterState
+from rollbook.referee.amendments.later_play import LaterPlay
 from rollbook.referee.amendments.replays import replayed, span_since
 from rollbook.referee.situation import Situation
 
@@ -33,4 +34,8 @@ def without_outcome(situation: Situation, first: LogEntry, roller: CharacterStat
     """Returns the roller as it would be without a roll's outcome, or refuses if later play depends on it."""
     if not (outcome_effects(situation, first) or roller.unknown):
         return roller
-    return replayed(situation, span_since(situation, roller.id, first.index), rerolled=first.index)
+    span = span_since(situation, roller.id, first.index)
+    later_play = LaterPlay(situation, [span], rerolled=first.index)
+    aim = replayed(situation, span, rerolled=first.index)
+    later_play.require_the_same()
+    return aim

@@ -20,6 +20,7 @@ from rollbook.campaign.entry import LogEntry
 from rollbook.campaign.kinds import ENCOUNTER_CHANGES, ROLLS, VOIDABLE, EntryKind
 from rollbook.campaign.state import CharacterState, Exposure
 from rollbook.referee.amendments.early_intents import intents_in
+from rollbook.referee.amendments.later_play import LaterPlay
 from rollbook.referee.amendments.replays import Stretch, replayed, span_since
 from rollbook.referee.amendments.reversals import reverse
 from rollbook.referee.amendments.standing import is_part_of_a_void, latest_play
@@ -141,8 +142,11 @@ def void_entry(situation: Situation, request: VoidEntryInput) -> Ruling:
     # A verifier meets the void of a sequel before it can tell whether the cause falls too.
     if not (situation.claim and getattr(target.data, "follows", None) is not None):
         by_length = sorted(chain(*spans), key=lambda each: len(each.pasts))
-        for span in {each.first.id: each for each in by_length}.values():
+        longest = list({each.first.id: each for each in by_length}.values())
+        later_play = LaterPlay(situation, longest, indexes)
+        for span in longest:
             replayed(situation, span, indexes)
+        later_play.require_the_same()
     aims = [
         {span.first.id: replayed(situation, span, fallen, judged=False) for span in changed}
         for (_, fallen), changed in zip(steps, spans, strict=True)

@@ -48,6 +48,14 @@ def _reach(stage: Stage, source_id: str | None, applied: AppliedEffect, who: str
         changes.give(stage, who, who, terms)
 
 
+def reach_targets(stage: Stage, source_id: str | None, applied: AppliedEffect) -> None:
+    """Rolls an effect's amount, and plays it on each target."""
+    amount = _amount(stage, source_id, applied)
+    for target in applied.targets:
+        _reach(stage, source_id, applied, target.id, amount // (1 + (target.id in applied.halved_for)))
+        drain(stage)
+
+
 def play_effect(
     situation: Situation, source: CharacterState | None, applied: AppliedEffect, price: Change, **fields: Any
 ) -> Ruling:
@@ -59,10 +67,7 @@ def play_effect(
             reenact_rule(stage, "price")
         elif source_id:
             changes.change(stage, source_id, "price", price)
-        amount = _amount(stage, source_id, applied)
-        for target in applied.targets:
-            _reach(stage, source_id, applied, target.id, amount // (1 + (target.id in applied.halved_for)))
-            drain(stage)
+        reach_targets(stage, source_id, applied)
 
     actor = source.named if source else None
     return with_requests(

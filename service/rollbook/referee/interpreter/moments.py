@@ -179,3 +179,11 @@ def rest(stage: Stage, key: str, character_ids: Sequence[str]) -> None:
         _upkeep(stage, who, changes.end_conditions, "ending", is_over)
         _upkeep(stage, who, refill)
         happen(stage, Event(who, moment))
+
+
+def play_rest(key: str, character_ids: Sequence[str], stage: Stage) -> None:
+    """Plays a rest as an entry of its own."""
+    stage.is_respite = True
+    for each in character_ids:
+        stage.withhold(each)
+    rest(stage, key, character_ids)

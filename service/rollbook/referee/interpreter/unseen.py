@@ -58,8 +58,8 @@ def on_its_word(situation: Situation, told: PlayedEffectDetail, audience: Audien
     )
 
 
-class _Alone(dict[str, CharacterState]):
-    """Holds one character, and has all others in doubt."""
+class Known(dict[str, CharacterState]):
+    """Holds some characters, and has all others in doubt."""
 
     def __missing__(self, key: str) -> CharacterState:
         return next(iter(self.values())).but(id=key, unknown=Unknown.ALL)
@@ -186,7 +186,7 @@ def course_of(
     played = entry.data
     assert isinstance(played, Played)
     then = replace(
-        situation, state=State(settings, characters=_Alone({character.id: character})), claim=played
+        situation, state=State(settings, characters=Known({character.id: character})), claim=played
     )
     stage, rolls = Stage(then, dice := ForcedDice(entry.dice), played), []
     stage.earlier_rolls = [each for each in played.beats if any(step.kept for step in each.steps)]

@@ -1,0 +1,254 @@
+"""Playing later entries again with all their characters, to refuse a void that would have turned one.
+
+A replay follows one character, so it cannot work out a rule that needs another's sheet too. The server knows
+every sheet, and does that here. This only refuses, so no verifier needs it.
+"""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple, cast
+
+from rollbook.base.errors import Conflict, Refusal
+from rollbook.campaign.beats import BeatKind
+from rollbook.campaign.changes import apply_effect, effect_on
+from rollbook.campaign.details.encounters import EncounterDetail
+from rollbook.campaign.details.plays import (
+    FollowUpDetail,
+    Played,
+    PlayedEffectDetail,
+    ReactionDetail,
+    RestDetail,
+    Shot,
+    UseDetail,
+)
+from rollbook.campaign.details.rolls import CheckDetail, OpposedCheckDetail
+from rollbook.campaign.effects import LoggedEffect
+from rollbook.campaign.entry import LogEntry
+from rollbook.campaign.intents import intent_of
+from rollbook.campaign.state import State
+from rollbook.dice.source import EntryDice, ForcedDice, TypedFaces, WrongDice
+from rollbook.games.framework.checks import OpposedSide, Scene
+from rollbook.games.framework.sheets import SecretSheet
+from rollbook.games.framework.vitals import EffectPart
+from rollbook.referee.amendments.replays import (
+    OTHERWISE,
+    Moment,
+    Stretch,
+    moments_of,
+    span_since,
+    without_lost_terms,
+)
+from rollbook.referee.effects.timers import edges_in
+from rollbook.referee.interpreter.applied import reach_targets
+from rollbook.referee.interpreter.following import add_check, add_rider, play_follow_up
+from rollbook.referee.interpreter.moments import pass_edge, play_rest
+from rollbook.referee.interpreter.sequels import play_outcome, roll_with_lines
+from rollbook.referee.interpreter.shots import Volley
+from rollbook.referee.interpreter.stage import Stage, game_with_abilities
+from rollbook.referee.interpreter.triggers import finish
+from rollbook.referee.interpreter.unseen import Known
+from rollbook.referee.situation import Situation
+from rollbook.referee.ways_back import id_of
+
+
+class LaterPlay:
+    """What has been played since some entries that fall, or since a roll that is made again."""
+
+    def __init__(
+        self,
+        situation: Situation,
+        spans: Sequence[Stretch],
+        fallen: Collection[int] = (),
+        rerolled: int | None = None,
+    ) -> None:
+        """Loads all that it needs. `spans` are those of the characters that change."""
+        self._situation, self._spans, self._fallen, self._rerolled = situation, spans, fallen, rerolled
+        start = min(fallen) if rerolled is None else rerolled
+        pasts = {each.entry.index: each for span in spans for each in span.pasts if situation.claim is None}
+        void = {*fallen, *(index for index, each in pasts.items() if each.voided)}
+        self._sequels = {
+            data.follows: index
+            for index, each in pasts.items()
+            if isinstance(data := each.entry.data, PlayedEffectDetail) and not data.withheld
+        }
+        self._entries = [
+            each.entry
+            for index, each in sorted(pasts.items())
+            if index > start
+            and void.isdisjoint([index, self._blamed(each.entry)])
+            and self._can_be_played(each.entry)
+        ]
+        cause = pasts[start].entry.data.facts().refers_to if start in pasts else None
+        if cause in pasts and isinstance(pasts[cause].entry.data, EncounterDetail):
+            # The void of what a turn set off gives no round back, so later turns stand as they are.
+            self._entries = [each for each in self._entries if not isinstance(each.data, EncounterDetail)]
+        plays = (each.data for each in self._entries if not isinstance(each.data, EncounterDetail))
+        ids = {each.id for data in plays for each in data.facts().participants}
+        others = sorted(ids - {each.first.id for each in spans})
+        situation.history.load_characters(others)
+        self._others = [
+            span_since(situation, each, max(start, situation.state.characters[each].created + 1))
+            for each in others
+        ]
+
+    def _blamed(self, entry: LogEntry) -> int:
+        """Returns the index of the entry to void first. For a turn that is what it set off, if anything."""
+        is_turn = isinstance(entry.data, EncounterDetail)
+        return self._sequels.get(entry.index, entry.index) if is_turn else entry.index
+
+    def _can_be_played(self, entry: LogEntry) -> bool:
+        data = entry.data
+        if isinstance(data, PlayedEffectDetail) and not data.applied:
+            return not data.withheld and data.actor is not None and data.follows != self._rerolled
+        if isinstance(data, CheckDetail | OpposedCheckDetail) and data.continues is not None:
+            return True
+        is_play = isinstance(data, Played | CheckDetail | OpposedCheckDetail | EncounterDetail)
+        return is_play and self._situation.settings.has_abilities
+
+    def require_the_same(self) -> None:
+        """Refuses if an entry would have had other outcomes, or left somebody otherwise than it does."""
+        if not self._entries:
+            return
+        situation = self._situation
+        others = [moments_of(situation, each) for each in self._others]
+        real, replayed = (
+            _Course(situation, [*(moments_of(situation, each, *without) for each in self._spans), *others])
+            for without in ((), (self._fallen, self._rerolled))
+        )
+        for entry in self._entries:
+            was, would_be = real.situation_at(entry), replayed.situation_at(entry)
+            changed = [
+                each for each in was.state.characters.values() if each != would_be.state.characters[each.id]
+            ]
+            if not (changed or entry.data.facts().refers_to in real.played):
+                continue
+            one, other = real.play(was, entry), replayed.play(would_be, entry)
+            # An entry that does not come out as it really did cannot be judged here.
+            if one.outcomes != other.outcomes or (
+                one.follows_from(one.effects, entry) and not other.follows_from(one.effects, entry)
+            ):
+                name = (changed or [self._spans[0].first])[0].name
+                raise Conflict(OTHERWISE, "index", name=name, index=self._blamed(entry))
+
+
+class _Result(NamedTuple):
+    outcomes: object
+    stage: Stage | None = None
+
+    @property
+    def effects(self) -> list[LoggedEffect]:
+        lists = (self.stage.beats, *self.stage.withheld.values()) if self.stage else ()
+        effects = (each.effect for beats in lists for each in beats if each.effect)
+        return [each for each in effects if each.part is not EffectPart.UNDOING]
+
+    def follows_from(self, effects: Sequence[LoggedEffect], entry: LogEntry) -> bool:
+        """Returns whether a replay of these effects would leave everybody as this play has."""
+        if self.stage is None:
+            return True
+        settings = self.stage.situation.settings
+        for who, character in self.stage.situation.state.characters.items():
+            for each in (each for each in effects if each.character.id == who):
+                change = without_lost_terms(character, intent_of(each), entry.index)
+                character = apply_effect(character, effect_on(character, change, settings), settings)
+            if character.vitals(settings) != self.stage.character(who).vitals(settings):
+                return False
+        return True
+
+
+class _Offerless(Stage):
+    def actions_left(self, character_id: str) -> None:
+        """Counts none for a price. Whether a reaction was offered is taken on the entry's word."""
+        if self.part is None:
+            raise SecretSheet
+
+
+class _Course:
+    """The later entries, as they were or as they would be."""
+
+    def __init__(self, situation: Situation, moments: Sequence[Mapping[int, Moment]]) -> None:
+        self._situation, self._moments = situation, moments
+        self.played: dict[int, LogEntry] = {}
+        """The entries as they came out this time, for those that go on from them."""
+
+    def situation_at(self, entry: LogEntry) -> Situation:
+        """A turn is played as if outside its fight, since budgets are no reason to refuse."""
+        moments = [each[entry.index] for each in self._moments if entry.index in each]
+        fight = None if isinstance(entry.data, EncounterDetail) else entry.data.facts().encounter_id
+        known = Known({each.character.id: each.character.but(encounter_id=fight) for each in moments})
+        state = State(moments[0].settings, characters=known)
+        return replace(self._situation, state=state, version=entry.referee, claim=entry.data)
+
+    def _entry(self, index: int) -> LogEntry:
+        return self.played.get(index) or self._situation.entry(index).entry
+
+    def play(self, then: Situation, entry: LogEntry) -> _Result:
+        """Plays an entry with its dice. One that takes other dice, or is refused, has no outcomes."""
+        data, dice = entry.data, ForcedDice(entry.dice)
+        with suppress(WrongDice, Refusal):
+            if isinstance(data, CheckDetail | OpposedCheckDetail):
+                return _Result(self._check(then, entry, data, dice))
+            if isinstance(data, Played):
+                stage = _Offerless(then, dice, data)
+                fields = self._script(stage, data)
+                finish(stage)
+                self.played[entry.index] = replace(entry, data=data.but(beats=tuple(stage.beats), **fields))
+                rolls = (each for each in stage.beats if each.kind in (BeatKind.ROLL, BeatKind.ASK))
+                return _Result([(each.rule, each.outcome) for each in rolls], stage)
+            if isinstance(data, EncounterDetail) and then.settings.has_abilities:
+                # Its dice are all the combatants', so here each shows its highest.
+                turn = Stage(then, EntryDice(TypedFaces(), partial(max, 1)))
+                for edge in edges_in(entry):
+                    pass_edge(turn, edge, data.after.character_ids)
+                return _Result((), turn)
+        return _Result(None)
+
+    def _check(
+        self, then: Situation, entry: LogEntry, data: CheckDetail | OpposedCheckDetail, dice: ForcedDice
+    ) -> object:
+        """Returns what decides a check's changes."""
+        roll, game = data.rolled if isinstance(data, OpposedCheckDetail) else data, then.game
+        if not (roll.actor and roll.request):
+            return ()
+        last: Any = None if data.continues is None else self._entry(data.continues).data
+        if isinstance(last, OpposedCheckDetail):
+            last = last.active if last.side_of(roll.actor.id) is OpposedSide.ACTIVE else last.passive
+        forced = isinstance(data, CheckDetail) and data.forced
+        scene = Scene(then.setup, last=last and (last.given, last.result), forced=forced)
+        given = game.checks.prepare(then.actor(then.state.characters[roll.actor.id]), roll.request, scene)
+        result = game.checks.play(given := game.files.with_file(given, then.setup), dice)
+        if isinstance(data, CheckDetail):
+            self.played[entry.index] = replace(entry, data=data.but(given=given, result=result))
+        has_lines = (rules := game_with_abilities(then)) and roll_with_lines(rules, entry)
+        return game.vitals.price(given), game.vitals.change(given, result), has_lines and result.outcome_key
+
+    def _script(self, stage: Stage, data: Played) -> dict[str, Any]:
+        """Plays an entry on a stage, and returns those of its fields that a later one reads."""
+        match data:
+            case UseDetail():
+                return self._use(stage, data)
+            case RestDetail():
+                play_rest(data.rest, [each.id for each in data.characters], stage)
+            case PlayedEffectDetail() if data.applied:
+                reach_targets(stage, id_of(data.actor), data.applied)
+            case PlayedEffectDetail(follows=int(index)) if data.actor:
+                if roll := roll_with_lines(stage.game, self._entry(index)):
+                    play_outcome(stage, data.actor.id, roll)
+        return {}
+
+    def _use(self, stage: Stage, data: UseDetail) -> dict[str, Any]:
+        index = data.facts().refers_to
+        first = data if index is None else cast(UseDetail, self._entry(index).data)
+        if isinstance(data, FollowUpDetail):
+            # The replay has left out the first result already.
+            stage.beats = [each for each in data.beats if each.rule.startswith("undoing.")]
+            use, shot = data.follow_up, cast(Shot, first.settled)
+            change = partial(add_rider, first, shot, use) if use.ability else partial(add_check, shot, use)
+            return play_follow_up(stage, first, change)
+        volley = Volley(stage, first.use, automatic=getattr(data, "automatic", False))
+        if isinstance(data, ReactionDetail):
+            volley.resume(first.waiting, data.reaction)
+        else:
+            volley.play()
+        return volley.fields()
