@@ -1,5 +1,6 @@
 """Playing a roll or check again."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -10,6 +11,7 @@ from rollbook.base.shapes import Int, Label
 from rollbook.campaign.details.base import Rerollable
 from rollbook.campaign.details.rolls import CheckDetail, OpposedCheckDetail, RollDetail
 from rollbook.campaign.entry import LogEntry
+from rollbook.campaign.intents import intent_of
 from rollbook.campaign.kinds import ROLLS
 from rollbook.campaign.state import CharacterState
 from rollbook.dice import play_roll
@@ -21,13 +23,14 @@ from rollbook.referee.amendments.taking_back import outcome_effects, without_out
 from rollbook.referee.effects.consequences import outcome_of
 from rollbook.referee.effects.resources import held_as, is_idle_budget, price_of
 from rollbook.referee.effects.undoing import undoing
-from rollbook.referee.history import Latest
+from rollbook.referee.history import Latest, Past
 from rollbook.referee.inputs import Rolling
 from rollbook.referee.interpreter.rolls import record_roll
 from rollbook.referee.permissions import bring_into_play, own_character, take_dice_from
 from rollbook.referee.situation import Prepared, Ruling, Situation, whereabouts
 from rollbook.referee.tallies import with_new_tally
 from rollbook.referee.ways_back import Again, way_back
+from rollbook.referee.withholding import is_secret
 
 _NO_ROLL = Phrase(
     "Entry {index} is not a character's roll or check.", "Запись {index} — не бросок и не проверка персонажа."
@@ -62,6 +65,10 @@ _A_TRACK = Phrase(
 _WITHOUT_THE_OUTCOME = Phrase(
     "What the first roll gave cannot pay for its reroll. Without it: {why}",
     "Тем, что дал первый бросок, переброс не оплатить. А без этого: {why}",
+)
+_WOULD_TELL = Phrase(
+    "What {name} gets back of this roll would tell of a secret sheet. Void it, and roll anew.",
+    "{name}: то, что вернётся, выдало бы скрытый лист. Отмените бросок и сделайте его заново.",
 )
 
 
@@ -98,7 +105,7 @@ def reroll(situation: Situation, request: RerollInput) -> Ruling:
     take_dice_from(situation, request)
     with at("index"):
         first = _with_file(situation, first)
-    stakes = _stakes(situation, past.entry, roller, request.spend)
+    stakes = _stakes(situation, past, roller, request.spend)
     place = {"encounter_id": None, "round": None} | whereabouts(situation.encounter_of(roller))
 
     def play(dice: Dice) -> Rerollable:
@@ -126,15 +133,18 @@ def _bind_player(situation: Situation, entry: LogEntry, first: Rerollable, reque
 
 
 def _stakes(
-    situation: Situation, first: LogEntry, roller: CharacterState, spend: Price
+    situation: Situation, past: Past, roller: CharacterState, spend: Price
 ) -> Callable[[], list[Change]]:
     """Returns what gives the changes before the new outcome: the old one undone, then the price."""
+    first = past.entry
     if situation.version < 3:
         return partial(
             list,
             [price_of(situation, roller, spend), early_reroll(roller, outcome_effects(situation, first))],
         )
     aim = without_outcome(situation, first, roller)
+    if past.audience is None and situation.claim is None:
+        _require_nothing_told(situation, first, roller, aim)
     _require_a_cost(situation, roller, spend)
     try:
         price = price_of(situation, aim, spend)
@@ -143,6 +153,24 @@ def _stakes(
             raise
         raise RuleViolation(_WITHOUT_THE_OUTCOME, refusal.field, why=refusal.phrase) from None
     return lambda: [undoing(situation, roller, aim), price]
+
+
+def _require_nothing_told(
+    situation: Situation, first: LogEntry, roller: CharacterState, aim: CharacterState
+) -> None:
+    """Refuses to give a secret sheet back, in public, other amounts than the first roll showed.
+
+    A game that has abilities seals them. Earlier logs hold such rerolls, so no verifier asks this.
+    """
+    if is_secret(situation, roller.id) and not situation.settings.has_abilities:
+        shown = (intent_of(each) for each in first.data.facts().effects if each.part is None)
+        left: Counter[str | None] = Counter()
+        for each in undoing(situation, roller, aim), *shown:
+            left[None] += each.life_change
+            for gain in each.resource_changes:
+                left[gain.name] += gain.change
+        if any(left.values()):
+            raise RuleViolation(_WOULD_TELL, "index", name=roller.name)
 
 
 def _require_a_cost(situation: Situation, roller: CharacterState, spend: Price) -> None:
