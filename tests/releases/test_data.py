@@ -65,7 +65,7 @@ def derived(gm, size):
     }
     assert all(known["names"]) and any(known["words"])
     for each in characters:
-        healing = gm.adjustCharacter(characterId=each.id, lifeChange=1).entry
+        healing = gm.adjustCharacter(characterId=each.id, lifeChange=1, removeConditions=["dead"]).entry
         gm.voidEntry(index=healing.index, reason="a slip")
         assert gm.getCharacter(characterId=each.id).life == each.life
     return known

@@ -1,13 +1,20 @@
-"""What holds for every spell of the fifth edition. The scenes beside this play them one by one."""
+"""What the scenes beside this cannot say of the fifth edition: all its spells at once, and requests."""
+
+from functools import partial
 
 import pytest
 
+from rollbook.base.errors import RuleViolation
 from rollbook.base.language import Language
 from rollbook.commands.moves.commands import RunCommandInput, run_command
+from rollbook.commands.scenes.memory import GM
 from rollbook.games.custom.bundled import bundled_source
 from rollbook.games.custom.game import game_of
 from rollbook.games.custom.sheet_shapes import CustomOptions
-from tests.harness.memory import character, new_table
+from rollbook.referee.characters import adjustments
+from rollbook.referee.characters.adjustments import adjust_character
+from tests.games.bundled.test_any_evening import judge
+from tests.harness.memory import character, new_table, play
 
 
 @pytest.mark.parametrize("base", range(10))
@@ -34,3 +41,23 @@ def test_every_spell_is_cast_by_its_name_and_spends_one_slot_of_its_level(base):
             if each.name.startswith("slot")
         }
         assert spent == {f"slot{n}": len(spells) * (n == base) for n in range(1, 10)} and spells
+
+
+def test_the_dead_gain_life_by_hand_only_as_they_come_back_but_an_older_log_still_verifies(monkeypatch):
+    table = new_table("custom")
+    table.state.settings = table.state.settings.but(
+        options=CustomOptions(source=bundled_source("fifthEdition"))
+    )
+    ann = character(table, "Ann", {"stats": [{"name": "hitPoints", "value": 20}]})
+    adjust = partial(play, table, adjust_character, characterId=ann)
+    adjust(setLife=0)
+    for more in {"lifeChange": 5}, {"setLife": 5}:
+        with pytest.raises(RuleViolation, match="gains no life"):
+            adjust(**more)
+    with monkeypatch.context() as before:
+        before.setattr(adjustments, "_require_alive", lambda *_: None)
+        adjust(lifeChange=1)
+    adjust(setLife=5, removeConditions=["dead"])
+    held = table.state.characters[ann]
+    assert (held.life(table.state.settings), held.conditions) == (5, ())
+    judge(table, GM)

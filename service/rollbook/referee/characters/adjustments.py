@@ -15,6 +15,7 @@ from rollbook.campaign.details.characters import CharacterAdjustedDetail, Vitals
 from rollbook.campaign.effects import LoggedEffect
 from rollbook.campaign.intents import intent_of
 from rollbook.campaign.state import CharacterState, Exposure
+from rollbook.games.framework.names import fold_name
 from rollbook.games.framework.vitals import Change, ConditionTerms
 from rollbook.referee.characters.changes import Versioned, current
 from rollbook.referee.characters.sealing import part_sealed, readers, require_unnoticed, sealed_effect
@@ -29,8 +30,9 @@ from rollbook.referee.effects.conditions import (
 from rollbook.referee.effects.consequences import NO_LIFE, among, by_audience, real_effect
 from rollbook.referee.effects.resources import ResourceInput, Resources, by_hand, require_only_spending
 from rollbook.referee.inputs import Tags
+from rollbook.referee.interpreter.changes import HEALING
 from rollbook.referee.interpreter.sequels import after_changes
-from rollbook.referee.interpreter.stage import load_involved
+from rollbook.referee.interpreter.stage import game_with_abilities, load_involved
 from rollbook.referee.permissions import own_character
 from rollbook.referee.situation import Ruling, Situation, whereabouts, without_dice
 from rollbook.referee.ways_back import Again, Unfounded, carried_on, way_back
@@ -41,6 +43,11 @@ _BOTH_LIVES = Phrase(
 )
 _BOTH_WAYS = Phrase(
     "A condition cannot be both added and removed.", "Состояние нельзя одновременно наложить и снять."
+)
+_NOT_HEALED = Phrase(
+    '{name} gains no life while "{condition}" holds. To bring them back, first remove it: "-{condition}".',
+    "{name}: жизнь не прибавляется, пока действует «{condition}». Чтобы оживить персонажа, сначала снимите "
+    "это состояние: «-{condition}».",
 )
 
 
@@ -121,6 +128,7 @@ def _meant(situation: Situation, character: CharacterState, request: AdjustChara
     kept = character.but(
         conditions=tuple(each for each in character.conditions if not among([each], removed))
     )
+    _require_alive(situation, kept, request)
     given = giving(situation, kept, [*plain, *terms], "conditions" if terms else "addConditions")
     resources = by_hand(situation, character, request.resources)
     require_only_spending(situation, character, resources)
@@ -133,6 +141,24 @@ def _meant(situation: Situation, character: CharacterState, request: AdjustChara
         condition_terms=given.condition_terms,
         per_giving=given.per_giving,
     )
+
+
+def _require_alive(situation: Situation, character: CharacterState, request: AdjustCharacterInput) -> None:
+    """Refuses more life for one whom a condition keeps down and from being healed.
+
+    Earlier logs hold such changes, so no verifier asks this.
+    """
+    game, settings = game_with_abilities(situation), situation.settings
+    if not (game and settings.has_life) or situation.claim:
+        return
+    gain = (
+        request.life_change or 0 if request.set_life is None else request.set_life - character.life(settings)
+    )
+    for part in filter(None, map(game.conditions.find, character.conditions if gain > 0 else ())):
+        barred = (fold_name(name) for each in game.implied_by(part) for name in each.immune)
+        if HEALING.en in barred and settings.brings_down([part.key]):
+            field = "lifeChange" if request.set_life is None else "setLife"
+            raise RuleViolation(_NOT_HEALED, field, name=character.name, condition=part.called)
 
 
 def _adjustment(
