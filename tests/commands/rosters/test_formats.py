@@ -251,6 +251,14 @@ def test_a_legendary_action_of_foundry_that_makes_another_attack_is_no_weapon(fi
     assert [each.name for each in drake.sheet.abilities] == ["Swipe", "Взмах"]
 
 
+def test_foundry_keeps_the_count_of_legendary_resistance_on_its_actor(fifth):
+    system = NPC["system"] | {"resources": {"legres": {"value": 1, "max": 5}}}
+    [drake] = tried(
+        fifth, json.dumps(NPC | {"system": system, "items": [item("Legendary Resistance", "feat")]})
+    )
+    assert [(each.get("like"), each.uses) for each in drake.sheet.abilities] == [(None, 5)]
+
+
 def test_a_hero_of_improved_initiative_adds_its_modifier_to_dexterity(fifth):
     block = CREATURE | {
         "Player": "player",

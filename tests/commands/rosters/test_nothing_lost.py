@@ -289,8 +289,8 @@ def test_a_page_with_broken_lines_is_no_table(fifth):
     assert (rat.name, stats(rat)["stealth"]) == ("Rat", 6)
 
 
-def test_legendary_resistance_is_counted_and_shown_as_text(fifth):
-    text = "Legendary Resistance (3/Day). If the rat fails a saving throw, it may succeed instead."
+def test_legendary_resistance_is_the_games_own_with_its_uses_and_its_text(fifth):
+    text = "Legendary Resistance (2/Day). If the rat fails a saving throw, it may succeed instead."
     [rat] = blocks(fifth, f"{text}\nActions\nBite. {HIT}.")
     [own] = (each for each in rat.abilities if not each.common)
-    assert (own.name, own.maxUses, own.text) == ("Legendary Resistance", 3, text)
+    assert (own.name, own.maxUses, own.text) == ("legendaryResistance", 2, text)

@@ -43,3 +43,25 @@ def test_the_headings_of_a_roster_reach_the_rulings(server):
     for text, faces, said in PLAY:
         assert said in table.gm.runCommand(text=text, faces=faces or None).text, text
     assert verify(export(table.gm)).not_checked == verify(export(table.player)).not_checked == 0
+
+
+def test_a_stat_blocks_legendary_resistance_is_played_and_its_count_stays_secret(server):
+    table = Table(server, "custom", options={"custom": {"game": "fifthEdition"}})
+    roster = "name,HP,traits,abilities,slots 2\nLich,90,Legendary Resistance (1/Day). It may pass a save.,,\n"
+    lich, ann = made(table.gm, f"{roster}Ann,20,,Hold Person,2\n".encode())
+    table.gm.updateCharacter(characterId=lich.id, exposure="NAME_ONLY")
+    table.gm.updateCharacter(characterId=ann.id, ownerId=table.player.id, exposure="OPEN")
+
+    def hold():
+        return table.gm.runCommand(text="as Ann hold person at Lich", faces=[2]).entries[0]
+
+    assert hold().pending
+    answer = table.gm.runCommand(text="легендарное сопротивление").entries[0]
+    assert table.player.getEntry(index=answer.index).effects == []
+    assert table.gm.getCharacter(characterId=lich.id).conditions == []
+    table.gm.runCommand(text="undo")
+    assert table.gm.getCharacter(characterId=lich.id).resources[-1].value == 1
+    table.gm.runCommand(text="legendary resistance")
+    assert not hold().pending
+    assert table.gm.getCharacter(characterId=lich.id).conditions == ["paralyzed"]
+    assert verify(export(table.gm)).not_checked == verify(export(table.player)).not_checked == 0

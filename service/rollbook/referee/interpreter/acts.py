@@ -208,7 +208,7 @@ class Act:
         A rider's limits read the attack that it has `followed`.
         """
         part, scope = self.part, self.scope()
-        if not self.use.forced:
+        if not (self.use.forced or part.unhindered):
             kinds = ["action"] * part.takes_actions + ["reaction"] * bool(part.reacts)
             tags = folded([*self.use.tags, *kinds, *map(scope.name, part.spend)])
             self.stage.figure(self.user_id).require_allowed(tags)

@@ -87,13 +87,20 @@ class Volley:
         stage, use, who = self.stage, self.act.use, shot.target.id
         encounter = stage.encounter_of(who)
         place = encounter.place_of(who) if encounter else None
-        if who == use.user.id or stage.game.provoking.isdisjoint(use.tags) or (place and place.surprised):
+        is_surprised = place and place.surprised
+        if who == use.user.id or stage.game.provoking.isdisjoint(use.tags):
             return
+        if is_surprised and not any(each.unhindered for each in stage.game.patterns.parts):
+            return  # A verifier can tell this without the sheet.
         for ability in stage.figure(who).abilities:
-            part, scope = ability.part, stage.scope(who, use.user.id, use.tags)
+            part = ability.part
+            answers = part.reacts and not folded(part.reacts).isdisjoint(use.tags)
+            if not answers or (is_surprised and not part.unhindered):
+                continue
+            scope = stage.scope(who, use.user.id, use.tags)
             if throw:
                 see(scope, throw)
-            fits = not folded(part.reacts).isdisjoint(use.tags) and scope.holds(part.when)
+            fits = scope.holds(part.when)
             if fits and (part.while_down or not stage.character(who).is_down(stage.situation.settings)):
                 yield ability
 

@@ -28,7 +28,7 @@ SECTIONS = {
     "lair actions": FREE,
 }
 """The time that the entries of each take."""
-_SAME_FOR_ALL = ("multiattack", "magic resistance")
+_SAME_FOR_ALL = ("multiattack", "magic resistance", "legendary resistance")
 """Any other name may be a spell's or a hero's feature's, and mean something else in a stat block."""
 _CASTING = re.compile("(?i)spellcasting|^spells$")
 _LONGEST_TEXT = 10_000

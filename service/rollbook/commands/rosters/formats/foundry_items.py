@@ -80,6 +80,9 @@ class Item:
         with suppress(InvalidInput):
             if period in _PERIODS and (most := self._actor.worked_out(uses["max"].text)) > 0:
                 return f" ({most}/{_PERIODS[period]})"
+        count = self._actor.text("resources.legres.max")
+        if self._name.casefold() == "legendary resistance" and count.isdecimal() and count != "0":
+            return f" ({count}/Day)"
         return ""
 
     def _activity(self, kind: str) -> Node | None:

@@ -19,7 +19,9 @@ from rollbook.commands.rosters.formats.markup import BRACKETS, SPELL_LIST, is_sh
 from rollbook.games.framework.names import fold_name
 
 _ATTACKS = re.compile(r"(?i)(attack|weapon|ability)s?([ _]?\d{1,2})?")
-_BY_NAME = re.compile("(?i)multiattack|spellcasting|^spells$|magic (resistance|weapons)|regeneration")
+_BY_NAME = re.compile(
+    "(?i)multiattack|spellcasting|^spells$|(magic|legendary) resistance|magic weapons|regeneration"
+)
 """What is played, though it is no attack and no save."""
 _ONE_ACTION = re.compile("multiattack|(innate)?spellcasting|breath(weapon|attack)?|regeneration")
 """The headings of columns that each hold one action."""

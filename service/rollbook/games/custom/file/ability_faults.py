@@ -32,6 +32,7 @@ _COMPANIONS = {
     "using": ("attack", "check", "save"),
     "when": ("reacts",),
     "automatic": ("reacts",),
+    "unhindered": ("reacts",),
     "after": ("follows",),
 }
 _MOST_PARTS = 2000

@@ -163,6 +163,7 @@ class AbilityPart(TraitPart):
     reacts: Keys = ()
     when: Written | None = None
     automatic: Bool = False
+    unhindered: Bool = False
     follows: Keys = ()
     after: Keys = ()
 
