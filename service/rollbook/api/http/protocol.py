@@ -1,4 +1,7 @@
-"""What uvicorn's fast protocol lacks: a limit on headers, one packet for a short answer, and moving."""
+"""What uvicorn's fast protocol lacks.
+
+That is a limit on a request's headers, one packet for a short answer, and moving to another process.
+"""
 
 import asyncio
 from collections.abc import Callable
@@ -84,22 +87,18 @@ class MovingProtocol(HttpProtocol):
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
+        self._descriptor: int = transport.get_extra_info("socket").fileno()
         if self._begun:
             super().data_received(self._begun)
 
     def data_received(self, data: bytes) -> None:
-        if self._is_between_requests() and self._pass_on(
-            self.transport.get_extra_info("socket").fileno(), data
-        ):
+        if self._is_between_requests() and self._pass_on(self._descriptor, data):
             self.transport.abort()  # Closes only this process's copy.
         else:
             super().data_received(data)
 
     def _is_between_requests(self) -> bool:
-        if self.scope is None:
-            return True
-        last = self.cycle
-        is_over = (
-            last is not None and last.scope is self.scope and last.response_complete and not last.more_body
-        )
+        if (last := self.cycle) is None:
+            return self.scope is None
+        is_over = last.scope is self.scope and last.response_complete and not last.more_body
         return is_over and not self.transport.get_write_buffer_size()

@@ -6,21 +6,20 @@ from itertools import islice
 from typing import Generic, TypeVar
 
 from rollbook.base.shares import current_share
-from rollbook.service.runtime.crowds import crowd
+from rollbook.service.runtime.crowds import FULL, crowd
 from rollbook.store.database import Database
 
 T = TypeVar("T")
 
 _MOST_AT_ONCE = 2
 """While one statement waits for the disk, the next gathers."""
-_FULL = 16
 _MOST_PHASES = 13
 """From a request's arrival to its batch."""
 
 
 def batch_size(waiting: int) -> int:
     """Leaves half of a crowd for the next batch, so that the server answers one while Postgres works."""
-    return max(_FULL, waiting // 2)
+    return max(FULL, waiting // 2)
 
 
 class Batches(Generic[T]):
@@ -51,7 +50,7 @@ class Batches(Generic[T]):
     async def _gather(self) -> None:
         """Lets writes that are a few phases behind join in, or a crowd would fall into small batches."""
         for _ in range(0 if self._database.distributed else _MOST_PHASES):
-            if not 0 < sum(map(self._size, self._due)) < _FULL:
+            if not 0 < sum(map(self._size, self._due)) < FULL:
                 return
             await crowd.keep_in_step()
 

@@ -11,6 +11,10 @@ from types import coroutine
 
 _FEWEST = 3
 _LASTS_SECONDS = 1
+FULL = 16
+"""So many requests in step wait for no others."""
+_MOST_ROUNDS = 3
+"""Of the event loop, for which a request waits at the start."""
 
 
 class _Crowd:
@@ -35,11 +39,12 @@ class _Crowd:
             self._arrived += 1
             if self._gate is None:
                 self._gate = asyncio.Event()
-                asyncio.get_running_loop().call_soon(self._open, self._gate, 0, 3)
+                asyncio.get_running_loop().call_soon(self._open, self._gate, 0, _MOST_ROUNDS)
             await self._gate.wait()
 
     def _open(self, gate: asyncio.Event, arrived: int, rounds: int) -> None:
-        if rounds and arrived < self._arrived < 16:
+        """Lets those at the gate go on, unless the last round brought more and there is room for others."""
+        if rounds and arrived < self._arrived < FULL:
             asyncio.get_running_loop().call_soon(self._open, gate, self._arrived, rounds - 1)
         else:
             self._arrived, self._gate = 0, None
