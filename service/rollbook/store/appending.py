@@ -13,8 +13,8 @@ from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.audit.tree import Tree
 from rollbook.campaign.entry import Lane
-from rollbook.store.campaigns import Head
 from rollbook.store.database import Database
+from rollbook.store.heads import Head
 from rollbook.store.statement import Executor, Statement, as_jsonb, in_campaign
 from rollbook.store.tables import draw_count, head
 

@@ -18,8 +18,8 @@ from rollbook.campaign.kinds import EntryKind
 from rollbook.campaign.state import CharacterState, State
 from rollbook.games.framework.names import fold_name, search_words
 from rollbook.games.framework.vitals import EffectPart
-from rollbook.store.campaigns import Head
 from rollbook.store.entries import FACE_BITS
+from rollbook.store.heads import Head
 
 _NAME = attrgetter("name")
 

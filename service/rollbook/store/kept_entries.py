@@ -15,8 +15,8 @@ from cachetools import LRUCache
 from sqlalchemy import LargeBinary, func
 
 from rollbook.audit.tree import HASH_BYTES, leaf_hash
-from rollbook.store.campaigns import Head
 from rollbook.store.entries import ENTRY_BYTES, EntryRow, entries_at
+from rollbook.store.heads import Head
 from rollbook.store.ledger import MARKS
 from rollbook.store.searches import Search
 from rollbook.store.statement import Executor, Row, constant

@@ -34,9 +34,10 @@ from rollbook.store.appending import (
     UnsavedWrite,
     append,
 )
-from rollbook.store.campaigns import Head, save_settings
+from rollbook.store.campaigns import save_settings
 from rollbook.store.columns import DiceSource, character_columns, entry_columns, mention_columns, summaries_of
 from rollbook.store.entries import EntryRow, NewRow
+from rollbook.store.heads import Head
 from rollbook.store.namesakes import update_namesakes
 from rollbook.store.requests import StoredResult
 from rollbook.store.settling import settle_requests

@@ -9,8 +9,8 @@ from rollbook.audit.seals import Written
 from rollbook.campaign.details.campaign import CampaignCreatedDetail
 from rollbook.campaign.state import State
 from rollbook.store.appending import Columns
-from rollbook.store.campaigns import Head
 from rollbook.store.entries import ENTRY_COLUMNS, EntryRow
+from rollbook.store.heads import Head
 from rollbook.store.ledger import Ledger
 from rollbook.store.statement import as_json, patch_rows
 from rollbook.store.tables import character, entry, head

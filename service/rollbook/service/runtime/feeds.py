@@ -14,7 +14,7 @@ from rollbook.campaign.kinds import EntryKind
 from rollbook.campaign.settings import CampaignSettings
 from rollbook.service.runtime.background import cancel, repeat, surviving
 from rollbook.service.runtime.notifier import Notifier
-from rollbook.store import campaigns, entries, listening
+from rollbook.store import entries, heads, listening
 from rollbook.store.database import Database
 from rollbook.store.entries import EntryRow
 
@@ -30,7 +30,7 @@ _CATCHING_UP_AT_ONCE = 2
 class News:
     """A run of entries, and the campaign as it was when they were read."""
 
-    head: campaigns.Head
+    head: heads.Head
     settings: CampaignSettings
     rows: list[EntryRow]
     shown: dict[Hashable, Any] = field(default_factory=dict)
@@ -94,7 +94,7 @@ class Feed:
             await self.notified.wait()
 
     async def _read(self) -> None:
-        opened = await campaigns.open_campaign(self._database, self._campaign_id, None)
+        opened = await heads.open_campaign(self._database, self._campaign_id, None)
         old = self.news
         if opened is None:
             self.broken = True

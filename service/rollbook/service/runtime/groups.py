@@ -18,8 +18,8 @@ from rollbook.service.runtime.background import surviving
 from rollbook.service.runtime.batches import Batches, batch_size
 from rollbook.service.runtime.crowds import crowd
 from rollbook.store.appending import LogEnd, UnsavedWrite, append_batch, read_ends
-from rollbook.store.campaigns import Head
 from rollbook.store.database import Database
+from rollbook.store.heads import Head
 
 logger = logging.getLogger(__name__)
 

@@ -19,7 +19,7 @@ from rollbook.service.runtime.crowds import crowd
 from rollbook.service.runtime.history import NotLoaded, StoredHistory
 from rollbook.service.runtime.service import Caller, Service, no_such_campaign
 from rollbook.service.runtime.tokens import new_id
-from rollbook.store import campaigns, entries
+from rollbook.store import entries, heads
 from rollbook.store.entries import EntryRow
 from rollbook.store.searches import Criteria, Search
 from rollbook.store.statement import Executor
@@ -33,7 +33,7 @@ class Reader:
     def __init__(
         self,
         service: Service,
-        head: campaigns.Head,
+        head: heads.Head,
         settings: CampaignSettings,
         viewer: Viewer,
         caller: Caller | None = None,
@@ -143,7 +143,7 @@ async def open_campaign(caller: Caller, campaign_id: str) -> Reader:
 
 async def open_without_token(service: Service, campaign_id: str, role: Role) -> Reader:
     """Opens a campaign for the server itself, or for a command, whose user holds the database."""
-    opened = await campaigns.open_campaign(service.database, campaign_id, None)
+    opened = await heads.open_campaign(service.database, campaign_id, None)
     if opened is None:
         raise no_such_campaign()
     return Reader(service, opened.head, opened.settings, Viewer(None, role))

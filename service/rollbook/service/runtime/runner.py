@@ -25,9 +25,9 @@ from rollbook.service.runtime.seeds import replace_play_session
 from rollbook.service.runtime.service import Caller, Service, no_such_campaign, unknown_token
 from rollbook.service.runtime.tokens import ID, token_hash
 from rollbook.service.runtime.writer import Writer
-from rollbook.store import campaigns, characters, requests
+from rollbook.store import characters, heads, requests
 from rollbook.store.appending import Preconditions
-from rollbook.store.campaigns import Head
+from rollbook.store.heads import Head
 from rollbook.store.ledger import PLAIN_KINDS
 from rollbook.store.statement import Executor
 
@@ -61,7 +61,7 @@ async def lock_for_write(
     operator = caller.is_operator
     if not ID.fullmatch(campaign_id):
         raise no_such_campaign()
-    locked = await campaigns.lock_campaign(
+    locked = await heads.lock_campaign(
         db,
         campaign_id,
         None if operator else token_hash(caller.required_token()),

@@ -19,8 +19,8 @@ from rollbook.service.runtime.notifier import Notifier
 from rollbook.service.runtime.odds_pool import OddsPool
 from rollbook.service.runtime.tokens import ID, campaign_of, host_named_by, token_hash
 from rollbook.store import hosts
-from rollbook.store.campaigns import NOT_A_DELEGATE, Opened, open_campaign
 from rollbook.store.database import Database, OneTransaction
+from rollbook.store.heads import NOT_A_DELEGATE, Opened, open_campaign
 from rollbook.store.kept_entries import KeptEntries
 from rollbook.store.statement import Executor
 

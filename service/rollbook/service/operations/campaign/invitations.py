@@ -24,7 +24,7 @@ from rollbook.service.runtime.writer import Writer
 from rollbook.service.views.answers import Removed
 from rollbook.service.views.members import Member, member_views
 from rollbook.service.views.scalars import Moment
-from rollbook.store import campaigns, invitations, members
+from rollbook.store import heads, invitations, members
 from rollbook.store.invitations import InvitationRow
 
 LIFETIME = timedelta(days=7)
@@ -133,7 +133,7 @@ async def accept_invitation(
                 await members.add_token(db, campaign_id, member.id, token_hash(token))
                 await writer.play(rules.accept_invitation, row.issuer_id)
                 await writer.save()
-            elif not await campaigns.open_campaign(db, campaign_id, token_hash(token)):
+            elif not await heads.open_campaign(db, campaign_id, token_hash(token)):
                 raise NotFound(_NO_INVITATION, "code")
         return after_commit(writer), token
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rollbook.base.errors import Unavailable
 from rollbook.service.runtime.service import Service
-from rollbook.store.campaigns import open_no_campaign
+from rollbook.store.heads import open_no_campaign
 
 _PATIENCE_SECONDS = 3
 
