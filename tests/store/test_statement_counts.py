@@ -1,5 +1,6 @@
 """The number of SQL statements in a request does not grow with the size of its answer."""
 
+import re
 import socket
 from contextvars import ContextVar
 from threading import Thread
@@ -34,8 +35,8 @@ def counted(new_database):
     arguments = Statement.arguments
 
     def counting(statement, values):
-        # Other servers are woken after the answer, and once for many writes.
-        if in_request.get() and b"pg_notify" not in statement.sql:
+        # Other servers and webhooks are woken after the answer, and once for many writes.
+        if in_request.get() and not re.search(b"pg_notify|webhook", statement.sql):
             server.statements.append(statement.sql)
         return arguments(statement, values)
 
