@@ -1,7 +1,7 @@
 """The bytes that are hashed, and the JSON that has such bytes."""
 
 import json
-from contextlib import suppress
+import re
 from typing import Any, NoReturn
 
 import orjson
@@ -27,7 +27,7 @@ def canonical(value: Any) -> bytes:
     except orjson.JSONEncodeError:
         return _by_the_book(value)
     # orjson sorts by code points and the RFC by UTF-16 units, which differ only for U+E000 to U+FFFF.
-    return _by_the_book(value) if b"\xee" in written or b"\xef" in written else written
+    return _by_the_book(value) if 0xEE in written or 0xEF in written else written
 
 
 def _by_the_book(value: Any) -> bytes:
@@ -57,21 +57,23 @@ _STRICT = json.JSONDecoder(
     object_pairs_hook=_refuse_repeats, parse_float=_refuse_float, parse_constant=_refuse_float
 )
 _OUTLINE = bytes.maketrans(b".:[]}\n", b"e,,,,,")
+_FLOAT = re.compile(b",ee?,")
 
 
 def _may_hold_a_float(written: bytes) -> bool:
     """Without digits and signs, a float is a point, an `e` or both between two separators."""
-    outline = b"," + written.translate(_OUTLINE, b"+-0123456789")
-    return b",e," in outline or b",ee," in outline
+    return _FLOAT.search(b"," + written.translate(_OUTLINE, b"+-0123456789")) is not None
 
 
 def read_json(text: str) -> Any:
     """Refuses floats and repeated keys, which two readers could take for different values."""
     # An export as it was written is what orjson writes again, so no key in it is repeated.
-    with suppress(orjson.JSONDecodeError, orjson.JSONEncodeError):
+    try:
         written = orjson.dumps(value := orjson.loads(text), option=orjson.OPT_APPEND_NEWLINE)
         if written == text.encode() and not _may_hold_a_float(written):
             return value
+    except (orjson.JSONDecodeError, orjson.JSONEncodeError):
+        pass
     try:
         return _STRICT.decode(text)
     except RecursionError:

@@ -9,7 +9,7 @@ from functools import partial
 
 from rollbook.campaign.changes import apply_effect
 from rollbook.campaign.details.amendments import RevealedDetail, VoidedDetail
-from rollbook.campaign.details.base import Facts
+from rollbook.campaign.details.base import Facts, Rerollable
 from rollbook.campaign.details.campaign import CampaignUpdatedDetail, MemberDetail
 from rollbook.campaign.details.characters import (
     CharacterAdjustedDetail,
@@ -34,7 +34,7 @@ from rollbook.games.framework.encounters import EncounterState, spend
 from rollbook.games.framework.sheets import Named
 
 
-@dataclass
+@dataclass(slots=True)
 class Changes:
     """The ids of what an entry changed."""
 
@@ -48,6 +48,8 @@ def apply(state: State, entry: LogEntry, facts: Facts) -> Changes:
     """`facts` are the entry's own, which the caller has at hand."""
     step = _Step(state, entry.index)
     match entry.data:
+        case Rerollable():
+            pass  # The commonest entries change only what their facts say.
         case CampaignUpdatedDetail() as change:
             state.settings = change.applied_to(state.settings)
         case MemberDetail() as member:

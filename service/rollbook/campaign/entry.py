@@ -39,8 +39,10 @@ def log_time(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat("T", "milliseconds")[:-6] + "Z"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class LogEntry:
+    """Never changed once it is made. It is not frozen, since that takes five times as long to make."""
+
     index: int
     time: str
     member: str | None

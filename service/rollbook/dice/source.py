@@ -98,20 +98,21 @@ class TypedFaces:
         self._given = len(self._left)
         self._first_roll_only = first_roll_only
         self._rolls = 0
-        self._in_use = False
+        self.in_use = False
+        """Whether the current roll is typed, and not the server's."""
 
     def begin(self) -> None:
+        self.in_use = bool(self._left)
+        if not self.in_use:
+            return
         self._rolls += 1
         if self._first_roll_only and self._rolls > 1:
             self.finish()
-        self._in_use = bool(self._left)
         # A tens die's 10 reads 00 where it is counted from 1, so only the faces beside it can tell.
         self._ten_is_one = not _ONLY_TENS.isdisjoint(islice(self._left, 4))
 
-    def take(self, sides: int) -> int | None:
-        """The next typed face, or None if this roll is the server's."""
-        if not self._in_use:
-            return None
+    def take(self, sides: int) -> int:
+        """Returns the next face of a roll that is typed."""
         if not self._left:
             raise InvalidInput(_STOPS_EARLY, "faces", sides=sides)
         face, place = self._left[0], self._given - len(self._left) + 1
@@ -146,6 +147,10 @@ class TypedFaces:
             raise InvalidInput(_TOO_MANY, "faces", given=self._given, scope=scope, used=used)
 
 
+NO_FACES = TypedFaces()
+"""Has nothing to use up, and so can be shared."""
+
+
 class EntryDice:
     """The dice of one entry: typed faces while they last, then the server's. Notes all that it gave."""
 
@@ -159,10 +164,11 @@ class EntryDice:
         self._typed.begin()
 
     def draw(self, sides: int) -> int:
-        face = self._typed.take(sides)
-        if face is None:
-            face = self._fair(int(sides))
-        else:
+        size = int(sides)
+        if self._typed.in_use:
+            face = self._typed.take(sides)
             self.physical += 1
-        self.drawn.append((int(sides), face))
+        else:
+            face = self._fair(size)
+        self.drawn.append((size, face))
         return face

@@ -119,15 +119,15 @@ class OneOf(Input):
 
     @property
     def system_id(self) -> str:
-        return next(iter(self.model_fields_set))
+        return next(iter(self.__pydantic_fields_set__))
 
     @property
     def general(self) -> Any:
         """The form's values or the move that it holds, if it holds no system's own input."""
-        return None if self.system_id in SYSTEMS else getattr(self, self.system_id)
+        return None if (member := self.system_id) in SYSTEMS else getattr(self, member)
 
     def of(self, system: System, field: str) -> Any:
-        if self.system_id != system.id:
+        if system.id not in self.__pydantic_fields_set__:
             raise InvalidInput(_OTHER_SYSTEM, field, system=system.id, other=self.system_id)
         return getattr(self, system.id)
 

@@ -49,8 +49,10 @@ def visibility_for(
     situation: Situation, asked: Visibility | None, named: Iterable[CharacterState]
 ) -> Visibility:
     """Returns what was asked. By default a roll is public, unless that would reveal a character unasked."""
+    if asked:
+        return asked
     sealed = not situation.reveal and any(each.has_no_public_name for each in named)
-    return asked or (Visibility.PRIVATE if sealed else Visibility.PUBLIC)
+    return Visibility.PRIVATE if sealed else Visibility.PUBLIC
 
 
 def no_wider_than(situation: Situation, limit: Visibility, asked: Visibility | None) -> Visibility | None:

@@ -16,7 +16,7 @@ from rollbook.campaign.entry import REFEREE_VERSION, LogEntry
 from rollbook.campaign.namesakes import PLAIN_NAMES, DisplayNames
 from rollbook.campaign.settings import CampaignSettings
 from rollbook.campaign.state import CharacterState, State
-from rollbook.dice.source import Dice, TypedFaces
+from rollbook.dice.source import NO_FACES, Dice, TypedFaces
 from rollbook.games.framework.encounters import EncounterState
 from rollbook.games.framework.forms.filling import Form
 from rollbook.games.framework.sheets import Actor, Problem, SecretSheet, Setup, Unhurt
@@ -68,7 +68,7 @@ class Situation:
     """The entry that a verifier is judging."""
     is_next_shut: bool = False
     """Whether a verifier has come to an entry that it cannot open."""
-    faces: TypedFaces = field(default_factory=TypedFaces)
+    faces: TypedFaces = NO_FACES
     entropy: str | None = None
     """The physical dice and the player's own entropy that the rule has allowed."""
     reveal: bool = False

@@ -32,9 +32,11 @@ class Again(NamedTuple):
 
     def ask(self, rule: Callable[[Situation, Any], Ruling], **fields: Any) -> Ruling:
         """Asks with `fields`, the entry's audience and typed faces, and its fields of the same names."""
-        entry = self.entry
+        entry, shape = self.entry, request_shape(rule)
         given = {"visibility": visibility_of(entry.audience), "faces": entry.typed_faces}
-        return rule(self.situation, request_shape(rule).unchecked(**given | entry.data.__dict__ | fields))
+        for name in _shared_fields(shape, type(entry.data)):
+            given[name] = getattr(entry.data, name)
+        return rule(self.situation, shape.unchecked(**given | fields))
 
     def as_input(self, shape: type[OneOf], value: Shape | None) -> Any:
         """Wraps a game's own request in the input that has a member for each game."""
@@ -93,6 +95,11 @@ def resumed(ruling: Ruling, entry: LogEntry) -> Ruling:
 
 def id_of(named: Named | None) -> str | None:
     return named.id if named else None
+
+
+@cache
+def _shared_fields(request: type[Input], detail: type[Detail]) -> list[str]:
+    return [name for name in detail.model_fields if name in request.model_fields]
 
 
 @cache

@@ -118,10 +118,16 @@ class Rerollable(InPlay):
     rerolls: OmitEmpty[int | None] = None
     """The index of the entry that it plays again."""
 
-    def facts_with(self, **facts: Any) -> Facts:
-        if self.rerolls is not None:
-            facts["refers_to"] = self.rerolls
-        return super().facts_with(effects=self.effects, **facts)
+    def facts_with(self, refers_to: int | None = None, **facts: Any) -> Facts:
+        return Facts(
+            label=self.label,
+            tags=self.tags,
+            encounter_id=self.encounter_id,
+            round=self.round,
+            effects=self.effects,
+            refers_to=refers_to if self.rerolls is None else self.rerolls,
+            **facts,
+        )
 
     def told(self, words: str, language: Language) -> str:
         """Returns its whole summary, around the words for its dice."""

@@ -167,7 +167,7 @@ class Unhurt:
     modifiers = terms = resources = conditions
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Actor(Generic[SheetT]):
     """A character as the rules see it. A rule reads `sheet` only if it needs a value from it."""
 

@@ -18,7 +18,7 @@ from rollbook.referee.amendments.taking_back import without_outcome
 from rollbook.referee.checks.opposed_follow_ups import follow_opposed, followed_opposed
 from rollbook.referee.checks.recording import Checking, record_check, stakes
 from rollbook.referee.checks.requests import answer, request_due
-from rollbook.referee.checks.sides import Side, SideInput, prepare_opposed, read_side
+from rollbook.referee.checks.sides import Side, SideInput, prepare_opposed, side_for
 from rollbook.referee.forms import read_input
 from rollbook.referee.inputs import CheckInput, Forcing, Ids, refuse_repeats
 from rollbook.referee.interpreter.asking import choices_in
@@ -58,18 +58,16 @@ def _audience(
     A check shows numbers of all its characters. So that nobody reads a sheet unnoticed, one that reads a
     sheet which its roller may not see is either public or blind.
     """
-    named = [(character, field) for field, side in sides.items() for character in side.characters]
     acting = next(iter(sides.values())).character
-    characters = [each for each, _ in named]
+    characters = [each for side in sides.values() for each in side.characters]
     visibility = visibility_for(situation, request.visibility, characters)
-    pries = (
-        situation.version >= 3 and not asked_by_gm and not all(map(situation.viewer.sees_sheet, characters))
-    )
-    if pries and visibility is Visibility.PRIVATE:
+    may_pry = visibility is Visibility.PRIVATE and situation.version >= 3 and not asked_by_gm
+    if may_pry and not all(map(situation.viewer.sees_sheet, characters)):
         visibility = Visibility.BLIND
     audience = roll_audience(visibility, situation.viewer, acting, characters)
-    for character, field in named:
-        bring_into_play(situation, character, audience, field)
+    for field, side in sides.items():
+        for character in side.characters:
+            bring_into_play(situation, character, audience, field)
     return audience
 
 
@@ -153,7 +151,7 @@ def roll_check(situation: Situation, request: RollCheckInput) -> Ruling:
             no_wider_than(situation, told["visibility"], request.visibility) if told else request.visibility
         )
         request = request.but(**told | {"visibility": visibility})
-    elif character and request.check:
+    elif character and request.check and game_with_abilities(situation):
         check = read_input(situation, request.check, character, "check")
         if attack := followed_attack(situation, character, check):
             if request.visibility not in (None, Visibility.PUBLIC):
@@ -172,7 +170,7 @@ def roll_check(situation: Situation, request: RollCheckInput) -> Ruling:
             request = request.but(check=CheckInput.holding(situation.game, check))
         if (due := request_due(situation, character, check)) is not None:
             return roll_check(situation, request.but(answers=due))
-    side = read_side(situation, request.character_id, request.check)
+    side = side_for(situation, character, request.check)
     if request.force:
         side = replace(side, forced=True)
     ruling = _one_check(situation, request, side, "characterId", request.spend, request.answers)
@@ -197,8 +195,8 @@ def roll_group_check(situation: Situation, request: RollGroupCheckInput) -> Ruli
     situation.history.load_characters(request.character_ids)
     rulings = []
     for each in request.character_ids:
-        own_character(situation, each, "characterIds")
-        side = read_side(situation, each, request.check, alone=len(request.character_ids) == 1)
+        character = own_character(situation, each, "characterIds")
+        side = side_for(situation, character, request.check, alone=len(request.character_ids) == 1)
         rulings.append(_one_check(situation, request, side, "characterIds"))
     for ruling in rulings:
         yield from ruling

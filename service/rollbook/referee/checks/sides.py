@@ -83,7 +83,7 @@ class Side:
 
     @property
     def characters(self) -> list[CharacterState]:
-        return [each for each in (self.character, self.against) if each]
+        return [*filter(None, (self.character, self.against))]
 
     @property
     def recorded(self) -> dict[str, Any]:
@@ -99,14 +99,11 @@ class Side:
         if self.carries_unseen:
             raise SecretSheet
         actor = situation.actor(self.character) if self.character else None
-        last: Shape | None = self.followed.entry.data if self.followed else None
-        if isinstance(last, OpposedCheckDetail) and self.character:
-            last = last.active if last.side_of(self.character.id) is OpposedSide.ACTIVE else last.passive
         scene = Scene(
             situation.setup,
             situation.actor(self.against) if self.against else None,
             self.carried.entry.data.facts().total if self.carried else None,
-            (last.given, last.result) if isinstance(last, CheckDetail | CheckSide) else None,
+            self._own_part(self.followed.entry.data) if self.followed else None,
             self.forced,
         )
         if active is None and self.request is None:
@@ -118,12 +115,24 @@ class Side:
                 return situation.game.checks.prepare(actor, self.request, scene)
             return situation.game.checks.prepare_passive(active, actor, self.request, scene)
 
+    def _own_part(self, roll: Shape) -> tuple[Shape, Shape] | None:
+        """Returns the given and the result that its character has in an earlier roll, if that is a check."""
+        if isinstance(roll, OpposedCheckDetail) and self.character:
+            roll = roll.active if roll.side_of(self.character.id) is OpposedSide.ACTIVE else roll.passive
+        return (roll.given, roll.result) if isinstance(roll, CheckDetail | CheckSide) else None
+
 
 def read_side(
     situation: Situation, character_id: str | None, check: CheckInput | None, *, alone: bool = True
 ) -> Side:
-    """Finds what a side names. Only a check that is rolled `alone` can carry an earlier one over."""
     character = None if character_id is None else situation.character(character_id)
+    return side_for(situation, character, check, alone=alone)
+
+
+def side_for(
+    situation: Situation, character: CharacterState | None, check: CheckInput | None, *, alone: bool = True
+) -> Side:
+    """Finds what a check names. Only one that is rolled `alone` can carry an earlier one over."""
     request: CheckRequest | None = read_input(situation, check, character, "check") if check else None
     against = carried = None
     if request and request.against is not None:

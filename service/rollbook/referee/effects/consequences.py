@@ -18,7 +18,7 @@ from rollbook.campaign.intents import with_intent
 from rollbook.campaign.state import CharacterState, Exposure
 from rollbook.dice.source import Dice
 from rollbook.games.framework.names import fold_name
-from rollbook.games.framework.vitals import Change, EffectPart
+from rollbook.games.framework.vitals import NO_CHANGE, Change, EffectPart
 from rollbook.referee.situation import Prepared, Ruling, Situation, without_dice
 from rollbook.referee.withholding import is_concealed, is_secret
 
@@ -176,11 +176,8 @@ def effects_after(
 def outcome_of(situation: Situation, roll: Rerollable) -> Change:
     """Returns what a roll's outcome does to its roller."""
     side = roll.rolled if isinstance(roll, OpposedCheckDetail) else roll
-    return (
-        situation.game.vitals.change(side.given, side.result)
-        if isinstance(side, CheckDetail | CheckSide)
-        else Change()
-    )
+    is_check = isinstance(side, (CheckDetail, CheckSide))
+    return situation.game.vitals.change(side.given, side.result) if is_check else NO_CHANGE
 
 
 def with_effects(
@@ -193,11 +190,8 @@ def with_effects(
 
     def play(dice: Dice) -> Detail:
         detail = roll.play(dice)
-        effects = (
-            real_effects(situation, ((roller.id, each) for each in changes(detail)), public=True)
-            if roller
-            else ()
-        )
+        meant = [(roller.id, each) for each in changes(detail) if each is not NO_CHANGE] if roller else ()
+        effects = meant and real_effects(situation, meant, public=True)
         return detail.but(effects=effects) if effects else detail
 
     entry = yield Prepared(play, None, roll.main) if roll.audience is None else roll
