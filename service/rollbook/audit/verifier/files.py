@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import IO, Any
 
 from rollbook.audit.canonical import NotCanonical, read_json
@@ -46,7 +47,7 @@ def export_records(file: IO[bytes], encoding: str) -> Iterator[tuple[int, dict[s
     """The header, and then the object on each further line, each with the length of its line."""
     text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
     try:
-        lines = enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), start=1)
+        lines = enumerate(iter(partial(text.readline, LONGEST_LINE), ""), start=1)
         filled = ((number, rest) for number, line in lines if (rest := line.removeprefix("\ufeff")).strip())
         _, line = next(filled, (1, ""))
         yield len(line), _header(line)
@@ -85,7 +86,8 @@ def _record(number: int, line: str, rest: Iterator[object]) -> dict[str, Any]:
         raise Fault(f"Line {number} is damaged: it is not JSON.") from None
     if not isinstance(record, dict) or not ("entry" in record or "receipt" in record):
         raise Fault(f"Line {number} is neither an entry nor a receipt.")
-    _require_decoded(line)
+    if not line.isascii():
+        _require_decoded(line)
     return record
 
 

@@ -84,7 +84,8 @@ class Verification:
         for written, leaf, reading in chain.from_iterable(entries):
             self._take(written, leaf, reading)
             yield
-            yield from self.draws.check_dice(leaf.index, trusted=leaf.index + 1 < self.handover)
+            if leaf.index in self.draws.revealed:
+                yield from self.draws.check_dice(leaf.index, trusted=leaf.index + 1 < self.handover)
         self._signatures.finish(self.last_receipt)
         self.draws.finish()
         if self.replay.judge:

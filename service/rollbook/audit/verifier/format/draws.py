@@ -23,6 +23,13 @@ from rollbook.campaign.entry import Draw, Lane
 from rollbook.campaign.kinds import EntryKind
 
 _DRAW = itemgetter(*Draw._fields)
+_OF_SEEDS = {
+    EntryKind.PLAY_SESSION_OPENED,
+    EntryKind.PLAY_SESSION_CLOSED,
+    EntryKind.HIDDEN_SEED,
+    EntryKind.CAMPAIGN_IMPORTED,
+    EntryKind.DICE_CUT,
+}
 
 
 @dataclass
@@ -59,7 +66,7 @@ class Draws:
         self._commitments: set[str] = set()
         self._due: EntryKind | None = None
         """The kind that the next entry must have."""
-        self._ready: dict[int, tuple[bytes, array[int]]] = {}
+        self.revealed: dict[int, tuple[bytes, array[int]]] = {}
         """By the entry that reveals it, a seed and the entries that drew from it."""
         self._start_counting()
 
@@ -86,33 +93,31 @@ class Draws:
             return
         if leaf.draw:
             self._count(leaf.index, leaf.draw, by_player)
-        self._take_opened(leaf)
-        match leaf.kind:
-            case EntryKind.PLAY_SESSION_OPENED:
-                self._open(leaf, is_due=due is not None)
-            case EntryKind.PLAY_SESSION_CLOSED:
-                closed = data_of(leaf, ClosedData)
-                self._reveal(leaf.index, self.sessions[-1], closed.number, Lane.PUBLIC, closed.public_seed)
-                self._due = EntryKind.HIDDEN_SEED
-            case EntryKind.CAMPAIGN_IMPORTED:
-                self.sessions[-1].abandoned, self._due = True, EntryKind.PLAY_SESSION_OPENED
-            case EntryKind.DICE_CUT:
-                self._cut = data_of(leaf, CutData).entropy
+        if due or leaf.kind in _OF_SEEDS:
+            self._follow_seeds(leaf, is_due=due is not None)
 
-    def _take_opened(self, body: Body) -> None:
+    def _follow_seeds(self, body: Body, *, is_due: bool) -> None:
         session = self.sessions[-1]
         if (body.kind == EntryKind.HIDDEN_SEED) != (body.index in self.hidden_seeds):
             raise EntryFault(body.index, "is out of place: HIDDEN_SEED follows each closing, and only that")
-        if draw := body.draw:
-            session.rolls += 1
-            session.seeds[draw.lane].waiting.append(body.index)
-        if body.kind == EntryKind.HIDDEN_SEED:
-            hidden = data_of(body, HiddenSeedData)
-            self._reveal(body.index, session, hidden.number, Lane.HIDDEN, hidden.hidden_seed)
+        match body.kind:
+            case EntryKind.PLAY_SESSION_OPENED:
+                self._open(body, is_due=is_due)
+            case EntryKind.PLAY_SESSION_CLOSED:
+                closed = data_of(body, ClosedData)
+                self._reveal(body.index, session, closed.number, Lane.PUBLIC, closed.public_seed)
+                self._due = EntryKind.HIDDEN_SEED
+            case EntryKind.HIDDEN_SEED:
+                hidden = data_of(body, HiddenSeedData)
+                self._reveal(body.index, session, hidden.number, Lane.HIDDEN, hidden.hidden_seed)
+            case EntryKind.CAMPAIGN_IMPORTED:
+                session.abandoned, self._due = True, EntryKind.PLAY_SESSION_OPENED
+            case EntryKind.DICE_CUT:
+                self._cut = data_of(body, CutData).entropy
 
     def check_dice(self, revealer: int, *, trusted: bool) -> Iterator[None]:
         """Recomputes each roll whose seed an entry reveals, unless it is `trusted`, and pauses after each."""
-        seed, indexes = self._ready.pop(revealer, (b"", ()))
+        seed, indexes = self.revealed.pop(revealer)
         for index in () if trusted else indexes:
             entry = self._spool.json(index)
             stream = DiceStream(seed, Draw(*_DRAW(entry["draw"])))
@@ -159,7 +164,7 @@ class Draws:
                 f"reveals a {lane} seed whose commitment is {found}, not the {seed.commitment} promised",
             )
         self.verified += len(seed.waiting)
-        self._ready[index], seed.waiting = (revealed, seed.waiting), array("Q")
+        self.revealed[index], seed.waiting = (revealed, seed.waiting), array("Q")
 
     def _count(self, index: int, draw: Drawn, by_player: bool) -> None:
         if not by_player and draw.entropy != self._cut:
@@ -168,10 +173,13 @@ class Draws:
                 f'draws with the entropy "{draw.entropy}", not the cut "{self._cut}". '
                 "Only a player may choose the entropy",
             )
-        least, unopened_then = self._next[draw.lane, draw.entropy]
+        least, unopened_then = self._next[counter := (draw.lane, draw.entropy)]
         most = least + (self.sealed - unopened_then if draw.lane is Lane.HIDDEN else 0)
         if not least <= draw.n <= most:
             expected = least if least == most else f"from {least} to {most}"
             what = "repeats" if draw.n < least else "skips"
             raise EntryFault(index, f"{what} a {draw.lane} draw: its n is {draw.n}, and should be {expected}")
-        self._next[draw.lane, draw.entropy] = draw.n + 1, self.sealed
+        self._next[counter] = draw.n + 1, self.sealed
+        session = self.sessions[-1]
+        session.rolls += 1
+        session.seeds[draw.lane].waiting.append(index)

@@ -113,7 +113,7 @@ def malformed(index: int, error: ValidationError, path: str) -> EntryFault:
 
 def shaped(shape: type[ShapeT], value: Any, index: int, path: str = "") -> ShapeT:
     try:
-        return shape.model_validate(value, by_name=False)
+        return shape.__pydantic_validator__.validate_python(value, by_name=False)  # type: ignore[no-any-return]
     except ValidationError as error:
         raise malformed(index, error, path) from None
 
@@ -124,7 +124,7 @@ def data_of(body: Body, shape: type[ShapeT]) -> ShapeT:
 
 def typed(body: Body) -> LogEntry:
     """Reads an entry of a known kind. Raises `ValidationError` or `InvalidInput` if its data is not ours."""
-    draw = Draw(body.draw.lane, body.draw.entropy, body.draw.n) if body.draw else None
+    draw = Draw(drawn.lane, drawn.entropy, drawn.n) if (drawn := body.draw) else None
     data = read_detail(kind_named(body.kind), body.data)
     return LogEntry(
         body.index,

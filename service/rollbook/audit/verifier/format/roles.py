@@ -7,6 +7,8 @@ from rollbook.audit.verifier.format.envelopes import Body, MemberData, data_of, 
 from rollbook.campaign.kinds import KNOWN_KINDS, EntryKind
 from rollbook.campaign.state import Membership, Role
 
+_OF_MEMBERS = {EntryKind.MEMBER_ADDED, EntryKind.MEMBER_UPDATED}
+
 
 @dataclass(slots=True)
 class Tenure:
@@ -44,7 +46,7 @@ class Roles:
                 raise EntryFault(body.index, f"is a {body.kind}, which the operator may not write")
         elif self.tenures or not kind_named(body.kind).allows(None):
             self._require_allowed(body, body.member)
-        if body.kind in (EntryKind.MEMBER_ADDED, EntryKind.MEMBER_UPDATED):
+        if body.kind in _OF_MEMBERS:
             self._note(body, data_of(body, MemberData))
 
     def _require_allowed(self, body: Body, member_id: str) -> None:

@@ -23,11 +23,12 @@ class Signatures:
             self._kept[receipt.size].append(receipt)
 
     def append(self, leaf: Leaf, leaf_bytes: bytes) -> None:
-        if (leaf.kind == EntryKind.CAMPAIGN_CREATED) != (leaf.index == 0):
+        is_first = leaf.index == 0
+        if (leaf.kind == EntryKind.CAMPAIGN_CREATED) != is_first:
             raise EntryFault(leaf.index, f"is a {leaf.kind}, but CAMPAIGN_CREATED is entry 0 and no other")
-        if isinstance(leaf, Body) and leaf.kind == EntryKind.CAMPAIGN_CREATED:
+        if is_first and isinstance(leaf, Body):
             self._take_key(data_of(leaf, KeyData))
-        elif isinstance(leaf, Body) and leaf.kind == EntryKind.CAMPAIGN_IMPORTED:
+        elif leaf.kind == EntryKind.CAMPAIGN_IMPORTED and isinstance(leaf, Body):
             moved = data_of(leaf, ImportData)
             self._check(read_receipt(moved.receipt), f"The receipt in entry {leaf.index}", leaf.index)
             self._take_key(moved)

@@ -49,7 +49,7 @@ class EntrySpool:
 
     def json(self, index: int) -> Any:
         """The entry or, if it has been opened, its body."""
-        leaf, _, opened = self[index]
+        leaf, _, opened = self.get(self._offsets[index])
         return orjson.loads(opened or leaf)
 
     def body(self, index: int) -> Body | None:

@@ -79,24 +79,25 @@ class ExportHistory:
         self._read = lru_cache(maxsize=1024)(self._read_anew)
 
     def follow(self, entry: LogEntry, facts: Facts) -> None:
-        mark = _shared(entry.kind, bool(entry.dice), entry.audience, facts.encounter_id)
+        kind = entry.kind
+        mark = _shared(kind, bool(entry.dice), entry.audience, facts.encounter_id)
         for subject in filter(None, (facts.actor_id, facts.encounter_id)):
             self._marks[subject].add(entry.index, mark)
         for named in facts.participants:
             self._mentions[named.id].add(entry.index, mark)
-        if isinstance(entry.data, CampaignUpdatedDetail | EncounterDetail) or facts.things:
-            self._kinds[entry.kind].add(entry.index, mark)
+        if isinstance(entry.data, (CampaignUpdatedDetail, EncounterDetail)) or facts.things:
+            self._kinds[kind].add(entry.index, mark)
         self._pasts.follow(entry, facts)
-        for effect in facts.effects if entry.kind is not EntryKind.VOIDED and entry.referee < 3 else ():
+        for effect in facts.effects if entry.referee < 3 and kind is not EntryKind.VOIDED else ():
             self._life[effect.character.id].append((entry.index, effect.life_change))
         if facts.outside_key:
             self._outside[facts.outside_key] = entry.index
         if facts.refers_to is not None:
             self._referring[facts.refers_to].append(entry.index)
-            if entry.kind is EntryKind.VOIDED:
+            if kind is EntryKind.VOIDED:
                 self._voided.add(facts.refers_to)
                 self._voids.append((entry.index, facts.refers_to))
-            elif entry.kind is EntryKind.REVEALED:
+            elif kind is EntryKind.REVEALED:
                 self._revealed.add(facts.refers_to)
         elif isinstance(entry.data, PlaySessionOpenedDetail):
             self._session, self._session_start = entry.data.number, entry.index

@@ -4,6 +4,8 @@ An entry that is left shut may have changed any sheet that is not open, and anyt
 never named in public. What is in doubt is taken on an entry's word, so that an honest log is never accused.
 """
 
+from operator import attrgetter
+
 from rollbook.audit.verifier.faults import EntryFault
 from rollbook.campaign.apply import apply
 from rollbook.campaign.details.amendments import VoidedDetail
@@ -14,6 +16,8 @@ from rollbook.campaign.entry import LogEntry
 from rollbook.campaign.settings import CampaignSettings
 from rollbook.campaign.state import CharacterState, Dossier, Exposure, Profile, State, Unknown
 from rollbook.games.framework.sheets import Named
+
+_CHARACTER = attrgetter("character")
 
 
 class Knowledge:
@@ -43,7 +47,7 @@ class Knowledge:
 
     def assume(self, entry: LogEntry, facts: Facts) -> bool:
         """Gives the characters in doubt whatever standing suits the entry. Returns whether there were any."""
-        data, named = entry.data, [*facts.named, *(effect.character for effect in facts.effects)]
+        data, named = entry.data, [*facts.named, *map(_CHARACTER, facts.effects)]
         if isinstance(data, CharacterCreatedDetail):
             named = [Named(id=data.copied_from, name="")] if data.copied_from else []
         elif isinstance(data, EncounterDetail):
@@ -58,7 +62,7 @@ class Knowledge:
         character, data = self.state.characters.get(named.id), entry.data
         if character is None and self.complete:
             raise EntryFault(entry.index, f"names a character {named.id}, which no entry has created")
-        if character and character.unknown is Unknown.NONE:
+        if character and not character.is_in_doubt:
             return False
         character = character or _stranger(named)
         if Unknown.SHEET in character.unknown and entry.referee > 2:
