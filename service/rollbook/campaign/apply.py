@@ -7,9 +7,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
+from rollbook.campaign.access import Audience
 from rollbook.campaign.changes import apply_effect
 from rollbook.campaign.details.amendments import RevealedDetail, VoidedDetail
-from rollbook.campaign.details.base import Facts, Rerollable
+from rollbook.campaign.details.base import Facts
 from rollbook.campaign.details.campaign import CampaignUpdatedDetail, MemberDetail
 from rollbook.campaign.details.characters import (
     CharacterAdjustedDetail,
@@ -21,6 +22,7 @@ from rollbook.campaign.details.encounters import EncounterDetail, TurnStartedDet
 from rollbook.campaign.details.plays import PlayedAttackDetail
 from rollbook.campaign.effects import LoggedEffect
 from rollbook.campaign.entry import LogEntry
+from rollbook.campaign.kinds import PLAIN_KINDS
 from rollbook.campaign.state import (
     CharacterState,
     Exposure,
@@ -44,12 +46,30 @@ class Changes:
     """The earlier entries that wait again, or no longer."""
 
 
+def is_plain(state: State, entry: LogEntry, facts: Facts) -> bool:
+    """Returns whether an entry is a roll or a note that leaves the state as it is."""
+    changes = facts.effects or facts.things or facts.awaiting or facts.settles is not None
+    if changes or entry.kind not in PLAIN_KINDS:
+        return False
+    return all(is_free_to_name(state, named.id, entry.audience) for named in facts.named)
+
+
+def is_free_to_name(state: State, character_id: str, audience: Audience) -> bool:
+    """Returns whether naming a character changes nothing of it, nor of what a verifier takes it to be."""
+    character = state.characters.get(character_id)
+    return bool(character and not character.is_in_doubt and not (audience is None and _is_veiled(character)))
+
+
+def _is_veiled(character: CharacterState) -> bool:
+    return not character.named_in_public or character.exposure is Exposure.HIDDEN
+
+
 def apply(state: State, entry: LogEntry, facts: Facts) -> Changes:
     """`facts` are the entry's own, which the caller has at hand."""
+    if is_plain(state, entry, facts):
+        return Changes()
     step = _Step(state, entry.index)
     match entry.data:
-        case Rerollable():
-            pass  # The commonest entries change only what their facts say.
         case CampaignUpdatedDetail() as change:
             state.settings = change.applied_to(state.settings)
         case MemberDetail() as member:
@@ -145,9 +165,11 @@ class _Step:
         """Marks characters as named in public, which ends their being hidden."""
         for named in characters:
             character = self.state.characters.get(named.id)
-            if character and character.exposure is Exposure.HIDDEN:
+            if not (character and _is_veiled(character)):
+                continue
+            if character.exposure is Exposure.HIDDEN:
                 self.change(character.but(exposure=Exposure.NAME_ONLY, named_in_public=True))
-            elif character and not character.named_in_public:
+            else:
                 self.keep(character.but(named_in_public=True))
 
     def arrange(self, encounter: EncounterState) -> None:

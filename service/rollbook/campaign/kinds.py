@@ -94,6 +94,9 @@ ROLLS = frozenset({EntryKind.ROLL, EntryKind.CHECK, EntryKind.OPPOSED_CHECK})
 THROWS = ROLLS | {EntryKind.TABLE_ROLLED, EntryKind.DICE_DRAWN, EntryKind.ROLL_RECORDED}
 """Those, rolls on tables and a tabletop's dice: what a player may reveal, if it is their own and private."""
 
+PLAIN_KINDS = THROWS | {EntryKind.NOTE}
+"""What changes the state only as its facts say, and mostly not at all."""
+
 USES = frozenset({EntryKind.ATTACK, EntryKind.ABILITY, EntryKind.ATTACK_RESOLVED, EntryKind.FOLLOW_UP})
 """What can wait for somebody's decision, and the decisions."""
 

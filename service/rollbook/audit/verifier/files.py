@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import IO, Any
@@ -43,8 +43,10 @@ def first_lines(file: IO[bytes]) -> bytes:
     return start[: (start.rfind(b"\n") + 4) // 4 * 4] or start
 
 
-def export_records(file: IO[bytes], encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The header, and then the object on each further line, each with the length of its line."""
+def export_records(
+    file: IO[bytes], encoding: str, parse: Callable[[str], Any]
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Yields the header, and then what `parse` makes of each further line, each with its line's length."""
     text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
     try:
         lines = enumerate(iter(partial(text.readline, LONGEST_LINE), ""), start=1)
@@ -52,7 +54,7 @@ def export_records(file: IO[bytes], encoding: str) -> Iterator[tuple[int, dict[s
         _, line = next(filled, (1, ""))
         yield len(line), _header(line)
         for number, line in filled:
-            yield len(line), _record(number, line, filled)
+            yield len(line), _record(number, line, filled, parse)
     finally:
         if not file.closed:
             text.detach()
@@ -73,9 +75,9 @@ def _header(line: str) -> dict[str, Any]:
     return header
 
 
-def _record(number: int, line: str, rest: Iterator[object]) -> dict[str, Any]:
+def _record(number: int, line: str, rest: Iterator[object], parse: Callable[[str], Any]) -> dict[str, Any]:
     try:
-        record = read_json(line)
+        record = parse(line)
     except NotCanonical as error:
         raise Fault(f"Line {number} holds {error}. The format forbids that.", _index_in(line)) from None
     except ValueError:

@@ -1,10 +1,13 @@
 """Goes through an export, and hands each entry to every check in turn."""
 
-from collections.abc import Collection, Generator, Iterator, Mapping, Sequence
-from itertools import chain, groupby
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import IO, Any
 
+import orjson
+
+from rollbook.audit.canonical import read_json
 from rollbook.audit.receipts import Receipt
 from rollbook.audit.seals import Written
 from rollbook.audit.verifier.faults import EntryFault, Fault, Unreadable
@@ -18,12 +21,20 @@ from rollbook.audit.verifier.format.roles import Roles
 from rollbook.audit.verifier.format.signatures import Signatures
 from rollbook.audit.verifier.format.spool import EntrySpool
 from rollbook.audit.verifier.phases import phase
-from rollbook.audit.verifier.replay.reading import Reading, Replay
+from rollbook.audit.verifier.replay.reading import RUN_UP, Reading, Replay
+from rollbook.audit.verifier.skimming import Skimmer
 from rollbook.base.encodings import encoding_of
+from rollbook.campaign.apply import is_plain
 from rollbook.campaign.kinds import EntryKind
 
 _BATCH = 64 * 1024
 """Characters of the file that go through each phase together."""
+_RUN = 25
+"""Plain entries that are judged together, without a pause."""
+
+_Line = tuple[int, int, dict[str, Any]]
+"""The number of its batch, the index of its entry, and its JSON."""
+_Read = tuple[Written, Leaf, Reading | None]
 
 
 class Verification:
@@ -50,6 +61,7 @@ class Verification:
         self.replay = Replay(self.spool)
         self._signatures = Signatures(self.kept, self._trusted_keys)
         self._time = ""
+        self._is_skimming = False
         self._physical = self._external = 0
 
     def steps(self, file: IO[bytes], charset: str | None = None) -> Generator[None, None, None]:
@@ -77,24 +89,27 @@ class Verification:
     def read(self, file: IO[bytes], encoding: str, openings: Mapping[int, Opening]) -> Iterator[None]:
         """Goes through the file once, knowing the openings of entries that are revealed later."""
         self._begin()
-        records = export_records(file, encoding)
+        records = export_records(file, encoding, self._parse)
         _, self.header = next(records)
-        batches = (batch for _, batch in groupby(self._leaves(records, openings), itemgetter(0)))
-        entries = phase(self._read_entry, phase(self._check_format, phase(itemgetter(1), batches)))
-        for written, leaf, reading in chain.from_iterable(entries):
-            self._take(written, leaf, reading)
-            yield
-            if leaf.index in self.draws.revealed:
-                yield from self.draws.check_dice(leaf.index, trusted=leaf.index + 1 < self.handover)
+        lines = self._entry_lines(records, openings)
+        yield from self._skim(lines)
+        batches = (batch for _, batch in groupby(lines, itemgetter(0)))
+        leaves = phase(lambda line: read_leaf(line[2], line[1]), phase(lambda line: line, batches))
+        for batch in phase(self._read_entry, phase(self._check_format, leaves)):
+            for are_plain, run in groupby(batch, self._is_plain):
+                yield from (self._take_plain if are_plain else self._take_each)(run)
         self._signatures.finish(self.last_receipt)
         self.draws.finish()
         if self.replay.judge:
             self.replay.judge.require_nothing_owed()
 
-    def _leaves(
+    def _parse(self, line: str) -> Any:
+        return orjson.loads(line) if self._is_skimming else read_json(line)
+
+    def _entry_lines(
         self, records: Iterator[tuple[int, dict[str, Any]]], openings: Mapping[int, Opening]
-    ) -> Iterator[tuple[int, tuple[Written, Leaf]]]:
-        """Yields each entry after the number of its batch, and keeps the receipt that ends them."""
+    ) -> Iterator[_Line]:
+        """Yields the lines of the entries, and keeps the receipt that ends them."""
         count = characters = 0
         for length, record in records:
             if "entry" not in record:
@@ -104,9 +119,22 @@ class Verification:
                 return
             if opening := openings.get(count):
                 record["opening"] = opening
-            yield characters // _BATCH, read_leaf(record, count)
+            yield characters // _BATCH, count, record
             count, characters = count + 1, characters + length
         raise Fault(CUT_OFF.format(f"no receipt follows its {count} entries"))
+
+    def _skim(self, lines: Iterator[_Line]) -> Iterator[None]:
+        """Follows the entries before the run-up to the handover, which may be set as it goes."""
+        skimmer = Skimmer(self.spool, self._signatures, self.draws, self.replay)
+        self._is_skimming = self.handover > RUN_UP
+        for _, index, record in lines if self._is_skimming else ():
+            if skimmer.passes_over(record["entry"], index):
+                yield
+            else:
+                yield from self._take_each([self._read_entry(self._check_format(read_leaf(record, index)))])
+            if index + 1 >= self.handover - RUN_UP:
+                break
+        self._is_skimming = False
 
     def _check_format(self, read: tuple[Written, Leaf]) -> tuple[Written, Leaf]:
         """Makes the checks that need neither the rules nor the bytes of an earlier entry."""
@@ -130,14 +158,37 @@ class Verification:
             self.replay.begin(leaf)
         return read
 
-    def _read_entry(self, read: tuple[Written, Leaf]) -> tuple[Written, Leaf, Reading | None]:
+    def _read_entry(self, read: tuple[Written, Leaf]) -> _Read:
         written, leaf = read
         return written, leaf, self.replay.read(leaf) if isinstance(leaf, Body) else None
+
+    def _is_plain(self, read: _Read) -> bool:
+        """Returns whether the entry that comes next is a roll or a note that changes nothing."""
+        judge, reading = self.replay.judge, read[2]
+        return bool(
+            judge and reading and reading.facts and is_plain(judge.state, reading.entry, reading.facts)
+        )
+
+    def _take_plain(self, run: Iterator[_Read]) -> Iterator[None]:
+        judge = self.replay.judge
+        assert judge
+        while part := [(written, reading) for written, _, reading in islice(run, _RUN) if reading]:
+            judge.judge_ahead([(entry, rules) for _, (entry, rules, _) in part if rules])
+            for written, (entry, rules, facts) in part:
+                self.spool.append(written)
+                judge.follow_plain(entry, rules, facts, trusted=entry.index < self.handover)
+                yield
+
+    def _take_each(self, run: Iterable[_Read]) -> Iterator[None]:
+        for written, leaf, reading in run:
+            self._take(written, leaf, reading)
+            yield
+            yield from self.draws.check_dice(leaf.index, trusted=leaf.index + 1 < self.handover)
 
     def _take(self, written: Written, leaf: Leaf, reading: Reading | None) -> None:
         """Makes the checks that look back, for which the entry is the last in the spool."""
         self.spool.append(written)
-        if not (reading and isinstance(leaf, Body)):
+        if not isinstance(leaf, Body):
             if self.replay.judge and leaf.index not in self.draws.hidden_seeds:
                 self.replay.judge.miss_an_entry()
             return

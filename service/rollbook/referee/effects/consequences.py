@@ -176,8 +176,9 @@ def effects_after(
 def outcome_of(situation: Situation, roll: Rerollable) -> Change:
     """Returns what a roll's outcome does to its roller."""
     side = roll.rolled if isinstance(roll, OpposedCheckDetail) else roll
-    is_check = isinstance(side, (CheckDetail, CheckSide))
-    return situation.game.vitals.change(side.given, side.result) if is_check else NO_CHANGE
+    if isinstance(side, (CheckDetail, CheckSide)):
+        return situation.game.vitals.change(side.given, side.result)
+    return NO_CHANGE
 
 
 def with_effects(

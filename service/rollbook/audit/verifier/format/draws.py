@@ -66,7 +66,7 @@ class Draws:
         self._commitments: set[str] = set()
         self._due: EntryKind | None = None
         """The kind that the next entry must have."""
-        self.revealed: dict[int, tuple[bytes, array[int]]] = {}
+        self._ready: dict[int, tuple[bytes, array[int]]] = {}
         """By the entry that reveals it, a seed and the entries that drew from it."""
         self._start_counting()
 
@@ -117,7 +117,7 @@ class Draws:
 
     def check_dice(self, revealer: int, *, trusted: bool) -> Iterator[None]:
         """Recomputes each roll whose seed an entry reveals, unless it is `trusted`, and pauses after each."""
-        seed, indexes = self.revealed.pop(revealer)
+        seed, indexes = self._ready.pop(revealer, (b"", ()))
         for index in () if trusted else indexes:
             entry = self._spool.json(index)
             stream = DiceStream(seed, Draw(*_DRAW(entry["draw"])))
@@ -164,7 +164,7 @@ class Draws:
                 f"reveals a {lane} seed whose commitment is {found}, not the {seed.commitment} promised",
             )
         self.verified += len(seed.waiting)
-        self.revealed[index], seed.waiting = (revealed, seed.waiting), array("Q")
+        self._ready[index], seed.waiting = (revealed, seed.waiting), array("Q")
 
     def _count(self, index: int, draw: Drawn, by_player: bool) -> None:
         if not by_player and draw.entropy != self._cut:
@@ -173,13 +173,17 @@ class Draws:
                 f'draws with the entropy "{draw.entropy}", not the cut "{self._cut}". '
                 "Only a player may choose the entropy",
             )
-        least, unopened_then = self._next[counter := (draw.lane, draw.entropy)]
+        least, unopened_then = self._next[draw.lane, draw.entropy]
         most = least + (self.sealed - unopened_then if draw.lane is Lane.HIDDEN else 0)
         if not least <= draw.n <= most:
             expected = least if least == most else f"from {least} to {most}"
             what = "repeats" if draw.n < least else "skips"
             raise EntryFault(index, f"{what} a {draw.lane} draw: its n is {draw.n}, and should be {expected}")
-        self._next[counter] = draw.n + 1, self.sealed
+        self.note(index, draw.lane, draw.entropy, draw.n)
+
+    def note(self, index: int, lane: Lane, entropy: str, n: int) -> None:
+        """Counts an entry's draw, whose dice then wait for their seed."""
+        self._next[lane, entropy] = n + 1, self.sealed
         session = self.sessions[-1]
         session.rolls += 1
-        session.seeds[draw.lane].waiting.append(index)
+        session.seeds[lane].waiting.append(index)

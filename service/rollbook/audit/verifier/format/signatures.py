@@ -34,6 +34,10 @@ class Signatures:
             self._take_key(moved)
             change = KeyChange(index=leaf.index, origin=moved.origin, public_key=moved.public_key)
             self.key_changes.append(change.but(confirmed=moved.public_key in self._trusted_keys))
+        self.grow(leaf_bytes)
+
+    def grow(self, leaf_bytes: bytes) -> None:
+        """Adds a leaf to the tree, and checks the receipts for its new size."""
         self.tree.append(leaf_bytes)
         for receipt in self._kept.pop(self.tree.size, ()):
             self._check(receipt, f"Your receipt for {receipt.size} entries")

@@ -4,9 +4,10 @@ from array import array
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from rollbook.audit.seals import Written
 from rollbook.audit.verifier.format.envelopes import typed
@@ -23,17 +24,19 @@ from rollbook.campaign.kinds import EntryKind
 from rollbook.campaign.state import CharacterState, Unknown
 from rollbook.games.framework.encounters import EncounterState
 from rollbook.games.framework.sheets import SecretSheet
-from rollbook.referee.history import Cast, Latest, Past
+from rollbook.referee.history import Cast, History, Latest, Past
 
 
-class _Mark(NamedTuple):
+class Mark(NamedTuple):
+    """What a search needs of an entry."""
+
     kind: EntryKind
     rolled: bool
     audience: Audience
     encounter_id: str | None
 
 
-_shared = lru_cache(maxsize=4096)(_Mark)
+shared_mark = lru_cache(maxsize=4096)(Mark)
 
 
 class _Trail:
@@ -41,9 +44,9 @@ class _Trail:
 
     def __init__(self) -> None:
         self._indexes = array("I")
-        self._marks: list[_Mark] = []
+        self._marks: list[Mark] = []
 
-    def add(self, index: int, mark: _Mark) -> None:
+    def add(self, index: int, mark: Mark) -> None:
         self._indexes.append(index)
         self._marks.append(mark)
 
@@ -51,7 +54,7 @@ class _Trail:
         place = bisect_left(self._indexes, index)
         return place < len(self._indexes) and self._indexes[place] == index
 
-    def backwards(self) -> Iterator[tuple[int, _Mark]]:
+    def backwards(self) -> Iterator[tuple[int, Mark]]:
         return zip(reversed(self._indexes), reversed(self._marks), strict=True)
 
 
@@ -80,7 +83,7 @@ class ExportHistory:
 
     def follow(self, entry: LogEntry, facts: Facts) -> None:
         kind = entry.kind
-        mark = _shared(kind, bool(entry.dice), entry.audience, facts.encounter_id)
+        mark = shared_mark(kind, bool(entry.dice), entry.audience, facts.encounter_id)
         for subject in filter(None, (facts.actor_id, facts.encounter_id)):
             self._marks[subject].add(entry.index, mark)
         for named in facts.participants:
@@ -102,6 +105,15 @@ class ExportHistory:
         elif isinstance(entry.data, PlaySessionOpenedDetail):
             self._session, self._session_start = entry.data.number, entry.index
             self._marks[None].add(entry.index, mark)
+
+    def follow_bare_roll(self, index: int, mark: Mark, actor_id: str | None) -> None:
+        """Does what `follow` would, for a plain roll whose only facts are its actor and its encounter."""
+        if actor_id:
+            self._marks[actor_id].add(index, mark)
+            self._mentions[actor_id].add(index, mark)
+        if mark.encounter_id:
+            self._marks[mark.encounter_id].add(index, mark)
+        self._pasts.reach(index)
 
     def load_characters(self, ids: Iterable[str | None]) -> None:
         """All that the export tells is in the state already."""
@@ -206,3 +218,24 @@ class ExportHistory:
 
     def running(self) -> list[EncounterState]:
         return [each for each in self._knowledge.state.encounters.values() if not each.ended]
+
+
+class _Gate:
+    """Stands before a history. While it is shut, any question fails."""
+
+    def __init__(self, history: History) -> None:
+        self.is_shut = True
+        self._history = history
+        self.load_characters, self.load_encounter = history.load_characters, history.load_encounter
+
+    def __getattr__(self, question: str) -> Any:
+        if self.is_shut:
+            raise LookupError(question)
+        return getattr(self._history, question)
+
+
+@contextmanager
+def without_the_past(history: History) -> Iterator[History]:
+    """Gives a history for rules that run before their turn. It answers only after the block."""
+    yield cast(History, gate := _Gate(history))
+    gate.is_shut = False

@@ -1,24 +1,28 @@
 """Holding an entry against what the referee would have written in its place."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 
 from rollbook.audit.verifier.faults import EntryFault, Fault, require_same
 from rollbook.audit.verifier.format.spool import EntrySpool
-from rollbook.audit.verifier.replay.history import ExportHistory
+from rollbook.audit.verifier.replay.history import ExportHistory, Mark, without_the_past
 from rollbook.audit.verifier.replay.knowledge import Knowledge
 from rollbook.audit.verifier.replay.requests import ruling_for
 from rollbook.audit.verifier.replay.versions import EntryVersions
 from rollbook.base.errors import Refusal
 from rollbook.campaign.access import ONLOOKER, Viewer
+from rollbook.campaign.details.base import Facts
 from rollbook.campaign.details.characters import CharacterCreatedDetail
 from rollbook.campaign.details.plays import Played
 from rollbook.campaign.entry import LogEntry
 from rollbook.campaign.kinds import EntryKind
 from rollbook.campaign.settings import CampaignSettings
-from rollbook.campaign.state import Exposure, Unknown
-from rollbook.dice.source import EntryDice, ForcedDice, TypedFaces, WrongDice
+from rollbook.campaign.state import Exposure, State, Unknown
+from rollbook.dice.source import NO_FACES, EntryDice, ForcedDice, TypedFaces, WrongDice
 from rollbook.games.framework.sheets import Named
+from rollbook.referee.history import History
 from rollbook.referee.interpreter.stage import game_with_abilities
 from rollbook.referee.situation import Prepared, Ruling, Situation
 from rollbook.referee.ways_back import Unfounded
@@ -26,15 +30,19 @@ from rollbook.referee.ways_back import Unfounded
 _SOURCE = "by the sheets, the dice and the rules"
 _viewer = lru_cache(maxsize=1024)(Viewer)
 
+_AtWork = tuple[Situation, Ruling, LogEntry]
+"""A rule, and the entry that it wrote last."""
+
 
 class Judge:
     def __init__(self, settings: CampaignSettings, spool: EntrySpool) -> None:
         self._knowledge = Knowledge(settings)
         self._state = self._knowledge.state
         self._history = ExportHistory(spool, self._knowledge)
-        self._unfinished: tuple[Situation, Ruling, LogEntry] | None = None
+        self._unfinished: _AtWork | None = None
         """The rule that wrote the entry before, and may owe another."""
         self._request = 0
+        self._judged_ahead: dict[int, _AtWork] = {}
 
     def miss_an_entry(self) -> None:
         self.require_nothing_owed(but_sealed=True)
@@ -67,10 +75,17 @@ class Judge:
         """The index of the first entry of the rule that may owe another."""
         return self._request if self._unfinished else None
 
-    def follow(self, entry: LogEntry, rules: EntryVersions | None, *, trusted: bool = False) -> None:
+    def follow(
+        self,
+        entry: LogEntry,
+        rules: EntryVersions | None,
+        facts: Facts | None = None,
+        *,
+        trusted: bool = False,
+    ) -> None:
         """Judges an entry, if rules are given, and applies it. No rule is held against a `trusted` one."""
         try:
-            facts = entry.data.facts()
+            facts = facts or entry.data.facts()
             is_partial = not self._knowledge.complete and isinstance(entry.data, Played)
             if is_partial and entry.referee > 3:
                 # What a sheet in doubt does to another secret sheet is kept back, and cannot be worked out.
@@ -81,9 +96,8 @@ class Judge:
                     self.require_nothing_owed(but_sealed=True)
                     if rules:
                         self._judge_request(entry, rules, unsure)
-                elif not self._continue(entry, rules, unsure) and rules:
-                    self._request = entry.index
-                    self._judge_request(entry, rules, unsure)
+                else:
+                    self._judge(entry, rules, unsure)
             except Exception:
                 if not trusted:
                     raise
@@ -91,6 +105,51 @@ class Judge:
             self._history.follow(entry, facts)
         except Exception as error:
             raise _blamed(entry.index, error) from error
+
+    def follow_plain(
+        self, entry: LogEntry, rules: EntryVersions | None, facts: Facts | None, *, trusted: bool
+    ) -> None:
+        """Follows an entry that `is_plain`, and so has nothing to assume or apply."""
+        try:
+            self._judge(entry, rules, unsure=False)
+        except Exception as error:
+            if not trusted:
+                raise _blamed(entry.index, error) from error
+        self._history.follow(entry, facts or entry.data.facts())
+
+    def judge_ahead(self, run: Iterable[tuple[LogEntry, EntryVersions]]) -> None:
+        """Judges the requests behind the plain entries that come next, phase by phase, which is quicker.
+
+        They all meet the present state. If one of them fails or looks back, each is left to its own turn.
+        """
+        self._judged_ahead = {}
+        with suppress(Exception), without_the_past(self._history) as history:
+            begun = []
+            for entry, rules in run:
+                situation = self._situation(entry, rules, history)
+                if ruling := ruling_for(situation, entry):
+                    begun.append(((situation, ruling, entry), next(ruling)))
+            for (situation, _, entry), prepared in begun:
+                _hold(situation, prepared, entry, unsure=False)
+            self._judged_ahead = {at_work[2].index: at_work for at_work, _ in begun}
+
+    @property
+    def state(self) -> State:
+        return self._state
+
+    def pass_over(self, index: int, mark: Mark, actor_id: str | None) -> None:
+        """Takes a plain roll on trust, which refers to no entry and names nobody but its actor."""
+        self._unfinished = None
+        self._history.follow_bare_roll(index, mark, actor_id)
+
+    def _judge(self, entry: LogEntry, rules: EntryVersions | None, unsure: bool) -> None:
+        if self._continue(entry, rules, unsure) or not rules:
+            return
+        self._request = entry.index
+        if at_work := self._judged_ahead.pop(entry.index, None):
+            self._unfinished, self._history.writer = at_work, at_work[0].viewer
+        else:
+            self._judge_request(entry, rules, unsure)
 
     def _continue(self, entry: LogEntry, rules: EntryVersions | None, unsure: bool) -> bool:
         """Judges the entry as one that its forerunner's rule owed. Returns False if none was owed."""
@@ -100,7 +159,7 @@ class Judge:
         situation, ruling, last = unfinished
         situation.claim = entry.data
         if situation.viewer.is_gm and situation.version > 2:
-            situation.faces = TypedFaces(entry.typed_faces)
+            situation.faces = TypedFaces(entry.typed_faces) if entry.physical else NO_FACES
         try:
             prepared = ruling.send(last)
         except StopIteration:
@@ -111,29 +170,17 @@ class Judge:
             require_same(
                 entry.index, name, getattr(entry, name), getattr(last, name), "by the entry before it"
             )
-        self._hold(situation, ruling, prepared, entry, unsure)
+        _hold(situation, prepared, entry, unsure)
+        self._unfinished = situation, ruling, entry
         return True
 
     def _judge_request(self, entry: LogEntry, rules: EntryVersions, unsure: bool) -> None:
         def judge(asked: LogEntry, unsure: bool) -> None:
-            member = self._state.members.get(entry.member or "")
-            self._history.writer = writer = (
-                _viewer(entry.member, member.role, entry.via, member.delegate or bool(entry.via))
-                if member
-                else ONLOOKER
-            )
-            situation = Situation(
-                self._state,
-                writer,
-                self._history,
-                partial(self._new_id, entry),
-                rules.game,
-                rules.referee,
-                rules.notation,
-                claim=entry.data,
-            )
+            situation = self._situation(entry, rules, self._history)
+            self._history.writer = situation.viewer
             if ruling := ruling_for(situation, asked):
-                self._hold(situation, ruling, next(ruling), entry, unsure)
+                _hold(situation, next(ruling), entry, unsure)
+                self._unfinished = situation, ruling, entry
 
         try:
             judge(entry, unsure)
@@ -141,6 +188,18 @@ class Judge:
             if not (rules.referee == 1 and (original := self._original_of(entry))):
                 raise
             judge(replace(entry, data=entry.data.but(copied_from=original)), True)
+
+    def _situation(self, entry: LogEntry, rules: EntryVersions, history: History) -> Situation:
+        member = self._state.members.get(entry.member or "")
+        writer = (
+            _viewer(entry.member, member.role, entry.via, member.delegate or bool(entry.via))
+            if member
+            else ONLOOKER
+        )
+        new_id = partial(self._new_id, entry)
+        return Situation(
+            self._state, writer, history, new_id, rules.game, rules.referee, rules.notation, claim=entry.data
+        )
 
     def _original_of(self, entry: LogEntry) -> str | None:
         """Returns the character that an entry may be a copy of. Version 1 wrote a copy as a creation."""
@@ -163,24 +222,23 @@ class Judge:
             raise EntryFault(entry.index, f"gives something new the id {told}, which is taken")
         return told
 
-    def _hold(
-        self, situation: Situation, ruling: Ruling, prepared: Prepared, entry: LogEntry, unsure: bool
-    ) -> None:
-        recorded = ForcedDice(entry.dice[entry.physical :])
-        dice = EntryDice(situation.faces, recorded.draw)
-        expected = prepared.play(dice)
-        index, data = entry.index, entry.data
-        require_same(index, "kind", data.kind, expected.kind, _SOURCE)
-        if expected.kind is EntryKind.CHARACTER_CREATED:
-            expected = expected.but(warnings=getattr(data, "warnings", ()))  # Wording is no rule.
-        if data.__dict__ != expected.__dict__:
-            require_same(index, "data", data, expected, _SOURCE)
-        recorded.finish()
-        situation.faces.finish()
-        require_same(index, "dice", entry.dice, tuple(dice.drawn), _SOURCE)
-        if not (unsure and entry.audience is not None and prepared.audience is not None):
-            require_same(index, "audience", entry.audience, prepared.audience, _SOURCE)
-        self._unfinished = situation, ruling, entry
+
+def _hold(situation: Situation, prepared: Prepared, entry: LogEntry, unsure: bool) -> None:
+    """Plays what a rule has prepared on the entry's dice, and requires that to give the entry."""
+    recorded = ForcedDice(entry.dice[entry.physical :])
+    dice = EntryDice(situation.faces, recorded.draw)
+    expected = prepared.play(dice)
+    index, data = entry.index, entry.data
+    require_same(index, "kind", data.kind, expected.kind, _SOURCE)
+    if expected.kind is EntryKind.CHARACTER_CREATED:
+        expected = expected.but(warnings=getattr(data, "warnings", ()))  # Wording is no rule.
+    if data.__dict__ != expected.__dict__:
+        require_same(index, "data", data, expected, _SOURCE)
+    recorded.finish()
+    situation.faces.finish()
+    require_same(index, "dice", entry.dice, tuple(dice.drawn), _SOURCE)
+    if not (unsure and entry.audience is not None and prepared.audience is not None):
+        require_same(index, "audience", entry.audience, prepared.audience, _SOURCE)
 
 
 def _blamed(index: int, error: Exception) -> Fault:

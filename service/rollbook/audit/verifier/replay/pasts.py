@@ -31,11 +31,16 @@ class CharacterPasts:
         self._followed = -1
         self._last_shut = -1
 
+    def reach(self, index: int) -> None:
+        """Notes that an entry is open, and that any since the last such were shut."""
+        if index > self._followed + 1:
+            self._last_shut = index - 1
+        self._followed = index
+
     def follow(self, entry: LogEntry, facts: Facts) -> None:
         """Takes an entry that has been applied."""
-        if entry.index > self._followed + 1:
-            self._last_shut = entry.index - 1
-        self._followed, data = entry.index, entry.data
+        self.reach(entry.index)
+        data = entry.data
         follows_shut = (
             isinstance(data, EffectDetail) and data.follows is not None and not self._spool.body(data.follows)
         )

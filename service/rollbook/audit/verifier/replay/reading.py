@@ -10,23 +10,23 @@ from rollbook.audit.verifier.format.spool import EntrySpool
 from rollbook.audit.verifier.replay.judge import Judge
 from rollbook.audit.verifier.replay.versions import EntryVersions, Versions
 from rollbook.base.errors import InvalidInput
-from rollbook.campaign.details.base import OfSystem
+from rollbook.campaign.details.base import Facts, OfSystem
 from rollbook.campaign.details.campaign import CampaignCreatedDetail
 from rollbook.campaign.entry import LogEntry
-from rollbook.campaign.kinds import KNOWN_KINDS, ROLLS, THROWS, EntryKind
+from rollbook.campaign.kinds import KNOWN_KINDS, PLAIN_KINDS, ROLLS, EntryKind
 from rollbook.games.framework.system import System
 
 _CREATED = EntryKind.CHARACTER_CREATED
-_WITHOUT_CONSEQUENCE = THROWS | {EntryKind.NOTE}
 RUN_UP = 128
 """The entries before a handover that are played again, to learn which request is open there."""
 
 
 class Reading(NamedTuple):
-    """An entry and its rules, each if this Rollbook knows it."""
-
-    entry: LogEntry | None
+    entry: LogEntry
     rules: EntryVersions | None
+    """None if this Rollbook does not know them."""
+    facts: Facts | None
+    """None if they cannot be worked out, which the judge blames on the entry in its turn."""
 
 
 class Replay:
@@ -44,7 +44,8 @@ class Replay:
         """None once the state cannot be followed."""
         self._spool = spool
 
-    def read(self, body: Body) -> Reading:
+    def read(self, body: Body) -> Reading | None:
+        """Returns None for an entry whose kind or data this Rollbook does not know."""
         rules = self._versions.versions_of(body) if self.game else None
         entry = self._typed(body, must=rules is not None) if self.game and body.kind in KNOWN_KINDS else None
         self.unread += entry is None
@@ -52,16 +53,16 @@ class Replay:
             self.not_checked += 1
             self.first_foreign = self.first_foreign or body
             self.not_replayed += bool(body.dice or body.kind in ROLLS)
-        return Reading(entry, rules)
+        return Reading(entry, rules, _facts_of(entry)) if entry else None
 
-    def follow(self, body: Body, reading: Reading, handover: int) -> None:
+    def follow(self, body: Body, reading: Reading | None, handover: int) -> None:
         """An entry before the handover is taken on trust."""
-        entry, rules = reading
-        if entry and self.judge:
+        if reading and self.judge:
+            entry, rules, facts = reading
             # Judging a copy of version 1 can add to what is known.
             is_needed = body.index >= handover - RUN_UP or (entry.referee == 1 and entry.kind is _CREATED)
-            self.judge.follow(entry, rules if is_needed else None, trusted=body.index < handover)
-        elif body.kind in KNOWN_KINDS and body.kind not in _WITHOUT_CONSEQUENCE:
+            self.judge.follow(entry, rules if is_needed else None, facts, trusted=body.index < handover)
+        elif body.kind in KNOWN_KINDS and body.kind not in PLAIN_KINDS:
             self.judge = None
 
     def begin(self, body: Body) -> None:
@@ -88,3 +89,10 @@ class Replay:
         if entry is None or (isinstance(entry.data, OfSystem) and entry.data.game is not self.game):
             raise EntryFault(body.index, "is of another game system than its campaign")
         return entry
+
+
+def _facts_of(entry: LogEntry) -> Facts | None:
+    try:
+        return entry.data.facts()
+    except Exception:
+        return None
