@@ -122,6 +122,15 @@ def leave_out_descriptions() -> None:
         base.model_config["use_attribute_docstrings"] = False
 
 
+def leave_out_private_values() -> None:
+    """Makes reading a shape's field four times as quick, in a process where no model has private values.
+
+    Python 3.11 takes a slow path for each attribute of a class that has a `__getattr__`.
+    """
+    for base in Shape, BaseModel:
+        delattr(base, "__getattr__")
+
+
 class Input(Shape):
     """A shape that callers send. Build it from the scalars below, which refuse `true` for 1."""
 

@@ -23,6 +23,9 @@ from rollbook.audit.verifier.replay.reading import RUN_UP
 
 NAME = "verifier"
 _BLOCK = 256 * 1024
+"""Until the handover is set, since the blocks tell how far the second process is."""
+_LATER_BLOCK = 2 * 1024**2
+"""From then on, since it stands idle while it waits for one."""
 _SECONDS_BETWEEN_LOOKS = 0.003
 _NEVER = sys.maxsize
 _NOT_REACHED = -1
@@ -117,17 +120,17 @@ class _Second:
             if not self._pipe.poll(patience):
                 return
             if (message := self._pipe.recv()) is None:
-                self._pipe.send((handover, self._next_block()))
+                self._pipe.send((handover, self._next_block(_BLOCK if handover == _NEVER else _LATER_BLOCK)))
                 return
             self.verdict = message
         except (EOFError, OSError):
             pass
         self.ended = True
 
-    def _next_block(self) -> bytes:
+    def _next_block(self, size: int) -> bytes:
         ours = self._file.tell()
         self._file.seek(self.sent)
-        self.sent += len(block := self._file.read(_BLOCK))
+        self.sent += len(block := self._file.read(size))
         self._file.seek(ours)
         return block
 
