@@ -48,8 +48,8 @@ class Shape(BaseModel):
     def unchecked(cls, /, **values: Any) -> Self:
         """Makes one from those of the values that are its fields, as `model_construct` does but quicker."""
         defaults, fields = _defaults(cls)
-        for name in values.keys() - fields:
-            del values[name]
+        if not fields.issuperset(values):
+            values = {name: value for name, value in values.items() if name in fields}
         return _made(cls, defaults | values, set(values))
 
     def __eq__(self, other: object) -> bool:

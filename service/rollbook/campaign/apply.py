@@ -51,7 +51,10 @@ def is_plain(state: State, entry: LogEntry, facts: Facts) -> bool:
     changes = facts.effects or facts.things or facts.awaiting or facts.settles is not None
     if changes or entry.kind not in PLAIN_KINDS:
         return False
-    return all(is_free_to_name(state, named.id, entry.audience) for named in facts.named)
+    for named in facts.named:  # noqa: SIM110
+        if not is_free_to_name(state, named.id, entry.audience):
+            return False
+    return True
 
 
 def is_free_to_name(state: State, character_id: str, audience: Audience) -> bool:

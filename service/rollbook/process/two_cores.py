@@ -32,7 +32,7 @@ _NOT_REACHED = -1
 
 
 def scratch_file() -> "tempfile.SpooledTemporaryFile[bytes]":
-    return tempfile.SpooledTemporaryFile(4 * 1024**2)
+    return tempfile.SpooledTemporaryFile(4 * 1024**2, buffering=32 * 1024)
 
 
 def _is_long(size: int) -> bool:
@@ -83,9 +83,9 @@ def _check_the_start(job: _Job, pipe: Connection, other_end: Connection) -> None
         log = Verification(scratch, job.kept)
         try:
             for _ in log.read(io.BufferedReader(download), job.encoding, job.openings):
-                if len(log.spool) == download.handover:
+                if (taken := len(log.spool)) == download.handover:
                     open_request = log.open_request
-                elif len(log.spool) > download.handover:
+                elif taken > download.handover:
                     break
         except Fault as fault:
             pipe.send(Fault(str(fault), fault.index))

@@ -37,6 +37,11 @@ _Line = tuple[int, int, dict[str, Any]]
 _Read = tuple[Written, Leaf, Reading | None]
 
 
+def _leaf_on(line: _Line) -> tuple[Written, Leaf]:
+    _, index, record = line
+    return read_leaf(record, index)
+
+
 class Verification:
     """Run `steps` to its end. It pauses often, for a progress bar or for other requests to be served."""
 
@@ -94,8 +99,7 @@ class Verification:
         lines = self._entry_lines(records, openings)
         yield from self._skim(lines)
         batches = (batch for _, batch in groupby(lines, itemgetter(0)))
-        leaves = phase(lambda line: read_leaf(line[2], line[1]), phase(lambda line: line, batches))
-        for batch in phase(self._read_entry, phase(self._check_format, leaves)):
+        for batch in phase(self._read_entry, phase(self._check_format, phase(_leaf_on, batches))):
             for are_plain, run in groupby(batch, self._is_plain):
                 yield from (self._take_plain if are_plain else self._take_each)(run)
         self._signatures.finish(self.last_receipt)
@@ -104,6 +108,7 @@ class Verification:
             self.replay.judge.require_nothing_owed()
 
     def _parse(self, line: str) -> Any:
+        """Reads a line's JSON, strictly unless another verification answers for it."""
         return orjson.loads(line) if self._is_skimming else read_json(line)
 
     def _entry_lines(
@@ -127,14 +132,13 @@ class Verification:
         """Follows the entries before the run-up to the handover, which may be set as it goes."""
         skimmer = Skimmer(self.spool, self._signatures, self.draws, self.replay)
         self._is_skimming = self.handover > RUN_UP
-        for _, index, record in lines if self._is_skimming else ():
+        while self._is_skimming and (line := next(lines, None)):
+            _, index, record = line
             if skimmer.passes_over(record["entry"], index):
                 yield
             else:
-                yield from self._take_each([self._read_entry(self._check_format(read_leaf(record, index)))])
-            if index + 1 >= self.handover - RUN_UP:
-                break
-        self._is_skimming = False
+                yield from self._take_each([self._read_entry(self._check_format(_leaf_on(line)))])
+            self._is_skimming = index + 1 < self.handover - RUN_UP
 
     def _check_format(self, read: tuple[Written, Leaf]) -> tuple[Written, Leaf]:
         """Makes the checks that need neither the rules nor the bytes of an earlier entry."""
@@ -170,6 +174,7 @@ class Verification:
         )
 
     def _take_plain(self, run: Iterator[_Read]) -> Iterator[None]:
+        """Takes entries that all meet the same state, and so can be judged together."""
         judge = self.replay.judge
         assert judge
         while part := [(written, reading) for written, _, reading in islice(run, _RUN) if reading]:

@@ -78,7 +78,8 @@ def read_detail(kind: EntryKind, data: Any) -> Detail:
     shape = (isinstance(data, dict) and "beats" in data and _WITH_BEATS.get(kind)) or DETAILS[kind]
     if issubclass(shape, OfSystem) and isinstance(data, dict) and isinstance(data.get("system"), str):
         shape = specialise(shape, find_system(data["system"]))
-    return shape.model_validate(data, extra="ignore", by_name=False)
+    detail: Detail = shape.__pydantic_validator__.validate_python(data, extra="ignore", by_name=False)
+    return detail
 
 
 def as_read(detail: Detail) -> Detail:

@@ -2,8 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
 from pydantic import computed_field
 
@@ -22,7 +23,8 @@ from rollbook.games.registry import SYSTEMS
 _AGAIN = Phrase("Entry {index} is rolled again.", "Переброс записи {index}.")
 
 
-class Facts(NamedTuple):
+@dataclass(slots=True)
+class Facts:
     """What entries of all kinds are shown and found by."""
 
     actor: Named | None = None
@@ -100,9 +102,13 @@ class InPlay(Detail):
     """That encounter's round."""
 
     def facts_with(self, **facts: Any) -> Facts:
-        return Facts(
-            label=self.label, tags=self.tags, encounter_id=self.encounter_id, round=self.round, **facts
-        )
+        return self.filled_in(Facts(**facts))
+
+    def filled_in(self, facts: Facts) -> Facts:
+        """Adds to new facts those that all entries of its class have, and returns them."""
+        facts.label, facts.tags = self.label, self.tags
+        facts.encounter_id, facts.round = self.encounter_id, self.round
+        return facts
 
     def labelled(self, words: str) -> str:
         return f"{self.label} — {words}" if self.label else words
@@ -118,16 +124,11 @@ class Rerollable(InPlay):
     rerolls: OmitEmpty[int | None] = None
     """The index of the entry that it plays again."""
 
-    def facts_with(self, refers_to: int | None = None, **facts: Any) -> Facts:
-        return Facts(
-            label=self.label,
-            tags=self.tags,
-            encounter_id=self.encounter_id,
-            round=self.round,
-            effects=self.effects,
-            refers_to=refers_to if self.rerolls is None else self.rerolls,
-            **facts,
-        )
+    def filled_in(self, facts: Facts) -> Facts:
+        facts.effects = self.effects
+        if self.rerolls is not None:
+            facts.refers_to = self.rerolls
+        return super().filled_in(facts)
 
     def told(self, words: str, language: Language) -> str:
         """Returns its whole summary, around the words for its dice."""

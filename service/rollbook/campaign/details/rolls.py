@@ -125,25 +125,20 @@ class CheckDetail(PlayedBySystem, Rerollable):
     """Whether a GM let it past a budget or a ban."""
 
     def facts(self) -> Facts:
-        return self.facts_with(
-            actor=self.actor,
-            targets=(self.against,) if self.against else (),
-            stats=self.request.stats,
-            **verdict_of(self.result),
-            refers_to=self.answers or self.continues or self.request.carries,
-        )
+        facts = Facts(self.actor, (self.against,) if self.against else (), **verdict_of(self.result))
+        facts.stats = self.request.stats
+        facts.refers_to = self.answers or self.continues or self.request.carries
+        return self.filled_in(facts)
 
     def chance(self, setup: Setup[Any]) -> Fraction | None:
         return self.game.checks.chance(self.game.files.with_file(self.given, setup))
 
     def words(self, language: Language) -> str:
-        words = _by(self.actor, self.game.checks.words(self.given, self.result, language))
-        words += f" ({FORCED(language)})" * self.forced
-        verdict = (
-            ""
-            if self.result.success is None or self.result.outcome_key
-            else VERDICTS[self.result.success](language)
-        )
+        result = self.result
+        words = _by(self.actor, self.game.checks.words(self.given, result, language))
+        if self.forced:
+            words += f" ({FORCED(language)})"
+        verdict = "" if result.success is None or result.outcome_key else VERDICTS[result.success](language)
         follows = "" if self.continues is None else _FOLLOWS(language, index=self.continues)
         return self.told(f"{follows} {words}. {verdict}", language)
 

@@ -112,7 +112,7 @@ class Glossary:
 
     def name_of(self, key: str, language: Language) -> str:
         """A key that is not here is a campaign's own, and is its name in every language."""
-        return self[key].name(language) if key in self else key
+        return term.name(language) if (term := self._by_key.get(key)) else key
 
     def definitions(self, language: Language) -> tuple[StatDefinition, ...]:
         return tuple(

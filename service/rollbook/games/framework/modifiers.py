@@ -30,4 +30,4 @@ def addend(value: int, label: str | None = None) -> str:
 
 
 def addends(modifiers: Iterable[Modifier]) -> str:
-    return "".join([addend(modifier.value, modifier.label) for modifier in modifiers])
+    return "".join([addend(each.value, each.label) for each in modifiers]) if modifiers else ""

@@ -83,7 +83,8 @@ class Side:
 
     @property
     def characters(self) -> list[CharacterState]:
-        return [*filter(None, (self.character, self.against))]
+        own = [self.character] if self.character else []
+        return [*own, self.against] if self.against else own
 
     @property
     def recorded(self) -> dict[str, Any]:

@@ -113,9 +113,10 @@ def malformed(index: int, error: ValidationError, path: str) -> EntryFault:
 
 def shaped(shape: type[ShapeT], value: Any, index: int, path: str = "") -> ShapeT:
     try:
-        return shape.__pydantic_validator__.validate_python(value, by_name=False)  # type: ignore[no-any-return]
+        made: ShapeT = shape.__pydantic_validator__.validate_python(value, by_name=False)
     except ValidationError as error:
         raise malformed(index, error, path) from None
+    return made
 
 
 def data_of(body: Body, shape: type[ShapeT]) -> ShapeT:

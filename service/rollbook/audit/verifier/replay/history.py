@@ -84,8 +84,7 @@ class ExportHistory:
     def follow(self, entry: LogEntry, facts: Facts) -> None:
         kind = entry.kind
         mark = shared_mark(kind, bool(entry.dice), entry.audience, facts.encounter_id)
-        for subject in filter(None, (facts.actor_id, facts.encounter_id)):
-            self._marks[subject].add(entry.index, mark)
+        self._add(entry.index, mark, facts.actor_id)
         for named in facts.participants:
             self._mentions[named.id].add(entry.index, mark)
         if isinstance(entry.data, (CampaignUpdatedDetail, EncounterDetail)) or facts.things:
@@ -108,12 +107,16 @@ class ExportHistory:
 
     def follow_bare_roll(self, index: int, mark: Mark, actor_id: str | None) -> None:
         """Does what `follow` would, for a plain roll whose only facts are its actor and its encounter."""
+        self._add(index, mark, actor_id)
+        if actor_id:
+            self._mentions[actor_id].add(index, mark)
+        self._pasts.reach(index)
+
+    def _add(self, index: int, mark: Mark, actor_id: str | None) -> None:
         if actor_id:
             self._marks[actor_id].add(index, mark)
-            self._mentions[actor_id].add(index, mark)
         if mark.encounter_id:
             self._marks[mark.encounter_id].add(index, mark)
-        self._pasts.reach(index)
 
     def load_characters(self, ids: Iterable[str | None]) -> None:
         """All that the export tells is in the state already."""
