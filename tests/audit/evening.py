@@ -3,6 +3,7 @@
 from functools import cache
 from types import SimpleNamespace
 
+from tests.harness.cast import COURAGE
 from tests.harness.table import ALRIK, ORC, Table
 
 SEED = "an honest evening"
@@ -70,3 +71,21 @@ def evening(server):
     exports = {name: export(getattr(table, name)) for name in ("gm", "player", "other", "spectator")}
     ids = {"gm": gm.id, "player": player.id, "other": other.id, "spectator": spectator.id}
     return SimpleNamespace(table=table, at=at, exports=exports, ids=ids | {"alrik": alrik, "bea": bea})
+
+
+def many_rolls(server):
+    """Runs of bare rolls in two play sessions, and entries that look back at such rolls or change a sheet."""
+    table = Table(server)
+    hero = table.character("Alrik", ALRIK, exposure="OPEN")
+    spy = table.character("Spy", ALRIK, exposure="HIDDEN")
+    for session in range(2):
+        for _ in range(4):
+            first = table.gm.rollCheck(characterId=hero, check=COURAGE).entry.index
+            table.gm.roll(expression="2d6")
+            table.gm.roll(expression="d6", characterId=hero, faces=[3])
+            table.gm.rollCheck(characterId=hero, check=COURAGE)
+        table.gm.rollCheck(characterId=spy, check=COURAGE, reveal=True)
+        table.gm.rollCheck(characterId=spy, check=COURAGE, visibility="BLIND")
+        table.gm.voidEntry(index=first, reason=f"Out of turn {session}")
+        table.gm.nextPlaySession()
+    return table

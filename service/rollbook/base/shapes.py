@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool
+from pydantic import VERSION, AfterValidator, BaseModel, ConfigDict, Field, StrictBool
 from pydantic.alias_generators import to_camel
 
 from rollbook.base.language import Phrase
@@ -116,19 +116,15 @@ NO_DOCSTRINGS: dict[str, Any] = {"use_attribute_docstrings": False}
 """The class keywords of a shape made at run time, for whose source pydantic would search at length."""
 
 
-def leave_out_descriptions() -> None:
-    """Spares the shapes that are yet to load the reading of their source, in a process that serves no API."""
+def lighten_shapes() -> None:
+    """Makes shapes quicker to load and to read, in a process that serves no API and has no other models."""
+    # An older pydantic cannot write a slot's value if that value's own schema was never built.
+    may_defer = tuple(map(int, VERSION.split(".")[:2])) >= (2, 14)
     for base in Shape, Input, Patch:
-        base.model_config["use_attribute_docstrings"] = False
-
-
-def leave_out_private_values() -> None:
-    """Makes reading a shape's field four times as quick, in a process where no model has private values.
-
-    Python 3.11 takes a slow path for each attribute of a class that has a `__getattr__`.
-    """
-    for base in Shape, BaseModel:
-        delattr(base, "__getattr__")
+        base.model_config.update(use_attribute_docstrings=False, defer_build=may_defer)
+    # Only private values need these, and Python 3.11 reads every field of such a class the slow way.
+    for model in Shape, BaseModel:
+        delattr(model, "__getattr__")
 
 
 class Input(Shape):

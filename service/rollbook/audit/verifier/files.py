@@ -50,7 +50,7 @@ def export_records(
     text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
     try:
         lines = enumerate(iter(partial(text.readline, LONGEST_LINE), ""), start=1)
-        filled = ((number, rest) for number, line in lines if (rest := line.removeprefix("\ufeff")).strip())
+        filled = ((number, rest) for number, line in lines if (rest := line.removeprefix("\ufeff")).lstrip())
         _, line = next(filled, (1, ""))
         yield len(line), _header(line)
         for number, line in filled:

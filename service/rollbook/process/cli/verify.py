@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rollbook.base.errors import InvalidInput
-from rollbook.base.shapes import leave_out_descriptions, leave_out_private_values
+from rollbook.base.shapes import lighten_shapes
 from rollbook.process.cli.wiring import Charset, print_text
 
 if TYPE_CHECKING:
@@ -50,8 +50,7 @@ def verify(
     as_json: Annotated[bool, typer.Option("--json", help="Print the verdict as JSON.")] = False,
 ) -> None:
     """Check an exported log, offline. Exits 0 if it holds, 1 if it does not, and 2 if that is unknown."""
-    leave_out_descriptions()
-    leave_out_private_values()
+    lighten_shapes()
     from rollbook.audit.verifier import Fault, Unreadable
 
     try:

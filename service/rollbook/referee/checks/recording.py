@@ -30,9 +30,8 @@ def stakes(
     """Returns the price of a prepared check, or refuses one that cannot be paid for, or made blind."""
     if roller:
         require_not_blind(situation, given, visibility_of(audience))
-    return price_of(
-        situation, roller, [*(situation.game.vitals.price(given) if roller else ()), *spend], forced=forced
-    )
+        spend = (*situation.game.vitals.price(given), *spend)
+    return price_of(situation, roller, spend, forced=forced)
 
 
 def record_check(
