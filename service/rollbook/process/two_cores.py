@@ -32,7 +32,7 @@ _NOT_REACHED = -1
 
 
 def scratch_file() -> "tempfile.SpooledTemporaryFile[bytes]":
-    return tempfile.SpooledTemporaryFile(4 * 1024**2, buffering=32 * 1024)
+    return tempfile.SpooledTemporaryFile(4 * 1024**2)
 
 
 def _is_long(size: int) -> bool:

@@ -1,4 +1,4 @@
-"""Passing over the rolls that another verification answers for, in a sixth of the time that reading takes.
+"""Passing over the rolls that another verification answers for, with next to no reading.
 
 Most of a long log is *bare* rolls: public and plain, with dice from a seed, about one character at most, and
 resting on no other entry. All that later entries need of one is its bytes, its draw and its place in the
@@ -51,7 +51,7 @@ class Skimmer:
         leaf = canonical(entry)
         self._spool.append(Written(leaf))
         self._signatures.grow(leaf)
-        self._draws.note(index, Lane.PUBLIC, draw["entropy"], draw["n"])
+        self._draws.note(index, Lane.PUBLIC, draw["entropy"], draw["n"], 0, entry["dice"])
         judge.pass_over(index, shared_mark(kind, True, None, data.get("encounterId")), actor_id)
         return True
 

@@ -52,7 +52,7 @@ class Verification:
         self.kept = kept
         self._trusted_keys = trusted_keys
         self.handover = 0
-        """Another verification answers for the dice and the rules before this index."""
+        """Another verification answers for the entries before this index."""
         self._begin()
 
     def _begin(self) -> None:

@@ -1,10 +1,8 @@
 """Play sessions, their seeds, and the dice that were drawn from them."""
 
-from array import array
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from operator import itemgetter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from rollbook.audit.seeds import DiceStream, commitment
 from rollbook.audit.verifier.faults import EntryFault, Fault
@@ -19,10 +17,10 @@ from rollbook.audit.verifier.format.envelopes import (
     data_of,
 )
 from rollbook.audit.verifier.format.spool import EntrySpool
+from rollbook.audit.verifier.format.waiting import WaitingRolls
 from rollbook.campaign.entry import Draw, Lane
 from rollbook.campaign.kinds import EntryKind
 
-_DRAW = itemgetter(*Draw._fields)
 _OF_SEEDS = {
     EntryKind.PLAY_SESSION_OPENED,
     EntryKind.PLAY_SESSION_CLOSED,
@@ -36,27 +34,26 @@ _OF_SEEDS = {
 class _Seed:
     """One lane of one play session."""
 
+    waiting: WaitingRolls
     commitment: str | None = None
-    waiting: "array[int]" = field(default_factory=lambda: array("Q"))
-    """The entries whose dice are still to be checked."""
 
 
 @dataclass
 class SessionSeeds:
     number: int
+    seeds: dict[Lane, _Seed]
     chosen: bool = False
     abandoned: bool = False
     rolls: int = 0
-    seeds: dict[Lane, _Seed] = field(default_factory=lambda: {lane: _Seed() for lane in Lane})
 
     @property
     def unchecked(self) -> int:
-        return sum(len(seed.waiting) for seed in self.seeds.values())
+        return sum(seed.waiting.count for seed in self.seeds.values())
 
 
 class Draws:
     def __init__(self, spool: EntrySpool) -> None:
-        self.sessions = [SessionSeeds(1)]
+        self.sessions: list[SessionSeeds] = []
         self.verified = 0
         self.sealed = 0
         """Entries that are left shut, other than hidden seeds."""
@@ -66,11 +63,12 @@ class Draws:
         self._commitments: set[str] = set()
         self._due: EntryKind | None = None
         """The kind that the next entry must have."""
-        self._ready: dict[int, tuple[bytes, array[int]]] = {}
-        """By the entry that reveals it, a seed and the entries that drew from it."""
-        self._start_counting()
+        self._ready: dict[int, tuple[Lane, bytes, WaitingRolls]] = {}
+        """By the entry that reveals it, a seed with its lane and the rolls that drew from it."""
+        self._start_session(1)
 
-    def _start_counting(self) -> None:
+    def _start_session(self, number: int) -> None:
+        self.sessions.append(SessionSeeds(number, {lane: _Seed(WaitingRolls(self._spool)) for lane in Lane}))
         self._cut = ""
         unopened = self.sealed
         self._next: defaultdict[tuple[Lane, str], tuple[int, int]] = defaultdict(lambda: (0, unopened))
@@ -91,8 +89,9 @@ class Draws:
             self.sealed += 1
         if not isinstance(leaf, Body):
             return
-        if leaf.draw:
-            self._count(leaf.index, leaf.draw, by_player)
+        if draw := leaf.draw:
+            self._require_next(leaf.index, draw, by_player)
+            self.note(leaf.index, draw.lane, draw.entropy, draw.n, leaf.physical, leaf.dice)
         if due or leaf.kind in _OF_SEEDS:
             self._follow_seeds(leaf, is_due=due is not None)
 
@@ -116,17 +115,18 @@ class Draws:
                 self._cut = data_of(body, CutData).entropy
 
     def check_dice(self, revealer: int, *, trusted: bool) -> Iterator[None]:
-        """Recomputes each roll whose seed an entry reveals, unless it is `trusted`, and pauses after each."""
-        seed, indexes = self._ready.pop(revealer, (b"", ()))
-        for index in () if trusted else indexes:
-            entry = self._spool.json(index)
-            stream = DiceStream(seed, Draw(*_DRAW(entry["draw"])))
-            physical = entry.get("physical", 0)
-            for place, (sides, face) in enumerate(entry["dice"][physical:], start=physical + 1):
-                if face != (fair := stream.face(sides)):
-                    raise EntryFault(
-                        index, f"shows {face} on die {place}, a d{sides}, but its seed gives {fair}"
-                    )
+        """Recomputes each roll whose seed an entry reveals, unless it is `trusted`, and pauses often."""
+        if not (ready := self._ready.pop(revealer, None)) or trusted:
+            return
+        lane, seed, rolls = ready
+        for page in rolls.pages():
+            for index, entropy, n, physical, dice in page:
+                stream = DiceStream(seed, Draw(lane, entropy, n))
+                for place, (sides, face) in enumerate(dice[physical:], start=physical + 1):
+                    if face != (fair := stream.face(sides)):
+                        raise EntryFault(
+                            index, f"shows {face} on die {place}, a d{sides}, but its seed gives {fair}"
+                        )
             yield
 
     def finish(self) -> None:
@@ -141,8 +141,7 @@ class Draws:
             number = self.sessions[-1].number
             if not is_due:
                 raise EntryFault(body.index, f"opens a play session while play session {number} is open")
-            self.sessions.append(SessionSeeds(number + 1))
-            self._start_counting()
+            self._start_session(number + 1)
         session = self.sessions[-1]
         if opened.number != session.number:
             raise EntryFault(body.index, f"opens play session {opened.number}, not {session.number}")
@@ -163,10 +162,10 @@ class Draws:
                 index,
                 f"reveals a {lane} seed whose commitment is {found}, not the {seed.commitment} promised",
             )
-        self.verified += len(seed.waiting)
-        self._ready[index], seed.waiting = (revealed, seed.waiting), array("Q")
+        self.verified += seed.waiting.count
+        self._ready[index], seed.waiting = (lane, revealed, seed.waiting), WaitingRolls(self._spool)
 
-    def _count(self, index: int, draw: Drawn, by_player: bool) -> None:
+    def _require_next(self, index: int, draw: Drawn, by_player: bool) -> None:
         if not by_player and draw.entropy != self._cut:
             raise EntryFault(
                 index,
@@ -179,11 +178,12 @@ class Draws:
             expected = least if least == most else f"from {least} to {most}"
             what = "repeats" if draw.n < least else "skips"
             raise EntryFault(index, f"{what} a {draw.lane} draw: its n is {draw.n}, and should be {expected}")
-        self.note(index, draw.lane, draw.entropy, draw.n)
 
-    def note(self, index: int, lane: Lane, entropy: str, n: int) -> None:
+    def note(
+        self, index: int, lane: Lane, entropy: str, n: int, physical: int, dice: Sequence[Sequence[int]]
+    ) -> None:
         """Counts an entry's draw, whose dice then wait for their seed."""
         self._next[lane, entropy] = n + 1, self.sealed
         session = self.sessions[-1]
         session.rolls += 1
-        session.seeds[lane].waiting.append(index)
+        session.seeds[lane].waiting.add(index, entropy, n, physical, dice)

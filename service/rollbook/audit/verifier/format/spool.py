@@ -2,7 +2,7 @@
 
 import struct
 from array import array
-from typing import IO, Any
+from typing import IO
 
 import orjson
 
@@ -11,6 +11,7 @@ from rollbook.audit.verifier.format.envelopes import Body
 from rollbook.campaign.kinds import EntryKind
 
 _LENGTHS = struct.Struct("3I")
+_BUFFER = 64 * 1024
 
 
 class EntrySpool:
@@ -19,8 +20,8 @@ class EntrySpool:
     def __init__(self, scratch: IO[bytes]) -> None:
         self._scratch = scratch
         self._offsets = array("Q")
-        self._end = 0
-        self._at_end = False
+        self._written = 0
+        self._unwritten = bytearray()
 
     def __len__(self) -> int:
         return len(self._offsets)
@@ -34,23 +35,22 @@ class EntrySpool:
 
     def put(self, first: bytes, second: bytes = b"", third: bytes = b"") -> int:
         """Keeps up to three strings of bytes, and returns their offset."""
-        if not self._at_end:
-            # Seeking empties the file's buffer, which is too slow for every entry.
-            self._scratch.seek(self._end)
-            self._at_end = True
-        offset, lengths = self._end, _LENGTHS.pack(len(first), len(second), len(third))
-        self._end += self._scratch.write(lengths + first + second + third)
+        offset = self._written + len(self._unwritten)
+        self._unwritten += _LENGTHS.pack(len(first), len(second), len(third)) + first + second + third
+        if len(self._unwritten) > _BUFFER:
+            self._flush()
         return offset
 
-    def get(self, offset: int) -> list[bytes]:
-        self._scratch.seek(offset)
-        self._at_end = False
-        return list(map(self._scratch.read, _LENGTHS.unpack(self._scratch.read(_LENGTHS.size))))
+    def _flush(self) -> None:
+        self._scratch.seek(self._written)
+        self._written += self._scratch.write(self._unwritten)
+        self._unwritten.clear()
 
-    def json(self, index: int) -> Any:
-        """The entry or, if it has been opened, its body."""
-        leaf, _, opened = self.get(self._offsets[index])
-        return orjson.loads(opened or leaf)
+    def get(self, offset: int) -> list[bytes]:
+        if offset >= self._written:
+            self._flush()
+        self._scratch.seek(offset)
+        return list(map(self._scratch.read, _LENGTHS.unpack(self._scratch.read(_LENGTHS.size))))
 
     def body(self, index: int) -> Body | None:
         """None if it is sealed, and has not been opened."""

@@ -82,20 +82,13 @@ class ExportHistory:
         self._read = lru_cache(maxsize=1024)(self._read_anew)
 
     def follow(self, entry: LogEntry, facts: Facts) -> None:
-        kind = entry.kind
-        mark = shared_mark(kind, bool(entry.dice), entry.audience, facts.encounter_id)
-        self._add(entry.index, mark, facts.actor_id)
-        for named in facts.participants:
-            self._mentions[named.id].add(entry.index, mark)
+        mark, kind = self.follow_plain(entry, facts), entry.kind
         if isinstance(entry.data, (CampaignUpdatedDetail, EncounterDetail)) or facts.things:
             self._kinds[kind].add(entry.index, mark)
         self._pasts.follow(entry, facts)
         for effect in facts.effects if entry.referee < 3 and kind is not EntryKind.VOIDED else ():
             self._life[effect.character.id].append((entry.index, effect.life_change))
-        if facts.outside_key:
-            self._outside[facts.outside_key] = entry.index
         if facts.refers_to is not None:
-            self._referring[facts.refers_to].append(entry.index)
             if kind is EntryKind.VOIDED:
                 self._voided.add(facts.refers_to)
                 self._voids.append((entry.index, facts.refers_to))
@@ -105,18 +98,26 @@ class ExportHistory:
             self._session, self._session_start = entry.data.number, entry.index
             self._marks[None].add(entry.index, mark)
 
-    def follow_bare_roll(self, index: int, mark: Mark, actor_id: str | None) -> None:
-        """Does what `follow` would, for a plain roll whose only facts are its actor and its encounter."""
-        self._add(index, mark, actor_id)
-        if actor_id:
-            self._mentions[actor_id].add(index, mark)
-        self._pasts.reach(index)
+    def follow_plain(self, entry: LogEntry, facts: Facts) -> Mark:
+        """Makes an entry findable, which is all that a plain one needs."""
+        mark = shared_mark(entry.kind, bool(entry.dice), entry.audience, facts.encounter_id)
+        self.follow_bare(entry.index, mark, facts.actor_id)
+        for named in facts.targets:
+            self._mentions[named.id].add(entry.index, mark)
+        if facts.outside_key:
+            self._outside[facts.outside_key] = entry.index
+        if facts.refers_to is not None:
+            self._referring[facts.refers_to].append(entry.index)
+        return mark
 
-    def _add(self, index: int, mark: Mark, actor_id: str | None) -> None:
+    def follow_bare(self, index: int, mark: Mark, actor_id: str | None) -> None:
+        """Makes an entry findable by its actor and its encounter, which is all that a bare roll needs."""
         if actor_id:
             self._marks[actor_id].add(index, mark)
+            self._mentions[actor_id].add(index, mark)
         if mark.encounter_id:
             self._marks[mark.encounter_id].add(index, mark)
+        self._pasts.reach(index)
 
     def load_characters(self, ids: Iterable[str | None]) -> None:
         """All that the export tells is in the state already."""

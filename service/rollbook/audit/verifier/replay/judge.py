@@ -71,6 +71,10 @@ class Judge:
             situation.is_next_shut = False
 
     @property
+    def state(self) -> State:
+        return self._state
+
+    @property
     def open_request(self) -> int | None:
         """The index of the first entry of the rule that may owe another."""
         return self._request if self._unfinished else None
@@ -115,7 +119,7 @@ class Judge:
         except Exception as error:
             if not trusted:
                 raise _blamed(entry.index, error) from error
-        self._history.follow(entry, facts or entry.data.facts())
+        self._history.follow_plain(entry, facts or entry.data.facts())
 
     def judge_ahead(self, run: Iterable[tuple[LogEntry, EntryVersions]]) -> None:
         """Judges the requests behind the plain entries that come next, phase by phase, which is quicker.
@@ -133,14 +137,10 @@ class Judge:
                 _hold(situation, prepared, entry, unsure=False)
             self._judged_ahead = {at_work[2].index: at_work for at_work, _ in begun}
 
-    @property
-    def state(self) -> State:
-        return self._state
-
     def pass_over(self, index: int, mark: Mark, actor_id: str | None) -> None:
         """Takes a plain roll on trust, which refers to no entry and names nobody but its actor."""
         self._unfinished = None
-        self._history.follow_bare_roll(index, mark, actor_id)
+        self._history.follow_bare(index, mark, actor_id)
 
     def _judge(self, entry: LogEntry, rules: EntryVersions | None, unsure: bool) -> None:
         if self._continue(entry, rules, unsure) or not rules:

@@ -38,8 +38,7 @@ class CharacterPasts:
         self._followed = index
 
     def follow(self, entry: LogEntry, facts: Facts) -> None:
-        """Takes an entry that has been applied."""
-        self.reach(entry.index)
+        """Takes an entry that has been applied and reached."""
         data = entry.data
         follows_shut = (
             isinstance(data, EffectDetail) and data.follows is not None and not self._spool.body(data.follows)
