@@ -121,7 +121,7 @@ def lighten_shapes() -> None:
     # An older pydantic cannot write a slot's value if that value's own schema was never built.
     may_defer = tuple(map(int, VERSION.split(".")[:2])) >= (2, 14)
     for base in Shape, Input, Patch:
-        base.model_config.update(use_attribute_docstrings=False, defer_build=may_defer)
+        base.model_config.update({"use_attribute_docstrings": False, "defer_build": may_defer})
     # Only private values need these, and Python 3.11 reads every field of such a class the slow way.
     for model in Shape, BaseModel:
         delattr(model, "__getattr__")
