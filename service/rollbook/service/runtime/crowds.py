@@ -4,16 +4,23 @@ A write runs more code than a processor's caches hold, and one phase's code fits
 a quarter less time if it lets the others catch up between phases. One that is alone waits for nothing.
 """
 
+import asyncio
 import time
 from collections.abc import Generator
 from types import coroutine
 
 _FEWEST = 3
 _LASTS_SECONDS = 1
+FULL = 16
+"""So many requests in step wait for no others."""
+_MOST_ROUNDS = 3
+"""Of the event loop, for which a request waits at the start."""
 
 
 class _Crowd:
     _until = 0.0
+    _arrived = 0
+    _gate: asyncio.Event | None = None
 
     def count(self, at_once: int) -> None:
         """Notes how many writes, or campaigns that read, were seen at once."""
@@ -25,6 +32,23 @@ class _Crowd:
         """Ends a phase. A bare `yield` waits for the event loop's next round, as `asyncio.sleep(0)` does."""
         if may_wait and time.monotonic() < self._until:
             yield
+
+    async def line_up(self) -> None:
+        """Ends a request's first phase. Those that arrive within a few rounds of it go on together."""
+        if time.monotonic() < self._until:
+            self._arrived += 1
+            if self._gate is None:
+                self._gate = asyncio.Event()
+                asyncio.get_running_loop().call_soon(self._open, self._gate, 0, _MOST_ROUNDS)
+            await self._gate.wait()
+
+    def _open(self, gate: asyncio.Event, arrived: int, rounds: int) -> None:
+        """Lets those at the gate go on, unless the last round brought more and there is room for others."""
+        if rounds and arrived < self._arrived < FULL:
+            asyncio.get_running_loop().call_soon(self._open, gate, self._arrived, rounds - 1)
+        else:
+            self._arrived, self._gate = 0, None
+            gate.set()
 
 
 crowd = _Crowd()

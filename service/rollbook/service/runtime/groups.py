@@ -18,8 +18,8 @@ from rollbook.service.runtime.background import surviving
 from rollbook.service.runtime.batches import Batches, batch_size
 from rollbook.service.runtime.crowds import crowd
 from rollbook.store.appending import LogEnd, UnsavedWrite, append_batch, read_ends
-from rollbook.store.campaigns import Head
 from rollbook.store.database import Database
+from rollbook.store.heads import Head
 
 logger = logging.getLogger(__name__)
 
@@ -80,8 +80,7 @@ class CachedCampaign:
         return [result for _, result in taken]
 
     def reject_unsaved(self) -> None:
-        """Two processes that keep a campaign busy would spoil each other's batches, and so use its lock."""
-        self.is_stale, self.backoff = True, _WARY_WRITES * len(self.unsaved[1:])
+        self.is_stale = True
         for result in self.take_results(len(self.unsaved)):
             result.set_result(None)
 

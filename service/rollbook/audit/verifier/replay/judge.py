@@ -11,6 +11,7 @@ from rollbook.audit.verifier.replay.history import ExportHistory, Mark, without_
 from rollbook.audit.verifier.replay.knowledge import Knowledge
 from rollbook.audit.verifier.replay.requests import ruling_for
 from rollbook.audit.verifier.replay.versions import EntryVersions
+from rollbook.audit.verifier.replay.zeros import FAILURES, holds_with_zeros
 from rollbook.base.errors import Refusal
 from rollbook.campaign.access import ONLOOKER, Viewer
 from rollbook.campaign.details.base import Facts
@@ -24,7 +25,7 @@ from rollbook.dice.source import NO_FACES, EntryDice, ForcedDice, TypedFaces, Wr
 from rollbook.games.framework.sheets import Named
 from rollbook.referee.history import History
 from rollbook.referee.interpreter.stage import game_with_abilities
-from rollbook.referee.situation import Prepared, Ruling, Situation
+from rollbook.referee.situation import Prepared, Ruling, Situation, Zeros
 from rollbook.referee.ways_back import Unfounded
 
 _SOURCE = "by the sheets, the dice and the rules"
@@ -158,7 +159,7 @@ class Judge:
             return False
         situation, ruling, last = unfinished
         situation.claim = entry.data
-        if situation.viewer.is_gm and situation.version > 2:
+        if is_typed := situation.viewer.is_gm and situation.version > 2:
             situation.faces = TypedFaces(entry.typed_faces) if entry.physical else NO_FACES
         try:
             prepared = ruling.send(last)
@@ -170,21 +171,32 @@ class Judge:
             require_same(
                 entry.index, name, getattr(entry, name), getattr(last, name), "by the entry before it"
             )
-        _hold(situation, prepared, entry, unsure)
+
+        def judge(zeros: Zeros) -> None:
+            situation.zeros, situation.faces = zeros, TypedFaces(entry.typed_faces if is_typed else ())
+            _hold(situation, prepared, entry, unsure)
+
+        try:
+            _hold(situation, prepared, entry, unsure)
+        except FAILURES:
+            if not holds_with_zeros(self._state, entry, judge):
+                raise
         self._unfinished = situation, ruling, entry
         return True
 
     def _judge_request(self, entry: LogEntry, rules: EntryVersions, unsure: bool) -> None:
-        def judge(asked: LogEntry, unsure: bool) -> None:
+        def judge(asked: LogEntry, unsure: bool, zeros: Zeros = frozenset()) -> None:
             situation = self._situation(entry, rules, self._history)
-            self._history.writer = situation.viewer
+            situation.zeros, self._history.writer = zeros, situation.viewer
             if ruling := ruling_for(situation, asked):
                 _hold(situation, next(ruling), entry, unsure)
                 self._unfinished = situation, ruling, entry
 
         try:
             judge(entry, unsure)
-        except (Fault, Refusal, Unfounded, WrongDice):
+        except FAILURES:
+            if holds_with_zeros(self._state, entry, partial(judge, entry, unsure)):
+                return
             if not (rules.referee == 1 and (original := self._original_of(entry))):
                 raise
             judge(replace(entry, data=entry.data.but(copied_from=original)), True)
