@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 
+from rollbook.campaign.access import Audience
 from rollbook.campaign.changes import apply_effect
 from rollbook.campaign.details.amendments import RevealedDetail, VoidedDetail
 from rollbook.campaign.details.base import Facts
@@ -21,6 +22,7 @@ from rollbook.campaign.details.encounters import EncounterDetail, TurnStartedDet
 from rollbook.campaign.details.plays import PlayedAttackDetail
 from rollbook.campaign.effects import LoggedEffect
 from rollbook.campaign.entry import LogEntry
+from rollbook.campaign.kinds import PLAIN_KINDS
 from rollbook.campaign.state import (
     CharacterState,
     Exposure,
@@ -34,7 +36,7 @@ from rollbook.games.framework.encounters import EncounterState, spend
 from rollbook.games.framework.sheets import Named
 
 
-@dataclass
+@dataclass(slots=True)
 class Changes:
     """The ids of what an entry changed."""
 
@@ -44,8 +46,31 @@ class Changes:
     """The earlier entries that wait again, or no longer."""
 
 
+def is_plain(state: State, entry: LogEntry, facts: Facts) -> bool:
+    """Returns whether an entry is a roll or a note that leaves the state as it is."""
+    changes = facts.effects or facts.things or facts.awaiting or facts.settles is not None
+    if changes or entry.kind not in PLAIN_KINDS:
+        return False
+    for named in facts.named:  # noqa: SIM110
+        if not is_free_to_name(state, named.id, entry.audience):
+            return False
+    return True
+
+
+def is_free_to_name(state: State, character_id: str, audience: Audience) -> bool:
+    """Returns whether naming a character changes nothing of it, nor of what a verifier takes it to be."""
+    character = state.characters.get(character_id)
+    return bool(character and not character.is_in_doubt and not (audience is None and _is_veiled(character)))
+
+
+def _is_veiled(character: CharacterState) -> bool:
+    return not character.named_in_public or character.exposure is Exposure.HIDDEN
+
+
 def apply(state: State, entry: LogEntry, facts: Facts) -> Changes:
     """`facts` are the entry's own, which the caller has at hand."""
+    if is_plain(state, entry, facts):
+        return Changes()
     step = _Step(state, entry.index)
     match entry.data:
         case CampaignUpdatedDetail() as change:
@@ -143,9 +168,11 @@ class _Step:
         """Marks characters as named in public, which ends their being hidden."""
         for named in characters:
             character = self.state.characters.get(named.id)
-            if character and character.exposure is Exposure.HIDDEN:
+            if not (character and _is_veiled(character)):
+                continue
+            if character.exposure is Exposure.HIDDEN:
                 self.change(character.but(exposure=Exposure.NAME_ONLY, named_in_public=True))
-            elif character and not character.named_in_public:
+            else:
                 self.keep(character.but(named_in_public=True))
 
     def arrange(self, encounter: EncounterState) -> None:

@@ -3,8 +3,9 @@
 import io
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import IO, Any
 
 from rollbook.audit.canonical import NotCanonical, read_json
@@ -42,16 +43,18 @@ def first_lines(file: IO[bytes]) -> bytes:
     return start[: (start.rfind(b"\n") + 4) // 4 * 4] or start
 
 
-def export_records(file: IO[bytes], encoding: str) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The header, and then the object on each further line, each with the length of its line."""
+def export_records(
+    file: IO[bytes], encoding: str, parse: Callable[[str], Any]
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """Yields the header, and then what `parse` makes of each further line, each with its line's length."""
     text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
     try:
-        lines = enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), start=1)
-        filled = ((number, rest) for number, line in lines if (rest := line.removeprefix("\ufeff")).strip())
+        lines = enumerate(iter(partial(text.readline, LONGEST_LINE), ""), start=1)
+        filled = ((number, rest) for number, line in lines if (rest := line.removeprefix("\ufeff")).lstrip())
         _, line = next(filled, (1, ""))
         yield len(line), _header(line)
         for number, line in filled:
-            yield len(line), _record(number, line, filled)
+            yield len(line), _record(number, line, filled, parse)
     finally:
         if not file.closed:
             text.detach()
@@ -72,9 +75,9 @@ def _header(line: str) -> dict[str, Any]:
     return header
 
 
-def _record(number: int, line: str, rest: Iterator[object]) -> dict[str, Any]:
+def _record(number: int, line: str, rest: Iterator[object], parse: Callable[[str], Any]) -> dict[str, Any]:
     try:
-        record = read_json(line)
+        record = parse(line)
     except NotCanonical as error:
         raise Fault(f"Line {number} holds {error}. The format forbids that.", _index_in(line)) from None
     except ValueError:
@@ -85,7 +88,8 @@ def _record(number: int, line: str, rest: Iterator[object]) -> dict[str, Any]:
         raise Fault(f"Line {number} is damaged: it is not JSON.") from None
     if not isinstance(record, dict) or not ("entry" in record or "receipt" in record):
         raise Fault(f"Line {number} is neither an entry nor a receipt.")
-    _require_decoded(line)
+    if not line.isascii():
+        _require_decoded(line)
     return record
 
 
