@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar, get_args
 
-from pydantic import VERSION, AfterValidator, BaseModel, ConfigDict, Field, StrictBool
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictBool
 from pydantic.alias_generators import to_camel
 
 from rollbook.base.language import Phrase
@@ -117,14 +117,9 @@ NO_DOCSTRINGS: dict[str, Any] = {"use_attribute_docstrings": False}
 
 
 def lighten_shapes() -> None:
-    """Makes shapes quicker to load and to read, in a process that serves no API and has no other models."""
-    # An older pydantic cannot write a slot's value if that value's own schema was never built.
-    may_defer = tuple(map(int, VERSION.split(".")[:2])) >= (2, 14)
+    """Spares the shapes that are yet to load their descriptions and unused schemas, where no API is served."""
     for base in Shape, Input, Patch:
-        base.model_config.update({"use_attribute_docstrings": False, "defer_build": may_defer})
-    # Only private values need these, and Python 3.11 reads every field of such a class the slow way.
-    for model in Shape, BaseModel:
-        delattr(model, "__getattr__")
+        base.model_config.update({"use_attribute_docstrings": False, "defer_build": True})
 
 
 class Input(Shape):

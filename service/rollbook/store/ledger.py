@@ -24,7 +24,7 @@ from rollbook.campaign.details.play_sessions import (
 from rollbook.campaign.details.plays import FollowUpDetail, Played
 from rollbook.campaign.details.rolls import CheckDetail
 from rollbook.campaign.entry import Lane, LogEntry
-from rollbook.campaign.kinds import THROWS, EntryKind
+from rollbook.campaign.kinds import PLAIN_KINDS, EntryKind
 from rollbook.campaign.state import Exposure, State
 from rollbook.store import tables
 from rollbook.store.appending import (
@@ -53,9 +53,6 @@ from rollbook.store.things import save_things
 
 MARKS = ("voided", "voided_by", "void_audience", "rerolled_by", "pending", "audience")
 """The columns of an entry that later ones change."""
-
-PLAIN_KINDS = THROWS | {EntryKind.NOTE}
-"""The kinds of entry that may do nothing but grow the log."""
 
 _OF_ROW = itemgetter(*EntryRow._fields)
 _NAMING = {EntryKind.CHARACTER_CREATED, EntryKind.CHARACTER_UPDATED, EntryKind.VOIDED, EntryKind.REVEALED}

@@ -12,7 +12,7 @@ from rollbook.base.shapes import Input
 from rollbook.base.shares import by_size
 from rollbook.campaign.access import ONLOOKER
 from rollbook.campaign.entry import Lane
-from rollbook.campaign.kinds import EntryKind, Writers
+from rollbook.campaign.kinds import PLAIN_KINDS, EntryKind, Writers
 from rollbook.referee.notation import expressions_in, require_clear, stored_for
 from rollbook.referee.permissions import require_role
 from rollbook.referee.situation import Ruling, Situation
@@ -28,7 +28,6 @@ from rollbook.service.runtime.writer import Writer
 from rollbook.store import characters, heads, requests
 from rollbook.store.appending import Preconditions
 from rollbook.store.heads import Head
-from rollbook.store.ledger import PLAIN_KINDS
 from rollbook.store.statement import Executor
 
 RequestT = TypeVar("RequestT", bound=Input)
