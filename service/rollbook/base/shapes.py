@@ -117,7 +117,7 @@ NO_DOCSTRINGS: dict[str, Any] = {"use_attribute_docstrings": False}
 
 
 def lighten_shapes() -> None:
-    """Spares the shapes that are yet to load their descriptions and unused schemas, where no API is served."""
+    """Spares the shapes that are yet to load their descriptions and unused schemas, which only APIs need."""
     for base in Shape, Input, Patch:
         base.model_config.update({"use_attribute_docstrings": False, "defer_build": True})
 
