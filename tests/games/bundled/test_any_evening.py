@@ -17,6 +17,7 @@ from rollbook.audit.verifier.replay.judge import Judge
 from rollbook.audit.verifier.replay.versions import EntryVersions
 from rollbook.base.errors import Refusal
 from rollbook.campaign.access import Viewer
+from rollbook.campaign.details import read_detail
 from rollbook.campaign.details.rolls import NOTATION_VERSION
 from rollbook.campaign.entry import REFEREE_VERSION
 from rollbook.commands.moves.commands import RunCommandInput, run_command
@@ -48,7 +49,8 @@ def judge(table, reader):
     judging = Judge(settings, spool)
     judging._state.members.update(table.state.members)
     for entry in entries_of(table):
-        entry = replace(entry, time="2030-01-01T00:00:00.000Z")
+        data = read_detail(entry.kind, entry.data.model_dump(mode="json"))
+        entry = replace(entry, time="2030-01-01T00:00:00.000Z", data=data)
         written = in_the_open(entry) if entry.audience is None else under_seal(entry, bytes(32))
         if reader.may_open(entry.audience):
             spool.append(written)
@@ -96,8 +98,13 @@ class Evening:
         return run_command, *self.performance.request(command)
 
     def play(self, steps):
-        """Yields the entries of each request, or its refusal, with who asked."""
-        for command in (self.commands * steps)[:steps]:
+        """Yields the entries of each request, or its refusal, with who asked.
+
+        Each has a seed of its own, so the number of dice in one does not change what is asked next.
+        """
+        seeds = [self.random.random() for _ in range(steps)]
+        for command, seed in zip(self.commands * steps, seeds, strict=False):
+            self.random.seed(seed)
             size, drawn = self.table.history.next_index(), []
 
             def die(sides, drawn=drawn):

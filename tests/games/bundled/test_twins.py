@@ -6,11 +6,18 @@ from functools import partial
 import pytest
 
 from rollbook.base.errors import Refusal
+from rollbook.base.language import Language
+from rollbook.campaign.access import Viewer
 from rollbook.campaign.beats import BeatKind
 from rollbook.campaign.details.plays import Played
+from rollbook.commands.moves.commands import run_command
+from rollbook.commands.scenes.playing import Performance
 from rollbook.games.custom.bundled import KEYS, bundled_source
+from rollbook.games.custom.file.scene_parts import ScenePart
 from rollbook.games.custom.game import game_of
-from tests.games.bundled.test_any_evening import EVENINGS, Evening
+from rollbook.referee.characters.changes import update_character
+from tests.games.bundled.test_any_evening import EVENINGS, Evening, judge
+from tests.harness.memory import play
 
 
 def in_secret(game, twin, part):
@@ -67,3 +74,37 @@ def test_monsters_that_do_the_same_show_the_same(key):
                 assert seen(one) == seen(other), seed
                 compared += 1
     assert compared > 10
+
+
+def test_twins_are_asked_the_same_even_after_one_has_rolled_more_dice():
+    twins = [Evening("yearZero", 6), Evening("yearZero", 6)]
+    plays = [each.play(2) for each in twins]
+    for each in plays:
+        next(each)
+    twins[0].random.randint(1, 6)
+    for each in plays:
+        next(each)
+    assert twins[0].random.getstate() == twins[1].random.getstate()
+
+
+@pytest.mark.parametrize(
+    ("key", "changes", "note"),
+    [
+        ("forged", ["moderateHarm +2, severeHarm +1", "lesserHarm +1"], "No slot is left"),
+        ("apocalypse", ["life -2", "life -1"], "past 9:00"),
+    ],
+)
+def test_a_secret_note_is_sealed_and_so_is_its_absence(key, changes, note):
+    shown = []
+    for change, is_due in zip(changes, (True, False), strict=True):
+        scene = ScenePart(cast=[{"name": "Ann", "player": True}], play=[])
+        table = Performance(game_of(bundled_source(key)), scene).table
+        [ann] = table.state.characters
+        play(table, update_character, characterId=ann, exposure="NAME_ONLY")
+        play(table, run_command, text=f"as Ann {change}")
+        entries = play(table, run_command, text="damage 2 to Ann")
+        assert (note in entries[-1].data.words(Language.EN)) == is_due
+        shown.append(seen(entries))
+        for member_id, member in table.state.members.items():
+            judge(table, Viewer(member_id, member.role))
+    assert shown[0] == shown[1]

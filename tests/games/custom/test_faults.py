@@ -98,6 +98,8 @@ def faults(source):
         ('"@level >= @base"', '"!has(held)"', 'Write "not"'),
         ('"@level >= @base"', '"0 < @level <= 9"', '"< @level and @level <="'),
         (REST, REST.replace("longRest", "bedtime"), '"turnStart"'),
+        (REST, REST.replace('"life"', '"life", secret = true'), "note"),
+        (SURGE, f'{SURGE}, first = {{ note = "Hush.", secret = true }}', "only in a trigger"),
         (SURGE, f"{SURGE}, common = True", "true or false"),
         (SURGE, f'{SURGE}, spend = "luck"', "{ name = value }"),
         (SURGE, f"{SURGE}, life = 9", "move it above"),

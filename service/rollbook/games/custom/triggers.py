@@ -48,7 +48,7 @@ def counting_triggers(game: Game, file: GameFile) -> Mapping[str, Sequence[tuple
 
     def counts(line: Line, event: str) -> bool:
         names = (*line.change, *line.set, *line.refill)
-        is_remark = line.note and event in OF_RESOURCES
+        is_remark = line.note and (line.secret or event in OF_RESOURCES)
         return bool(is_remark or line.temporary or not all(map(game.conditions.find, names)))
 
     found = defaultdict(list)

@@ -28,7 +28,8 @@ def play_line(stage: Stage, cue: Cue, who: str) -> None:
     line, rule, scope = cue.line, cue.rule, cue.setting.scope
     try:
         stage.figure(who)
-        if line.note and cue.setting.is_of_resource and who == cue.setting.self_id and stage.conceals(who):
+        is_telling = line.secret or cue.setting.is_of_resource
+        if line.note and is_telling and who == cue.setting.self_id and stage.conceals(who):
             stage.withhold(who, rule, note=Worded.of(line.note))
         elif line.note:
             stage.add(BeatKind.NOTE, who, rule, title=Worded.of(line.note))

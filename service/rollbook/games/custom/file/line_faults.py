@@ -21,6 +21,7 @@ _COMPANIONS = {
     "most": ("damage", "change"),
     **dict.fromkeys(("value", "rounds", "until", "parent", "save"), ("add",)),
     "tags": ("check",),
+    "secret": ("note",),
     "track": ("damage", "heal"),
     "using": ("check", "ask", "save"),
 }
@@ -55,6 +56,10 @@ _ONLY_FOLLOWS = Phrase(
 _WHILE = Phrase(
     '"while" can be used only in an ability\'s "first", "each" or "last". Use "until" here.',
     "«while» бывает только в «first», «each» и «last» способности. Здесь нужно «until».",
+)
+_SECRET = Phrase(
+    '"secret" can be used only in a trigger, for a note to its own character.',
+    "«secret» бывает только в триггере, у заметки для его же персонажа.",
 )
 
 
@@ -188,6 +193,8 @@ def _keys(found: Inspection, place: Place, line: Line, setting: LineContext) -> 
         if getattr(line, key) and not any(getattr(line, each) for each in others):
             name = "while" if key == "parent" else key
             found.note((*place, name), NEEDS, one=name, other=OR.join(others))
+    if line.secret and ("triggers" not in place or fold_name(line.to or "self") != "self"):
+        found.note((*place, "secret"), _SECRET)
     for name in line.on:
         found.know((*place, "on"), name, setting.outcomes, OUTCOME)
     for name in line.tags:

@@ -62,6 +62,7 @@ class Line(Part):
     track: Name | None = None
     most: Bool = False
     direct: Bool = False
+    secret: Bool = False
     value: Written | None = None
     rounds: Written | None = None
     until: Name | None = None
