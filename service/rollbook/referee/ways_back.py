@@ -40,6 +40,11 @@ class Again(NamedTuple):
         """Wraps a game's own request in the input that has a member for each game."""
         return value and shape.holding(self.situation.game, value)
 
+    def require_no_dice(self) -> None:
+        """Fails an entry that has dice, where no ruling is there to compare them with."""
+        if self.entry.dice:
+            raise Unfounded("has dice that nothing rolled")
+
     def is_shut(self, index: int) -> bool:
         """Returns whether the export leaves an earlier entry sealed."""
         try:
@@ -76,7 +81,7 @@ def way_back(
 
 def leave_to_the_format(*shapes: type[Detail]) -> None:
     """Declares that the checks of the log's format say all that there is to say of these entries."""
-    WAYS.extend(Way(shape, None, lambda *_: None) for shape in shapes)
+    WAYS.extend(Way(shape, None, lambda again, _: again.require_no_dice()) for shape in shapes)
 
 
 def carried_on(ruling: Ruling, first: Prepared) -> Ruling:

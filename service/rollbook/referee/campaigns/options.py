@@ -156,9 +156,19 @@ def _change_again(again: Again, told: CampaignUpdatedDetail) -> Ruling:
     situation = again.situation
     if told.changes_options:
         situation.game.sheets.check_options(told.after.options)
-    return change_settings(situation, told.applied_to(situation.settings).but(system=situation.game.id))
+    after = told.applied_to(situation.settings).but(system=situation.game.id)
+    _check_told_formulas(situation, after)
+    return change_settings(situation, after)
 
 
 @way_back(CampaignCreatedDetail)
 def _create_again(again: Again, told: CampaignCreatedDetail) -> None:
+    again.require_no_dice()
     again.situation.game.sheets.check_options(told.settings.options)
+    _check_told_formulas(again.situation, told.settings)
+
+
+def _check_told_formulas(situation: Situation, settings: CampaignSettings) -> None:
+    """Refuses house formulas that no request could have set. Earlier referees had other limits."""
+    if situation.version >= 4:
+        checked_formulas(situation.game, settings.formulas, settings.options)

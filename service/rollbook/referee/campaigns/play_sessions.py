@@ -67,6 +67,7 @@ def _open_again(again: Again, told: PlaySessionOpenedDetail) -> Ruling | None:
         yield without_dice(told)
         yield from after_opening(again.situation, again.entry.index)
 
+    again.require_no_dice()
     return ruling() if again.situation.viewer.is_gm else None
 
 

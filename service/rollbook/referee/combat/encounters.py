@@ -77,14 +77,13 @@ def _muster(
             raise RuleViolation(_ELSEWHERE, field, name=character.name)
         place = encounter.place_of(character.id)
         initiative = place.initiative if place and asked.initiative is None and not anew else asked.initiative
-        # A verifier meets a copy's creation as an entry of its own.
         told = situation.claim.joiners[position] if isinstance(situation.claim, Muster) else None
         joiner = Joiner(
             character=character.named,
             initiative=initiative or 0,
             side=asked.side,
             surprised=asked.surprised,
-            copied=told.copied if told else character.id in joining.copies,
+            copied=_is_copied(situation, told) if told else character.id in joining.copies,
         )
         if initiative is not None:
             return joiner
@@ -116,6 +115,17 @@ def _muster(
     cards = (game.file.cards or 0) if (game := game_with_abilities(situation)) else 0
     prepared = [prepare(*each) for each in enumerate(joining.combatants)]
     return play
+
+
+def _is_copied(situation: Situation, told: Joiner) -> bool:
+    """Takes an entry's word, unless the joiner is known to be no copy. Its creation is judged by itself."""
+    character = situation.state.characters[told.character.id]
+    if character.unknown or not told.copied:
+        return told.copied
+    return situation.unless_sealed(
+        lambda: bool(getattr(situation.entry(character.created).entry.data, "copied_from", None)),
+        lambda _: True,
+    )
 
 
 class StartEncounterInput(RollingForAll, Revealing):

@@ -12,6 +12,7 @@ from rollbook.audit.verifier.replay.versions import EntryVersions
 from rollbook.audit.verifier.replay.zeros import FAILURES, holds_with_zeros
 from rollbook.base.errors import Refusal
 from rollbook.campaign.access import ONLOOKER, Viewer
+from rollbook.campaign.details import read_detail
 from rollbook.campaign.details.characters import CharacterCreatedDetail
 from rollbook.campaign.details.plays import Played
 from rollbook.campaign.entry import LogEntry
@@ -188,6 +189,8 @@ class Judge:
             expected = expected.but(warnings=getattr(data, "warnings", ()))  # Wording is no rule.
         if data.__dict__ != expected.__dict__:
             require_same(index, "data", data, expected, _SOURCE)
+            if read_detail(data.kind, data.model_dump(mode="json")) != data:  # Such as an index of 0.
+                raise EntryFault(index, "has an empty member, which Rollbook would have left out")
         recorded.finish()
         situation.faces.finish()
         require_same(index, "dice", entry.dice, tuple(dice.drawn), _SOURCE)
