@@ -231,8 +231,8 @@ export function findings(report, kept, keys) {
       el("div", el("strong", `${title}: ${number(amount)}`), el("p.hint", words)),
     );
   const summary = say(
-    `${entries(receipt.size)} checked. Nothing up to entry ${last} has changed since this browser saw it.`,
-    `Проверено: ${entries(receipt.size)}. До записи ${last} включительно ничего не изменилось с тех пор, как их видел этот браузер.`,
+    `${entries(receipt.size)} checked. Nothing up to entry ${last} has changed since this browser saw it. Whether outcomes and effects follow the game’s rules is not checked here.`,
+    `Проверено: ${entries(receipt.size)}. До записи ${last} включительно ничего не изменилось с тех пор, как их видел этот браузер. Соответствие исходов и эффектов правилам игры здесь не проверяется.`,
   );
   return [
     conclusion(report, summary, keys),
