@@ -1,13 +1,16 @@
 """What the rules may ask about a campaign besides the state at hand."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
+from weakref import WeakKeyDictionary
 
 from rollbook.campaign.access import Audience, Viewer
 from rollbook.campaign.entry import LogEntry
 from rollbook.campaign.kinds import EntryKind
 from rollbook.campaign.state import CharacterState
 from rollbook.games.framework.encounters import EncounterState
+
+T = TypeVar("T")
 
 
 class Past(NamedTuple):
@@ -114,3 +117,16 @@ class History(Protocol):
 
     def running(self) -> Sequence[EncounterState]:
         """Returns the encounters that have not ended."""
+
+
+_KEPT: WeakKeyDictionary[History, tuple[int, dict[Hashable, Any]]] = WeakKeyDictionary()
+
+
+def once(history: History, key: Hashable, work_out: Callable[[], T]) -> T:
+    """Keeps a result until the log grows, since the server starts a rule again after each load."""
+    size, results = _KEPT.get(history, (None, {}))
+    if size != history.next_index():
+        _, results = _KEPT[history] = history.next_index(), {}
+    if key not in results:
+        results[key] = work_out()
+    return cast(T, results[key])

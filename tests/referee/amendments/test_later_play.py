@@ -159,6 +159,25 @@ def test_a_reroll_is_refused_alike():
         play(table, reroll, index=first.index, faces=[6])
 
 
+@pytest.mark.parametrize("fear", [1, 5])
+def test_a_players_reroll_is_refused_whatever_the_secret_sheet_in_later_play_holds(server, fear):
+    table = Table(server, "custom", options={"custom": {"source": SOURCE}}, physicalDice=True)
+    ida, orc = table.character("Ida", {}, by=table.player), table.character("Orc", {}, exposure="NAME_ONLY")
+    table.gm.adjustCharacter(characterId=orc, resources=[{"name": "fear", "change": fear}])
+    first = table.player.rollCheck(characterId=ida, check={"custom": {"check": "fret"}}, faces=[1]).entry
+    table.gm.useAbility(characterId=orc, ability="stare", targetIds=[ida])
+    with refused("CONFLICT", "Only a GM can take the roll back"):
+        table.player.reroll(index=first.index, spend=[{"name": "hope", "amount": 1}])
+
+
+def test_a_rule_that_is_started_again_after_each_load_keeps_what_it_has_worked_out(monkeypatch):
+    table, (first, _) = table_after(["as Ida fear +2", "as Orc stare Ida"])
+    for _ in range(2):
+        with pytest.raises(Conflict):
+            play(table, void_entry, index=first.index, reason="a slip")
+        monkeypatch.setattr(table.history, "since", None)
+
+
 def test_a_poison_is_voided_only_after_its_ticks():
     table, _ = table_after([])
     ida = list(table.state.characters)[-1]

@@ -11,6 +11,8 @@ from functools import partial
 from typing import Any, NamedTuple, cast
 
 from rollbook.base.errors import Conflict, Refusal
+from rollbook.base.language import Phrase
+from rollbook.base.pausing import pause
 from rollbook.campaign.beats import BeatKind
 from rollbook.campaign.changes import apply_effect, effect_on
 from rollbook.campaign.details.encounters import EncounterDetail
@@ -30,7 +32,7 @@ from rollbook.campaign.intents import intent_of
 from rollbook.campaign.state import State
 from rollbook.dice.source import EntryDice, ForcedDice, TypedFaces, WrongDice
 from rollbook.games.framework.checks import OpposedSide, Scene
-from rollbook.games.framework.sheets import SecretSheet
+from rollbook.games.framework.sheets import Named, SecretSheet
 from rollbook.games.framework.vitals import EffectPart
 from rollbook.referee.amendments.replays import (
     OTHERWISE,
@@ -41,6 +43,7 @@ from rollbook.referee.amendments.replays import (
     without_lost_terms,
 )
 from rollbook.referee.effects.timers import edges_in
+from rollbook.referee.history import once
 from rollbook.referee.interpreter.applied import reach_targets
 from rollbook.referee.interpreter.following import add_check, add_rider, play_follow_up
 from rollbook.referee.interpreter.moments import pass_edge, play_rest
@@ -51,6 +54,33 @@ from rollbook.referee.interpreter.triggers import finish
 from rollbook.referee.interpreter.unseen import Known
 from rollbook.referee.situation import Situation
 from rollbook.referee.ways_back import id_of
+
+_NOT_FOR_A_PLAYER = Phrase(
+    "Since then {name} has met a secret sheet, in entry {index}. Only a GM can take the roll back now.",
+    "{name}: после этого была запись {index} с участием скрытого листа. Теперь заменить бросок может только "
+    "ведущий.",
+)
+
+
+class _Later(NamedTuple):
+    known: Mapping[int, LogEntry]
+    """All entries of the changed characters' spans, by index."""
+    blamed: Mapping[int, int]
+    """For a turn that set something off, the index of that, which is the entry to void first."""
+    entries: Sequence[LogEntry]
+    """Those to play again."""
+    other_ids: Sequence[str]
+    """Who else takes part in them."""
+
+
+def _is_turn(entry: LogEntry) -> bool:
+    return isinstance(entry.data, EncounterDetail)
+
+
+def _parties(entry: LogEntry) -> Sequence[Named]:
+    """Returns those whose sheets it takes to play an entry again. A turn is played for whoever is known."""
+    pause()
+    return () if _is_turn(entry) else entry.data.facts().participants
 
 
 class LaterPlay:
@@ -66,37 +96,41 @@ class LaterPlay:
         """Loads all that it needs. `spans` are those of the characters that change."""
         self._situation, self._spans, self._fallen, self._rerolled = situation, spans, fallen, rerolled
         start = min(fallen) if rerolled is None else rerolled
-        pasts = {each.entry.index: each for span in spans for each in span.pasts if situation.claim is None}
-        void = {*fallen, *(index for index, each in pasts.items() if each.voided)}
-        self._sequels = {
-            data.follows: index
-            for index, each in pasts.items()
-            if isinstance(data := each.entry.data, PlayedEffectDetail) and not data.withheld
-        }
-        self._entries = [
-            each.entry
-            for index, each in sorted(pasts.items())
-            if index > start
-            and void.isdisjoint([index, self._blamed(each.entry)])
-            and self._can_be_played(each.entry)
-        ]
-        cause = pasts[start].entry.data.facts().refers_to if start in pasts else None
-        if cause in pasts and isinstance(pasts[cause].entry.data, EncounterDetail):
-            # The void of what a turn set off gives no round back, so later turns stand as they are.
-            self._entries = [each for each in self._entries if not isinstance(each.data, EncounterDetail)]
-        plays = (each.data for each in self._entries if not isinstance(each.data, EncounterDetail))
-        ids = {each.id for data in plays for each in data.facts().participants}
-        others = sorted(ids - {each.first.id for each in spans})
-        situation.history.load_characters(others)
+        key = LaterPlay, frozenset(fallen), rerolled, *(each.first.id for each in spans)
+        self._later = later = (
+            _Later({}, {}, [], [])
+            if situation.claim
+            else once(situation.history, key, partial(self._select, start))
+        )
+        situation.history.load_characters(later.other_ids)
         self._others = [
-            span_since(situation, each, max(start, situation.state.characters[each].created + 1))
-            for each in others
+            span_since(situation, each, max(start, situation.state.characters[each].created + 1), start)
+            for each in later.other_ids
         ]
 
-    def _blamed(self, entry: LogEntry) -> int:
-        """Returns the index of the entry to void first. For a turn that is what it set off, if anything."""
-        is_turn = isinstance(entry.data, EncounterDetail)
-        return self._sequels.get(entry.index, entry.index) if is_turn else entry.index
+    def _select(self, start: int) -> _Later:
+        pasts = {each.entry.index: each for span in self._spans for each in span.pasts}
+        void = {*self._fallen, *(index for index, each in pasts.items() if each.voided)}
+        known = {index: each.entry for index, each in sorted(pasts.items())}
+        blamed = {
+            data.follows: index
+            for index, each in known.items()
+            if isinstance(data := each.data, PlayedEffectDetail)
+            and not data.withheld
+            and data.follows in known
+            and _is_turn(known[data.follows])
+        }
+        entries = [
+            each
+            for index, each in known.items()
+            if index > start and void.isdisjoint([index, blamed.get(index)]) and self._can_be_played(each)
+        ]
+        cause = known[start].data.facts().refers_to if start in known else None
+        if cause in known and _is_turn(known[cause]):
+            # The void of what a turn set off gives no round back, so later turns stand as they are.
+            entries = [each for each in entries if not _is_turn(each)]
+        ids = {each.id for entry in entries for each in _parties(entry)}
+        return _Later(known, blamed, entries, sorted(ids - {each.first.id for each in self._spans}))
 
     def _can_be_played(self, entry: LogEntry) -> bool:
         data = entry.data
@@ -109,31 +143,46 @@ class LaterPlay:
 
     def require_the_same(self) -> None:
         """Refuses if an entry would have had other outcomes, or left somebody otherwise than it does."""
-        if not self._entries:
+        if not self._later.entries:
             return
         situation = self._situation
         others = [moments_of(situation, each) for each in self._others]
         real, replayed = (
-            _Course(situation, [*(moments_of(situation, each, *without) for each in self._spans), *others])
+            _Course(
+                situation,
+                self._later.known,
+                [*(moments_of(situation, each, *without) for each in self._spans), *others],
+            )
             for without in ((), (self._fallen, self._rerolled))
         )
-        for entry in self._entries:
+        for entry in self._later.entries:
+            pause()
             was, would_be = real.situation_at(entry), replayed.situation_at(entry)
             changed = [
                 each for each in was.state.characters.values() if each != would_be.state.characters[each.id]
             ]
             if not (changed or entry.data.facts().refers_to in real.played):
                 continue
+            name, index = (changed or [self._spans[0].first])[0].name, entry.index
+            if self._would_tell(entry):
+                raise Conflict(_NOT_FOR_A_PLAYER, "index", name=name, index=index)
             one, other = real.play(was, entry), replayed.play(would_be, entry)
             # An entry that does not come out as it really did cannot be judged here.
             if one.outcomes != other.outcomes or (
                 one.follows_from(one.effects, entry) and not other.follows_from(one.effects, entry)
             ):
-                name = (changed or [self._spans[0].first])[0].name
-                raise Conflict(OTHERWISE, "index", name=name, index=self._blamed(entry))
+                raise Conflict(OTHERWISE, "index", name=name, index=self._later.blamed.get(index, index))
+
+    def _would_tell(self, entry: LogEntry) -> bool:
+        """Returns whether the asker would learn of a secret sheet from how an entry comes out this time."""
+        viewer, characters = self._situation.viewer, self._situation.state.characters
+        sees_all = all(viewer.sees_sheet(characters[each.id]) for each in _parties(entry))
+        return viewer.may_open(entry.audience) and not sees_all
 
 
 class _Result(NamedTuple):
+    """How an entry came out when it was played again."""
+
     outcomes: object
     stage: Stage | None = None
 
@@ -157,7 +206,9 @@ class _Result(NamedTuple):
         return True
 
 
-class _Offerless(Stage):
+class _StageWithoutActions(Stage):
+    """A stage that does not know what actions were left."""
+
     def actions_left(self, character_id: str) -> None:
         """Counts none for a price. Whether a reaction was offered is taken on the entry's word."""
         if self.part is None:
@@ -167,21 +218,23 @@ class _Offerless(Stage):
 class _Course:
     """The later entries, as they were or as they would be."""
 
-    def __init__(self, situation: Situation, moments: Sequence[Mapping[int, Moment]]) -> None:
-        self._situation, self._moments = situation, moments
+    def __init__(
+        self, situation: Situation, known: Mapping[int, LogEntry], moments: Sequence[Mapping[int, Moment]]
+    ) -> None:
+        self._situation, self._known, self._moments = situation, known, moments
         self.played: dict[int, LogEntry] = {}
         """The entries as they came out this time, for those that go on from them."""
 
     def situation_at(self, entry: LogEntry) -> Situation:
-        """A turn is played as if outside its fight, since budgets are no reason to refuse."""
+        """Returns the situation before an entry. A turn is outside its fight, so that no budget counts."""
         moments = [each[entry.index] for each in self._moments if entry.index in each]
-        fight = None if isinstance(entry.data, EncounterDetail) else entry.data.facts().encounter_id
+        fight = None if _is_turn(entry) else entry.data.facts().encounter_id
         known = Known({each.character.id: each.character.but(encounter_id=fight) for each in moments})
         state = State(moments[0].settings, characters=known)
         return replace(self._situation, state=state, version=entry.referee, claim=entry.data)
 
     def _entry(self, index: int) -> LogEntry:
-        return self.played.get(index) or self._situation.entry(index).entry
+        return self.played.get(index) or self._known.get(index) or self._situation.entry(index).entry
 
     def play(self, then: Situation, entry: LogEntry) -> _Result:
         """Plays an entry with its dice. One that takes other dice, or is refused, has no outcomes."""
@@ -190,7 +243,7 @@ class _Course:
             if isinstance(data, CheckDetail | OpposedCheckDetail):
                 return _Result(self._check(then, entry, data, dice))
             if isinstance(data, Played):
-                stage = _Offerless(then, dice, data)
+                stage = _StageWithoutActions(then, dice, data)
                 fields = self._script(stage, data)
                 finish(stage)
                 self.played[entry.index] = replace(entry, data=data.but(beats=tuple(stage.beats), **fields))

@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from rollbook.base.errors import Conflict
 from rollbook.base.language import Phrase
+from rollbook.base.pausing import pause
+from rollbook.base.shapes import INT_MAX
 from rollbook.campaign.apply import apply
 from rollbook.campaign.changes import apply_effect, effect_on
 from rollbook.campaign.details.amendments import VoidedDetail
@@ -29,7 +31,7 @@ from rollbook.referee.amendments.dependence import comes_out_otherwise
 from rollbook.referee.amendments.early_intents import intents_in, is_unclear
 from rollbook.referee.effects.consequences import among
 from rollbook.referee.effects.timers import TurnEdge, counting, due_to_count, due_to_tick, edges_in, ticking
-from rollbook.referee.history import Past
+from rollbook.referee.history import Past, once
 from rollbook.referee.interpreter.stage import game_with_abilities
 from rollbook.referee.situation import Situation
 from rollbook.referee.things.gifts import overflows
@@ -65,12 +67,17 @@ class Stretch(NamedTuple):
 
 
 class Moment(NamedTuple):
+    """A character just before an entry, and the settings of that time."""
+
     character: CharacterState
     settings: CampaignSettings
 
 
-def span_since(situation: Situation, character_id: str, index: int) -> Stretch:
-    """Loads the shortest span that begins no later than an entry."""
+def span_since(situation: Situation, character_id: str, index: int, turns_from: int = INT_MAX) -> Stretch:
+    """Loads the shortest span that begins no later than an entry.
+
+    Spans with the same `turns_from`, an earlier index, share one load of the turns.
+    """
 
     def load() -> Stretch:
         history, start, earlier = situation.history, None, index
@@ -85,9 +92,12 @@ def span_since(situation: Situation, character_id: str, index: int) -> Stretch:
             or game_with_abilities(situation)
             or any(each.new_terms for past in own for each in past.entry.data.facts().effects)
         )
-        shared = history.since(start, {EntryKind.CAMPAIGN_UPDATED, *(_TURN_KINDS if timed else ())})
+        kinds = {EntryKind.CAMPAIGN_UPDATED, *(_TURN_KINDS if timed else ())}
+        shared = (each for each in history.since(min(start, turns_from), kinds) if each.entry.index >= start)
         return Stretch(first, sorted([*own, *shared], key=lambda each: each.entry.index))
 
+    if situation.claim is None:
+        return once(situation.history, (span_since, character_id, index), load)
     return situation.unless_sealed(
         load, lambda _: Stretch(situation.state.characters[character_id].but(unknown=Unknown.ALL), ())
     )
@@ -178,6 +188,7 @@ class _Replay:
         """The character at each roll, really and as replayed. A reroll is played from the first one's."""
 
     def follow(self, entry: LogEntry) -> None:
+        pause()
         if isinstance(entry.data, EncounterDetail):
             for edge in edges_in(entry) if entry.index not in self.void else ():
                 if edge.bearer_id == self.character.id:
