@@ -2,6 +2,7 @@
 
 from rollbook.base.errors import RuleViolation
 from rollbook.base.language import Phrase
+from rollbook.base.remembering import remembered
 from rollbook.base.shapes import saturate
 from rollbook.games.dsa5_lite.sheet_shapes import (
     Dsa5LiteArmour,
@@ -103,3 +104,8 @@ class Dsa5LiteValues:
             case "parry":
                 return self.armour.parry_bonus + (self.weapon.parry_bonus if self.weapon else 0)
         return self.armour.dodge_bonus
+
+
+@remembered
+def values_of(sheet: Dsa5LiteSheet, setup: Setup[Dsa5LiteOptions]) -> Dsa5LiteValues:
+    return Dsa5LiteValues(sheet, setup)
