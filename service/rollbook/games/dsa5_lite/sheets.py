@@ -12,7 +12,7 @@ from rollbook.games.dsa5_lite.sheet_shapes import (
     Dsa5LiteSheetInput,
 )
 from rollbook.games.dsa5_lite.tables import ATTRIBUTES, SKILLS, STATS, campaign_stats
-from rollbook.games.dsa5_lite.values import Dsa5LiteValues
+from rollbook.games.dsa5_lite.values import values_of
 from rollbook.games.framework import weapons
 from rollbook.games.framework.names import fold_name, refuse_twins
 from rollbook.games.framework.sheets import Actor, Draft, Problem, Setup, Stat, StatDefinition
@@ -118,7 +118,7 @@ def _checked(
 
 
 def stats(sheet: Dsa5LiteSheet, setup: Setup[Dsa5LiteOptions], language: Language) -> Sequence[Stat]:
-    values = Dsa5LiteValues(sheet, setup)
+    values = values_of(sheet, setup)
     return [
         term.line(found, values.origin(term.key), language)
         for term in values.glossary
@@ -127,8 +127,8 @@ def stats(sheet: Dsa5LiteSheet, setup: Setup[Dsa5LiteOptions], language: Languag
 
 
 def value(actor: Actor[Dsa5LiteSheet], name: str, setup: Setup[Dsa5LiteOptions]) -> int:
-    return Dsa5LiteValues(actor.sheet, setup).named(name, actor.name)
+    return values_of(actor.sheet, setup).named(name, actor.name)
 
 
 def max_life(sheet: Dsa5LiteSheet, setup: Setup[Dsa5LiteOptions]) -> int:
-    return Dsa5LiteValues(sheet, setup).max_life
+    return values_of(sheet, setup).max_life

@@ -108,4 +108,5 @@ class Dsa5LiteValues:
 
 @remembered
 def values_of(sheet: Dsa5LiteSheet, setup: Setup[Dsa5LiteOptions]) -> Dsa5LiteValues:
+    """Returns a sheet's values, which are worked out once for it."""
     return Dsa5LiteValues(sheet, setup)
