@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from rollbook.process.cli.crew import Crew
+from rollbook.service.runtime.tokens import new_token
 from tests.audit.evening import export
 from tests.audit.forgery import verify
 from tests.harness.processes import children
@@ -29,6 +31,7 @@ def crew(server):
 @pytest.fixture
 def wire(crew):
     with socket.create_connection(("127.0.0.1", crew.port), timeout=60) as connection:
+        connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         yield connection
 
 
@@ -106,6 +109,32 @@ def test_a_request_that_arrives_during_another_does_not_take_the_connection_away
         wire.sendall(note(tables[1], "second"))
         time.sleep(0.1)
     assert noted(wire, 2) == ["first", "second"]
+
+
+def test_the_answer_to_a_head_is_not_lost_to_the_post_behind_it(wire, tables):
+    with wire.makefile("rb") as stream:
+        for number in range(40):
+            wire.sendall(b"HEAD /openapi.json HTTP/1.1\r\nHost: here\r\n\r\n")
+            time.sleep(number / 40_000)
+            wire.sendall(note(tables[number % 2], "behind"))
+            for status in b"200", b"201":
+                assert stream.readline().split()[1] == status
+                size = int(http.client.parse_headers(stream)["content-length"])
+            stream.read(size)
+
+
+def test_a_connection_that_a_dead_worker_had_not_taken_is_hung_up_on():
+    sender, dead = Crew.of(2)
+    dead.awake_until[dead.place] = time.monotonic() + 60
+    client, served = socket.socketpair()
+    with client:
+        with served:
+            begun = f"POST / HTTP/1.1\r\nAuthorization: Bearer {new_token('0' * 19 + '1')}".encode()
+            assert sender.pass_on(served.fileno(), begun)
+        with pytest.raises(BlockingIOError):
+            client.recv(1, socket.MSG_DONTWAIT)
+        dead.hang_up()
+        assert client.recv(1, socket.MSG_DONTWAIT) == b""
 
 
 def test_the_other_worker_plays_a_dead_ones_campaigns_until_it_is_replaced(crew, wire, tables):

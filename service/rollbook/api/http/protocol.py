@@ -101,4 +101,5 @@ class MovingProtocol(HttpProtocol):
         if (last := self.cycle) is None:
             return self.scope is None
         is_over = last.scope is self.scope and last.response_complete and not last.more_body
-        return is_over and not self.transport.get_write_buffer_size()
+        may_hold_a_head = last.scope["method"] == "HEAD"  # No body comes to take it along.
+        return is_over and not may_hold_a_head and not self.transport.get_write_buffer_size()

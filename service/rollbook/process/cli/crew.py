@@ -10,6 +10,7 @@ import re
 import socket
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -53,17 +54,20 @@ class Crew:
             return False
         return True
 
-    async def take_part(self, protocol_for: Callable[[bytes], asyncio.Protocol]) -> None:
+    async def take_part(self, protocol_for: Callable[[bytes], Any]) -> None:
         """Takes connections until it is cancelled. `protocol_for` is given what was read from each."""
         loop, inbox = asyncio.get_running_loop(), self.mailboxes[self.place][1]
         adopting: set[asyncio.Task[Any]] = set()
 
+        async def adopt(connection: socket.socket, begun: bytes) -> None:
+            _, protocol = await loop.connect_accepted_socket(lambda: protocol_for(begun), connection)
+            if not self.awake_until[self.place]:  # The server has told its other connections already.
+                protocol.shutdown()
+
         def take() -> None:
             begun, connections, *_ = socket.recv_fds(inbox, _MOST_BYTES, 1)
             for each in connections:
-                task = loop.create_task(
-                    loop.connect_accepted_socket(lambda: protocol_for(begun), socket.socket(fileno=each))
-                )
+                task = loop.create_task(adopt(socket.socket(fileno=each), begun))
                 adopting.add(task)
                 task.add_done_callback(adopting.discard)
 
@@ -81,3 +85,9 @@ class Crew:
     def leave(self) -> None:
         """Has the others serve this worker's campaigns."""
         self.awake_until[self.place] = 0
+
+    def hang_up(self) -> None:
+        """Closes the connections that a dead worker has not taken, so that their clients try again."""
+        with suppress(BlockingIOError):
+            while self.mailboxes[self.place][1].recv(1, socket.MSG_DONTWAIT):
+                pass

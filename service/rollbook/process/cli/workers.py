@@ -57,6 +57,7 @@ def run_workers(worker: Worker, size: int, ready: Callable[[], object]) -> None:
                     crews[place].leave()
                 time.sleep(_PAUSE_SECONDS)
                 for place in ended:
+                    crews[place].hang_up()
                     logger.error("A worker ended with %s. Starting another.", processes[place].exitcode)
                     mark_process_dead(processes[place].pid, folder)  # type: ignore[no-untyped-call]
                     processes[place] = _start(workers[place], folder)
