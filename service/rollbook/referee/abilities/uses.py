@@ -152,12 +152,13 @@ def _prepared(act: Act, shape: type[UseDetail], **fields: Any) -> Prepared:
     )
 
 
-def _use_again(again: Again, use: AbilityUse) -> Ruling:
-    ids = [each.id for each in use.targets]
-    return again.ask(use_ability, character_id=use.user.id, target_ids=ids, **choices_in(use))
+@way_back(AbilityDetail)
+def _use_again(again: Again, told: AbilityDetail) -> Ruling:
+    ids = [each.id for each in told.use.targets]
+    return again.ask(use_ability, character_id=told.use.user.id, target_ids=ids, **choices_in(told.use))
 
 
-way_back(AbilityDetail)(lambda again, told: _use_again(again, told.use))
-way_back(FollowUpDetail, when=lambda told: told.follow_up.ability)(
-    lambda again, told: _use_again(again, told.follow_up)
-)
+@way_back(FollowUpDetail, when=lambda told: told.follow_up.ability)
+def _ride_again(again: Again, told: FollowUpDetail) -> Ruling:
+    """Asks with no target. The entry's is that of the attack, and the request need not have named it."""
+    return again.ask(use_ability, character_id=told.follow_up.user.id, **choices_in(told.follow_up))
