@@ -15,6 +15,7 @@ from rollbook.api.graphql.sockets import Sockets
 from rollbook.api.http import metrics
 from rollbook.api.http.answering import Answering
 from rollbook.api.http.callers import Callers, callers_of
+from rollbook.api.http.headers import header
 from rollbook.api.http.origins import open_to
 from rollbook.api.http.rates import RateLimit
 from rollbook.api.http.request_log import RequestLog
@@ -42,7 +43,7 @@ async def _health(request: Request) -> Response:
 async def _metrics(request: Request) -> Response:
     caller = await callers_of(request).identify(request)
     await caller.require_operator()
-    text, media_type = metrics.report(caller.service, request.headers.get("accept", ""))
+    text, media_type = metrics.report(caller.service, header(request.scope, "accept") or "")
     return Response(text, media_type=media_type)
 
 

@@ -9,6 +9,7 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Send
 
 from rollbook.api.http.bodies import encode
+from rollbook.api.http.headers import header
 from rollbook.api.http.problems import as_refusal
 from rollbook.api.rest.answers import answer_json
 from rollbook.api.rest.endpoint import Endpoint
@@ -72,7 +73,7 @@ class _EventStream(StreamingResponse):
 
 
 def _last_event_id(request: Request) -> int | None:
-    sent = request.headers.get("last-event-id")
+    sent = header(request.scope, "last-event-id")
     if sent and not _INDEX.fullmatch(sent):
         raise InvalidInput(_NO_INDEX, "Last-Event-ID")
     return int(sent) if sent else None

@@ -9,6 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
 from rollbook.api.http.bodies import encode, read_body
+from rollbook.api.http.headers import header
 from rollbook.api.http.problems import as_refusal, problem_of, status_of
 from rollbook.api.rest.answers import answer_json
 from rollbook.api.rest.endpoint import IDEMPOTENCY_KEY, Endpoint, idempotency_key
@@ -76,7 +77,7 @@ def _parts(answer: RosterRecorded) -> Iterator[bytes]:
 
 
 async def _export(request: Request, caller: Caller, query: ExportRosterQuery) -> Response:
-    accepted = _MEDIA_TYPES[RosterFormat.XLSX] in request.headers.get("accept", "")
+    accepted = _MEDIA_TYPES[RosterFormat.XLSX] in (header(request.scope, "accept") or "")
     kind = query.format or (RosterFormat.XLSX if accepted else RosterFormat.CSV)
     content = await export_roster(
         await open_campaign(caller, request.path_params["campaignId"]), query.but(format=kind)

@@ -6,6 +6,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 
 from rollbook.api.http.bodies import CUT_OFF
+from rollbook.api.http.headers import header
 from rollbook.api.rest.answers import json_response
 from rollbook.api.rest.endpoint import IDEMPOTENCY_KEY, Endpoint, idempotency_key
 from rollbook.base.errors import InvalidInput
@@ -42,7 +43,7 @@ def download_headers(filename: str) -> dict[str, str]:
 
 
 def refuse_forms(request: Request) -> None:
-    if request.headers.get("content-type", "").startswith("multipart/"):
+    if (header(request.scope, "content-type") or "").startswith("multipart/"):
         raise InvalidInput(_NO_FORM)
 
 
@@ -71,7 +72,7 @@ async def _upload(request: Request) -> AsyncIterator[bytes]:
 
 
 async def _import(request: Request, caller: Caller, sent: ImportInput) -> Response:
-    declared = request.headers.get("content-length", "")
+    declared = header(request.scope, "content-length") or ""
     size = int(declared) if declared.isdecimal() else 0
     imported = await import_campaign(caller, sent, _upload(request), idempotency_key(request), size)
     return await json_response(imported.answer, 201)

@@ -14,6 +14,7 @@ from starlette.routing import BaseRoute, Route
 
 from rollbook.api.http.bodies import read_body
 from rollbook.api.http.callers import callers_of
+from rollbook.api.http.headers import header
 from rollbook.api.web import addons
 from rollbook.base.shares import off_the_loop
 from rollbook.campaign.entry import REFEREE_VERSION
@@ -108,7 +109,7 @@ async def _serve(page: str | None, request: Request) -> Response:
     file = _files().get(name) if page or not name.endswith(".html") else None
     if file is None:
         raise HTTPException(404)
-    if file.headers["ETag"] in request.headers.get("if-none-match", ""):
+    if file.headers["ETag"] in (header(request.scope, "if-none-match") or ""):
         return Response(status_code=304, headers=file.headers)
     return Response(file.body, headers=file.headers)
 

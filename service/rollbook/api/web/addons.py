@@ -10,6 +10,8 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
+from rollbook.api.http.headers import header
+
 _MOD = Path(__file__).with_name("planarally")
 _FOUNDRY = Path(__file__).with_name("foundry")
 _UNCACHED = {"Cache-Control": "no-store"}
@@ -22,7 +24,8 @@ def _address(request: Request) -> str:
     Any proxy is believed, listed or not: as with `Host`, a liar spoils only their own download.
     """
     scheme, host = (
-        request.headers.get(f"x-forwarded-{name}", "").partition(",")[0].strip() for name in ("proto", "host")
+        (header(request.scope, f"x-forwarded-{name}") or "").partition(",")[0].strip()
+        for name in ("proto", "host")
     )
     url = request.base_url
     return str(url.replace(scheme="https" if scheme == "https" else url.scheme, netloc=host or url.netloc))
