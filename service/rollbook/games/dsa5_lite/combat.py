@@ -17,7 +17,7 @@ from rollbook.games.dsa5_lite.roll_shapes import (
 from rollbook.games.dsa5_lite.roll_shapes import Dsa5LiteDefence as Defence
 from rollbook.games.dsa5_lite.sheet_shapes import Dsa5LiteOptions, Dsa5LiteSheet, Dsa5LiteWeaponClass
 from rollbook.games.dsa5_lite.tables import campaign_stats
-from rollbook.games.dsa5_lite.values import Dsa5LiteValues
+from rollbook.games.dsa5_lite.values import Dsa5LiteValues, values_of
 from rollbook.games.dsa5_lite.vitals import protection
 from rollbook.games.framework import weapons
 from rollbook.games.framework.checks import OpposedSide
@@ -37,7 +37,7 @@ def budget(setup: Setup[Dsa5LiteOptions]) -> Budget:
 
 def initiative(actor: Actor[Dsa5LiteSheet], setup: Setup[Dsa5LiteOptions]) -> Roll:
     formula = campaign_stats(setup.options.skills).initiative
-    return formula.roll_or("d6", setup, Dsa5LiteValues(actor.sheet, setup).find)
+    return formula.roll_or("d6", setup, values_of(actor.sheet, setup).find)
 
 
 def prepare_strike(
@@ -78,7 +78,7 @@ def prepare_guard(
     if request.defence or defends_unasked or exchange.automatic:
         choice, rating = decisions.settle(request.defence or Defence.BEST, strike, target, setup)
         return guard.but(choice=choice, rating=rating, modifiers=with_conditions(target))
-    return guard.but(defences=(*decisions.legal_defences(strike, Dsa5LiteValues(sheet, setup)), Defence.NONE))
+    return guard.but(defences=(*decisions.legal_defences(strike, values_of(sheet, setup)), Defence.NONE))
 
 
 def _attack_check(strike: Dsa5LiteStrike) -> Dsa5LiteCheckGiven:

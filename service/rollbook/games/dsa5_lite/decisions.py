@@ -19,7 +19,7 @@ from rollbook.games.dsa5_lite.roll_shapes import (
 from rollbook.games.dsa5_lite.roll_shapes import Dsa5LiteDefence as Defence
 from rollbook.games.dsa5_lite.sheet_shapes import Dsa5LiteOptions, Dsa5LiteSheet
 from rollbook.games.dsa5_lite.tables import STATS
-from rollbook.games.dsa5_lite.values import Dsa5LiteValues
+from rollbook.games.dsa5_lite.values import Dsa5LiteValues, values_of
 from rollbook.games.dsa5_lite.vitals import protection
 from rollbook.games.framework.combat import AttackChances, Impact
 from rollbook.games.framework.damage import Damage
@@ -63,7 +63,7 @@ def settle(
     """What a defender that is able to defend does, and the value that it rolls against."""
     if wish is Defence.NONE:
         return wish, None
-    values = Dsa5LiteValues(defender.sheet, setup)
+    values = values_of(defender.sheet, setup)
     if wish is Defence.BEST:
         useful = [each for each in legal_defences(strike, values).items() if each[1] > 0]
         return max(useful, key=lambda each: each[1]) if useful else (Defence.NONE, None)
