@@ -276,3 +276,10 @@ class NoteDetail(InPlay):
         if self.actor:
             return _NOTE_ON(language, name=self.actor.name, text=self.label)
         return _NOTE(language, text=self.label)
+
+
+def own_part(roll: Shape, character_id: str | None) -> tuple[Shape, Shape] | None:
+    """Returns the given and the result that a character has in an earlier roll, if that is a check."""
+    if isinstance(roll, OpposedCheckDetail) and character_id:
+        roll = roll.active if roll.side_of(character_id) is OpposedSide.ACTIVE else roll.passive
+    return (roll.given, roll.result) if isinstance(roll, CheckDetail | CheckSide) else None

@@ -25,13 +25,13 @@ from rollbook.campaign.details.plays import (
     Shot,
     UseDetail,
 )
-from rollbook.campaign.details.rolls import CheckDetail, OpposedCheckDetail
+from rollbook.campaign.details.rolls import CheckDetail, OpposedCheckDetail, own_part
 from rollbook.campaign.effects import LoggedEffect
 from rollbook.campaign.entry import LogEntry
 from rollbook.campaign.intents import intent_of
 from rollbook.campaign.state import State
 from rollbook.dice.source import EntryDice, ForcedDice, TypedFaces, WrongDice
-from rollbook.games.framework.checks import OpposedSide, Scene
+from rollbook.games.framework.checks import Scene
 from rollbook.games.framework.sheets import Named, SecretSheet
 from rollbook.games.framework.vitals import EffectPart
 from rollbook.referee.amendments.replays import (
@@ -264,11 +264,9 @@ class _Course:
         roll, game = data.rolled if isinstance(data, OpposedCheckDetail) else data, then.game
         if not (roll.actor and roll.request):
             return ()
-        last: Any = None if data.continues is None else self._entry(data.continues).data
-        if isinstance(last, OpposedCheckDetail):
-            last = last.active if last.side_of(roll.actor.id) is OpposedSide.ACTIVE else last.passive
+        last = None if data.continues is None else own_part(self._entry(data.continues).data, roll.actor.id)
         forced = isinstance(data, CheckDetail) and data.forced
-        scene = Scene(then.setup, last=last and (last.given, last.result), forced=forced)
+        scene = Scene(then.setup, last=last, forced=forced)
         given = game.checks.prepare(then.actor(then.state.characters[roll.actor.id]), roll.request, scene)
         result = game.checks.play(given := game.files.with_file(given, then.setup), dice)
         if isinstance(data, CheckDetail):

@@ -10,10 +10,10 @@ from rollbook.base.errors import InvalidInput, RuleViolation, at
 from rollbook.base.language import Phrase
 from rollbook.base.shapes import Id, Input, Shape
 from rollbook.campaign.access import Visibility
-from rollbook.campaign.details.rolls import CheckDetail, CheckSide, OpposedCheckDetail
+from rollbook.campaign.details.rolls import own_part
 from rollbook.campaign.kinds import ROLLS, USES, EntryKind
 from rollbook.campaign.state import CharacterState
-from rollbook.games.framework.checks import CheckRequest, OpposedSide, Scene
+from rollbook.games.framework.checks import CheckRequest, Scene
 from rollbook.games.framework.sheets import SecretSheet
 from rollbook.referee.forms import read_input
 from rollbook.referee.history import Latest, Past
@@ -104,7 +104,7 @@ class Side:
             situation.setup,
             situation.actor(self.against) if self.against else None,
             self.carried.entry.data.facts().total if self.carried else None,
-            self._own_part(self.followed.entry.data) if self.followed else None,
+            own_part(self.followed.entry.data, actor.id if actor else None) if self.followed else None,
             self.forced,
         )
         if active is None and self.request is None:
@@ -115,12 +115,6 @@ class Side:
             if active is None:
                 return situation.game.checks.prepare(actor, self.request, scene)
             return situation.game.checks.prepare_passive(active, actor, self.request, scene)
-
-    def _own_part(self, roll: Shape) -> tuple[Shape, Shape] | None:
-        """Returns the given and the result that its character has in an earlier roll, if that is a check."""
-        if isinstance(roll, OpposedCheckDetail) and self.character:
-            roll = roll.active if roll.side_of(self.character.id) is OpposedSide.ACTIVE else roll.passive
-        return (roll.given, roll.result) if isinstance(roll, CheckDetail | CheckSide) else None
 
 
 def read_side(
