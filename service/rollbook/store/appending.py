@@ -4,19 +4,17 @@ The function `append_to_log`, in `migrations/versions/0004_appending.sql`, does 
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import Text, any_, bindparam, select, text
-from sqlalchemy.dialects.postgresql import ARRAY
+from sqlalchemy import text
 
 from rollbook.audit.tree import Tree
 from rollbook.campaign.entry import Lane
 from rollbook.store.database import Database
 from rollbook.store.heads import Head
-from rollbook.store.statement import Executor, Statement, as_jsonb, in_campaign
-from rollbook.store.tables import draw_count, head
+from rollbook.store.statement import Executor, Statement, as_jsonb
 
 Columns = dict[str, Any]
 PLAIN_ROWS = {"entries", "mentions", "requests", "draws"}
@@ -46,38 +44,8 @@ class UnsavedWrite(NamedTuple):
     """None under the lock."""
 
 
-class LogEnd(NamedTuple):
-    """All of a head that plain writes change, and the mark of the last write that changed more."""
-
-    tree: Tree
-    time: str
-    draws: dict[Lane, int]
-    """The counters for the head's own entropy."""
-    last_change: bytes | None
-
-
-_ENDS = select(
-    *head.c["campaign_id", "size", "edge", "time", "last_change"], draw_count.c.public, draw_count.c.hidden
-).outerjoin(
-    draw_count, (draw_count.c.campaign_id == head.c.campaign_id) & (draw_count.c.entropy == head.c.entropy)
-)
-_END = Statement(_ENDS.where(in_campaign(head)))
-_END_OF_EACH = Statement(_ENDS.where(head.c.campaign_id == any_(bindparam("campaigns", type_=ARRAY(Text)))))
 _APPEND = Statement(text("SELECT append_to_log(:campaign, :write)"))
 _APPEND_EACH = Statement(text("SELECT append_to_log(key, value), key FROM jsonb_each(:writes)"))
-
-
-async def read_ends(db: Executor, campaign_ids: Collection[str]) -> dict[str, LogEnd]:
-    first, *others = campaign_ids
-    rows = await (
-        db.run(_END_OF_EACH, campaigns=[first, *others]) if others else db.run(_END, campaign=first)
-    )
-    return {
-        campaign_id: LogEnd(
-            Tree(size, edge), time, {Lane.PUBLIC: public or 0, Lane.HIDDEN: hidden or 0}, change
-        )
-        for campaign_id, size, edge, time, change, public, hidden in rows
-    }
 
 
 async def append(db: Executor, write: UnsavedWrite) -> None:

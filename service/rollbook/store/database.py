@@ -119,7 +119,9 @@ class Database:
         return rows
 
     @asynccontextmanager
-    async def transaction(self, campaign_id: str | None = None) -> AsyncIterator[Executor]:
+    async def transaction(
+        self, campaign_id: str | None = None, *, writes: bool = True
+    ) -> AsyncIterator[Executor]:
         """A caller's writes have a share of their own, and so do not wait behind its reads."""
         share, deadline = ("writes", current_share.get()), _connection_deadline()
         async with (
@@ -129,7 +131,8 @@ class Database:
             if connection.distributed and _is_id(campaign_id):
                 await db.run(HOLD_SHARD, campaign=campaign_id)
             yield db
-        self._full_until = 0.0
+        if writes:
+            self._full_until = 0.0
 
     def _connection_for(
         self, campaign_id: str | None, share: Hashable, deadline: float
@@ -213,5 +216,5 @@ class OneTransaction(Database):
         return await self._transaction.run(statement, **values)
 
     @asynccontextmanager
-    async def transaction(self, campaign_id: str | None = None) -> AsyncIterator[Executor]:
+    async def transaction(self, campaign_id: str | None = None, **_: bool) -> AsyncIterator[Executor]:
         yield self._transaction

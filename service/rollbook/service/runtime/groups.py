@@ -14,12 +14,13 @@ from rollbook.base.errors import Unavailable
 from rollbook.campaign.access import Viewer
 from rollbook.campaign.entry import Lane
 from rollbook.campaign.state import State
-from rollbook.service.runtime.background import surviving
 from rollbook.service.runtime.batches import Batches, batch_size
 from rollbook.service.runtime.crowds import crowd
-from rollbook.store.appending import LogEnd, UnsavedWrite, append_batch, read_ends
+from rollbook.service.runtime.reservations import Reservations
+from rollbook.store.appending import UnsavedWrite, append_batch
 from rollbook.store.database import Database
 from rollbook.store.heads import Head
+from rollbook.store.reservations import LogEnd
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ class CachedCampaign:
     backoff: int = 0
     """How many more writes go by the lock, since the cache would most likely be wrong."""
     shared: int = 0
-    """How many more writes first read the end of the log, since another process makes plain ones too."""
+    """How many more writes first reserve the log, since another process makes plain ones too."""
     is_busy: bool = False
     """Whether its last batch had several writes."""
     is_stale: bool = False
@@ -63,7 +64,7 @@ class CachedCampaign:
     def catch_up(self, end: LogEnd | None) -> None:
         """Takes in the plain writes of other processes. It is stale if more than that has happened."""
         if end is None or end.last_change != self.saved.last_change:
-            self.is_stale = True
+            self.shared, self.is_stale = 0, True
         elif end.tree == self.saved.tree:
             self.shared = max(0, self.shared - 1)
         else:
@@ -94,21 +95,15 @@ class Groups:
             _MOST_CACHED, lambda each: 1 + len(each.state.characters)
         )
         self._saving = Batches(database, self._save, lambda cached: len(cached.unsaved))
-        self._reading = Batches(database, self._read_ends)
+        self._reservations = Reservations(database, self.wait_until_saved)
 
     async def usable_cache(self, campaign_id: str, credentials: Credentials) -> CachedCampaign | None:
         cached = self._cache.get(campaign_id)
         if not cached or cached.backoff or credentials not in cached.viewers:
             return None
         if cached.is_stale or (cached.shared and not cached.unsaved):
-            cached.catch_up(await self._end_of(campaign_id))
-        if cached.is_stale and cached.shared:  # The write that it lost to may not have committed yet.
-            cached.catch_up(await self._end_of(campaign_id))
+            cached.catch_up(await self._reservations.reserve(campaign_id))
         return None if cached.is_stale else cached
-
-    def _end_of(self, campaign_id: str) -> asyncio.Future[LogEnd | None]:
-        self._reading.add(campaign_id, end := asyncio.get_running_loop().create_future())
-        return end
 
     def fill_state(self, head: Head, state: State) -> None:
         """Gives a write under the lock the cached characters and encounters, unless any may have changed."""
@@ -155,13 +150,6 @@ class Groups:
         cached.unsaved.append((write, saved))
         self._saving.add(write.after.campaign_id, cached)
         return saved
-
-    async def _read_ends(self, batch: dict[str, asyncio.Future[LogEnd | None]]) -> None:
-        ends: dict[str, LogEnd] = {}
-        with surviving("Reading the ends of logs"):
-            ends = await read_ends(self._database, batch)
-        for campaign_id, end in batch.items():
-            end.set_result(ends.get(campaign_id))
 
     async def _save(self, batch: dict[str, CachedCampaign]) -> None:
         writes = {key: each.next_writes() for key, each in batch.items() if each.unsaved}

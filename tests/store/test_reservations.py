@@ -1,0 +1,45 @@
+"""Reservations, by which two servers take turns. They must spare work, and never stop any."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from rollbook.store.database import Database
+from rollbook.store.reservations import reserve_logs
+from tests.audit.evening import export
+from tests.audit.forgery import verify
+from tests.harness.server import running
+from tests.harness.table import Table
+
+
+def test_a_log_is_reserved_by_one_transaction_at_a_time(not_on_citus, server):
+    ids = [Table(server).id for _ in range(4)]
+
+    async def reserve():
+        async with Database(server.database_url) as database, database.transaction() as ours:
+            first = await reserve_logs(ours, ids, 3)
+            async with database.transaction() as theirs:
+                second = await reserve_logs(theirs, ids, 3)
+                none = await reserve_logs(theirs, ids[:1], 3)
+            return set(first), set(second), none, set(await reserve_logs(ours, ids[3:], 3))
+
+    assert asyncio.run(reserve()) == ({*ids[:3]}, {ids[3]}, {}, {ids[3]})
+
+
+def test_two_servers_roll_in_the_same_campaigns_even_beside_a_third_that_froze_in_its_turn(server):
+    tables = [Table(server) for _ in range(6)]
+
+    def roll_everywhere(second):
+        gms = [gm for each in tables for gm in (each.gm, each.gm.through(each.api, second))]
+        with ThreadPoolExecutor(len(gms)) as pool:
+            list(pool.map(lambda gm: gm.roll(expression="d20"), gms * 10))
+
+    async def play(second):
+        async with Database(server.database_url) as database, database.transaction() as frozen:
+            assert await reserve_logs(frozen, [tables[0].id], 1)
+            await asyncio.to_thread(roll_everywhere, second)
+
+    with running(database_url=server.database_url) as second:
+        asyncio.run(play(second))
+    for each in tables:
+        each.gm.nextPlaySession()
+        assert verify(export(each.gm)).rolls.verified == 20
