@@ -19,6 +19,7 @@ from rollbook.api.http.headers import header
 from rollbook.api.http.origins import open_to
 from rollbook.api.http.rates import RateLimit
 from rollbook.api.http.request_log import RequestLog
+from rollbook.api.http.routing import remembering_routes
 from rollbook.api.rest.router import rest_routes
 from rollbook.api.webhooks import delivering
 from rollbook.base.errors import Unavailable
@@ -56,7 +57,7 @@ def create_app(service: Service, settings: Settings) -> Starlette:
     class Application(Starlette):
         def build_middleware_stack(self) -> ASGIApp:
             """`RequestLog` answers for all errors. In this order, other sites' pages can read that too."""
-            return open_to(settings.cors_origins, RequestLog(self.router.app))
+            return open_to(settings.cors_origins, RequestLog(remembering_routes(self.router)))
 
     app = Application(
         routes=[
