@@ -70,7 +70,7 @@ class LogEntry:
             "kind": self.kind,
             "member": self.member,
             "referee": self.referee,
-            "data": self.data.model_dump(exclude={"type"}),
+            "data": self.data.model_dump(exclude_computed_fields=True),
         }
         if self.via:
             body["via"] = self.via

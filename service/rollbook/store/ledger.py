@@ -11,7 +11,7 @@ from sqlalchemy import Update, delete, or_, update
 from rollbook.audit.seals import Written
 from rollbook.base.errors import InvalidInput
 from rollbook.base.language import Phrase
-from rollbook.campaign.apply import Changes, apply
+from rollbook.campaign.apply import Changes, apply, is_plain
 from rollbook.campaign.details.amendments import RevealedDetail, VoidedDetail
 from rollbook.campaign.details.base import Facts, Rerollable
 from rollbook.campaign.details.campaign import CampaignImportedDetail, CampaignUpdatedDetail
@@ -110,15 +110,12 @@ class Ledger:
         facts = entry.data.facts()
         self._has_only_plain_kinds &= entry.kind in PLAIN_KINDS
         self._follow(entry)
-        standing = self._note_effects(entry, facts) if facts.effects else set()
-        self._names_changed |= self._may_change_names(entry, facts)
-        self._things_changed |= bool(facts.things)
-        self._project(apply(self.state, entry, facts), entry.index)
+        felled = 0 if is_plain(self.state, entry, facts) else self._apply(entry, facts)
         self.head.time = entry.time
         nodes = self.head.tree.append(written.leaf)
         summaries = summaries or summaries_of(entry.data)
         columns = entry_columns(entry, facts, summaries, written, nodes, self.head, self.state, chance)
-        columns["felled"] = len(standing - self._standing(standing)) if standing else 0
+        columns["felled"] = felled
         self._rows["entries"][entry.index] = columns
         for mention in mention_columns(entry, facts, self.head):
             self._rows["mentions"][entry.index, mention["character_id"]] = mention
@@ -145,13 +142,13 @@ class Ledger:
         before, self._taken_through = self._taken_through, self.head.tree.copy()
         return UnsavedWrite(before, self.head, self.take_rows(), preconditions)
 
-    def is_plain(self) -> bool:
+    def only_grew(self) -> bool:
         """Returns whether the entries have done nothing but grow the log."""
         return self._has_only_plain_kinds and not self._things_changed and self._rows.keys() <= PLAIN_ROWS
 
     async def flush(self, db: Executor) -> None:
         """The campaign's lock must be held. The number of statements does not grow with that of entries."""
-        if not self.is_plain():
+        if not self.only_grew():
             self.head.last_change = self.head.tree.root()
         write = self.take_write()
         head, rows = write.after, write.rows
@@ -218,6 +215,14 @@ class Ledger:
                 self._mark(target, audience=None)
                 if body["kind"] == EntryKind.VOIDED:
                     self._mark(body["data"]["index"], void_audience=None)
+
+    def _apply(self, entry: LogEntry, facts: Facts) -> int:
+        """Applies an entry to the state, and returns how many it felled."""
+        standing = self._note_effects(entry, facts)
+        self._names_changed |= self._may_change_names(entry, facts)
+        self._things_changed |= bool(facts.things)
+        self._project(apply(self.state, entry, facts), entry.index)
+        return len(standing - self._standing(standing))
 
     def _note_effects(self, entry: LogEntry, facts: Facts) -> set[str]:
         """Returns those whom an entry, not yet applied, could fell."""

@@ -254,7 +254,7 @@ class Write(Generic[RequestT, AnswerT]):
             outcome = await self._play(writer, request, keyed)
         except (Refusal, _CacheMiss):
             return None
-        if not writer.ledger.is_plain():
+        if not writer.ledger.only_grew():
             return None
         cached.keep_draws(entropy, writer.draws)
         keys = keyed.spellings if keyed else ()
