@@ -71,7 +71,7 @@ def test_clocks_and_tables_by_typed_lines(party):
         ("secret table Weather", "Rain #1.", True),
         ("table Twist", "A forged will.", True),
         ("things", "Clock Alarm: 2 of 6.\nTables: Weather.", False),
-        ("secret things", "3 of 8.\nTables: Weather, Twist.", True),
+        ("secret things", "Clock Dark Plot (secret): 3 of 8.\nTables: Weather, Twist (secret).", True),
     ]:
         answer = gm.runCommand(text=line)
         assert answer.text.endswith(told) and answer.private is private, (line, answer.text)

@@ -1,6 +1,7 @@
 """The answers to `find`, `recap`, `who has` and `things`."""
 
 import re
+from typing import TypeVar
 
 from rollbook.base.errors import InvalidInput
 from rollbook.base.language import Phrase
@@ -9,6 +10,7 @@ from rollbook.campaign.access import Visibility
 from rollbook.campaign.details.things import counter_words
 from rollbook.campaign.kinds import VOIDABLE
 from rollbook.campaign.state import Exposure
+from rollbook.campaign.things import Thing
 from rollbook.commands.moves.records import number_in
 from rollbook.referee.history import Latest
 from rollbook.referee.things.known import known_things
@@ -17,6 +19,8 @@ from rollbook.service.operations.review.history import LogQuery, list_entries
 from rollbook.service.operations.review.recaps import RecapQuery, get_recap
 from rollbook.service.runtime.reader import Reader
 
+ThingT = TypeVar("ThingT", bound=Thing)
+
 _MOST_FOUND = 10
 _WHAT = Phrase('Say what to look for, as in "find amulet".', "Укажите, что искать: «найти амулет».")
 _NOTHING = Phrase("No entry holds those words.", "Записей с такими словами нет.")
@@ -24,6 +28,7 @@ _EARLIER = Phrase("Earlier entries hold them too.", "Есть и более ра
 _WHAT_ITEM = Phrase('Say what to look for, as in "who has amulet".', "Укажите, что искать: «у кого амулет».")
 _NOBODY = Phrase("Nobody has that, as far as you can see.", "Насколько вам видно, этого ни у кого нет.")
 _TABLES = Phrase("Tables: {names}.", "Таблицы: {names}.")
+_SECRET = Phrase("{name} (secret)", "{name} (тайно)")
 _NO_THINGS = Phrase("There is no purse, clock or table yet.", "Ни казны, ни часов, ни таблиц пока нет.")
 _WHICH = Phrase('Give the number of a play session, as in "recap 3".', "Укажите номер встречи: «итоги 3».")
 
@@ -71,6 +76,11 @@ async def holders_text(reader: Reader, words: str) -> tuple[str, bool]:
 
 async def things_text(reader: Reader) -> str:
     things, language = await reader.ask(known_things), reader.language
-    lines = [counter_words(each, language) for each in things.counters]
-    lines += [_TABLES(language, names=", ".join(each.name for each in things.tables))] * bool(things.tables)
+
+    def marked(thing: ThingT) -> ThingT:
+        return thing.but(name=_SECRET(language, name=thing.name)) if thing.secret else thing
+
+    lines = [counter_words(marked(each), language) for each in things.counters]
+    if things.tables:
+        lines.append(_TABLES(language, names=", ".join(marked(each).name for each in things.tables)))
     return "\n".join(lines) or _NO_THINGS(language)
