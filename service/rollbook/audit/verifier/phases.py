@@ -5,20 +5,25 @@ going entry by entry. It finds the same fault first.
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-Before = TypeVar("Before")
-After = TypeVar("After")
+from typing import Any
 
 
-def phase(step: Callable[[Before], After], batches: Iterable[Iterable[Before]]) -> Iterator[list[After]]:
-    """Yields each batch's results. An error waits until later phases have had the results before it."""
+def in_phases(batches: Iterable[Iterable[Any]], *steps: Callable[[Any], Any]) -> Iterator[list[Any]]:
+    """Yields what the steps make of each batch. An error waits until the results before it have been used.
+
+    Each list is emptied after use, so that the next batch gets memory that is still in the caches.
+    """
     for batch in batches:
-        done = []
-        try:
-            for each in batch:
-                done.append(step(each))
-        except Exception:
-            yield done
-            raise
+        failure = None
+        for step in steps:
+            done = []
+            try:
+                for each in batch:
+                    done.append(step(each))
+            except Exception as error:
+                failure = error
+            batch = done
         yield done
+        if failure:
+            raise failure
+        done.clear()

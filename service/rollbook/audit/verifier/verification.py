@@ -20,7 +20,7 @@ from rollbook.audit.verifier.format.leaves import read_leaf
 from rollbook.audit.verifier.format.roles import Roles
 from rollbook.audit.verifier.format.signatures import Signatures
 from rollbook.audit.verifier.format.spool import EntrySpool
-from rollbook.audit.verifier.phases import phase
+from rollbook.audit.verifier.phases import in_phases
 from rollbook.audit.verifier.replay.reading import RUN_UP, Reading, Replay
 from rollbook.audit.verifier.skimming import Skimmer
 from rollbook.base.encodings import encoding_of
@@ -99,7 +99,7 @@ class Verification:
         lines = self._entry_lines(records, openings)
         yield from self._skim(lines)
         batches = (batch for _, batch in groupby(lines, itemgetter(0)))
-        for batch in phase(self._read_entry, phase(self._check_format, phase(_leaf_on, batches))):
+        for batch in in_phases(batches, _leaf_on, self._check_format, self._read_entry):
             for are_plain, run in groupby(batch, self._is_plain):
                 yield from (self._take_plain if are_plain else self._take_each)(run)
         self._signatures.finish(self.last_receipt)
