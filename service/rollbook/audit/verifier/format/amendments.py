@@ -3,7 +3,15 @@
 import orjson
 
 from rollbook.audit.verifier.faults import EntryFault
-from rollbook.audit.verifier.format.envelopes import AboutData, Body, Leaf, Opening, Placeholder, data_of
+from rollbook.audit.verifier.format.envelopes import (
+    AboutData,
+    Body,
+    Leaf,
+    Opening,
+    Placeholder,
+    data_of,
+    shaped,
+)
 from rollbook.audit.verifier.format.leaves import open_seal
 from rollbook.audit.verifier.format.spool import EntrySpool
 from rollbook.campaign.kinds import KNOWN_KINDS, VOIDABLE, EntryKind
@@ -40,7 +48,7 @@ class Amendments:
         index = _earlier(body)
         kept = self._spool[index]
         entry = orjson.loads(kept.leaf)
-        leaf = (Placeholder if entry["kind"] == EntryKind.SEALED else Leaf).model_validate(entry)
+        leaf = shaped(Placeholder if entry["kind"] == EntryKind.SEALED else Leaf, entry, index)
         opening = data_of(body, Opening)
         open_seal(kept, leaf, opening, body.index)
         self._revealed.add(index)

@@ -1,21 +1,29 @@
-"""What the format itself says of entries, whoever wrote them and whatever their game."""
+"""What the format itself says of entries, whoever wrote them and whatever their game.
+
+What every entry has is a dataclass, since each check reads it and a shape's fields take five times as long.
+"""
 
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import AfterValidator, Field, StrictBool, StrictInt, ValidationError
+from pydantic import AfterValidator, Field, StrictBool, StrictInt, TypeAdapter, ValidationError
 
 from rollbook.audit.verifier.faults import EntryFault
-from rollbook.base.shapes import Shape, ShapeT
+from rollbook.base.shapes import Shape
 from rollbook.campaign.details import read_detail
 from rollbook.campaign.entry import ENTROPY_PATTERN, Draw, Lane, LogEntry
 from rollbook.campaign.kinds import EntryKind
 from rollbook.campaign.state import Role
 
+T = TypeVar("T")
+
 _TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
 kind_named = cache(EntryKind)
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def _in_log_form(time: str) -> str:
@@ -31,22 +39,26 @@ _Sides = Annotated[StrictInt, Field(ge=1, le=2**32)]
 _Time = Annotated[str, AfterValidator(_in_log_form)]
 
 
-class Leaf(Shape):
+@dataclass(frozen=True, slots=True)
+class Leaf:
     index: Natural
     time: _Time
     kind: str
 
 
+@dataclass(frozen=True, slots=True)
 class Placeholder(Leaf):
     seal: Hex32
 
 
-class Drawn(Shape):
+@dataclass(frozen=True, slots=True)
+class Drawn:
     lane: Lane
     entropy: Entropy
     n: Natural
 
 
+@dataclass(frozen=True, slots=True)
 class Body(Leaf):
     member: str | None = None
     via: str | None = None
@@ -56,6 +68,12 @@ class Body(Leaf):
     draw: Drawn | None = None
     audience: tuple[str, ...] | None = None
     data: Any = None
+    member_as_written: Annotated[Any, Field(validation_alias="member")] = False
+    """False where `member` is left out, which the format allows and an import does not."""
+
+    @property
+    def model_fields_set(self) -> set[str]:
+        return set() if self.member_as_written is False else {"member"}
 
 
 class Opening(Shape):
@@ -111,15 +129,15 @@ def malformed(index: int, error: ValidationError, path: str) -> EntryFault:
     return EntryFault(index, f"is malformed at {where}: {reason}" if where else "is not a JSON object")
 
 
-def shaped(shape: type[ShapeT], value: Any, index: int, path: str = "") -> ShapeT:
+def shaped(shape: type[T], value: Any, index: int, path: str = "") -> T:
     try:
-        made: ShapeT = shape.__pydantic_validator__.validate_python(value, by_name=False)
+        made: T = _adapter(shape).validator.validate_python(value, by_name=False)
     except ValidationError as error:
         raise malformed(index, error, path) from None
     return made
 
 
-def data_of(body: Body, shape: type[ShapeT]) -> ShapeT:
+def data_of(body: Body, shape: type[T]) -> T:
     return shaped(shape, body.data, body.index, "data")
 
 

@@ -1,5 +1,6 @@
 """Each entry by itself: its bytes, its seal, and the form of its dice."""
 
+from dataclasses import replace
 from typing import Any
 
 from rollbook.audit.canonical import NotCanonical, canonical
@@ -45,7 +46,7 @@ def open_seal(written: Written, leaf: Leaf, opening: Opening, opener: int) -> tu
     if body.kind in ALWAYS_PUBLIC or body.kind == EntryKind.SEALED:
         raise EntryFault(leaf.index, f"is sealed, which a {body.kind} entry never is")
     _check_dice(body, Lane.HIDDEN)
-    return Written(written.leaf, salt, body_bytes), body.but(audience=body.audience or ())
+    return Written(written.leaf, salt, body_bytes), replace(body, audience=body.audience or ())
 
 
 def _bytes_of(value: Any, index: int) -> bytes:

@@ -7,7 +7,7 @@ from typing import IO
 import orjson
 
 from rollbook.audit.seals import Written
-from rollbook.audit.verifier.format.envelopes import Body
+from rollbook.audit.verifier.format.envelopes import Body, shaped
 from rollbook.campaign.kinds import EntryKind
 
 _LENGTHS = struct.Struct("3I")
@@ -58,4 +58,4 @@ class EntrySpool:
         entry = orjson.loads(opened or leaf)
         if entry["kind"] == EntryKind.SEALED:
             return None
-        return Body.model_validate(entry | {"audience": entry.get("audience") or ()} if opened else entry)
+        return shaped(Body, entry | {"audience": entry.get("audience") or ()} if opened else entry, index)
