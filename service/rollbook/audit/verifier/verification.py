@@ -1,7 +1,7 @@
 """Goes through an export, and hands each entry to every check in turn."""
 
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, islice
+from itertools import groupby
 from operator import itemgetter
 from typing import IO, Any
 
@@ -27,10 +27,8 @@ from rollbook.base.encodings import encoding_of
 from rollbook.campaign.apply import is_plain
 from rollbook.campaign.kinds import EntryKind
 
-_BATCH = 64 * 1024
-"""Characters of the file that go through each phase together."""
-_RUN = 25
-"""Plain entries that are judged together, without a pause."""
+_BATCH = 32 * 1024
+"""Characters of the file that go through each phase together, without a pause."""
 
 _Line = tuple[int, int, dict[str, Any]]
 """The number of its batch, the index of its entry, and its JSON."""
@@ -177,12 +175,12 @@ class Verification:
         """Takes entries that all meet the same state, and so can be judged together."""
         judge = self.replay.judge
         assert judge
-        while part := [(written, reading) for written, _, reading in islice(run, _RUN) if reading]:
-            judge.judge_ahead([(entry, rules) for _, (entry, rules, _) in part if rules])
-            for written, (entry, rules, facts) in part:
-                self.spool.append(written)
-                judge.follow_plain(entry, rules, facts, trusted=entry.index < self.handover)
-                yield
+        plain = [(written, reading) for written, _, reading in run if reading]
+        judge.judge_ahead([(entry, rules) for _, (entry, rules, _) in plain if rules])
+        for written, (entry, rules, facts) in plain:
+            self.spool.append(written)
+            judge.follow_plain(entry, rules, facts, trusted=entry.index < self.handover)
+            yield
 
     def _take_each(self, run: Iterable[_Read]) -> Iterator[None]:
         for written, leaf, reading in run:
