@@ -80,12 +80,9 @@ class Draws:
 
     def follow(self, leaf: Leaf, *, by_player: bool) -> None:
         due, self._due = self._due, None
-        if due is EntryKind.HIDDEN_SEED and leaf.kind in (due, EntryKind.SEALED):
-            self.hidden_seeds.add(leaf.index)
-            self._due = EntryKind.PLAY_SESSION_OPENED
-        elif due and leaf.kind != due:
-            raise EntryFault(leaf.index, f"should be a {due}, but is a {leaf.kind}")
-        elif leaf.kind == EntryKind.SEALED:
+        if due:
+            self._require_due(leaf, due)
+        elif not isinstance(leaf, Body):
             self.sealed += 1
         if not isinstance(leaf, Body):
             return
@@ -94,6 +91,13 @@ class Draws:
             self.note(leaf.index, draw.lane, draw.entropy, draw.n, leaf.physical, leaf.dice)
         if due or leaf.kind in _OF_SEEDS:
             self._follow_seeds(leaf, is_due=due is not None)
+
+    def _require_due(self, leaf: Leaf, due: EntryKind) -> None:
+        if due is EntryKind.HIDDEN_SEED and leaf.kind in (due, EntryKind.SEALED):
+            self.hidden_seeds.add(leaf.index)
+            self._due = EntryKind.PLAY_SESSION_OPENED
+        elif leaf.kind != due:
+            raise EntryFault(leaf.index, f"should be a {due}, but is a {leaf.kind}")
 
     def _follow_seeds(self, body: Body, *, is_due: bool) -> None:
         session = self.sessions[-1]

@@ -10,6 +10,8 @@ from rollbook.audit.verifier.findings import KeyChange
 from rollbook.audit.verifier.format.envelopes import Body, ImportData, KeyData, Leaf, data_of
 from rollbook.campaign.kinds import EntryKind
 
+_OF_KEYS = {EntryKind.CAMPAIGN_CREATED, EntryKind.CAMPAIGN_IMPORTED}
+
 
 class Signatures:
     def __init__(self, kept: Iterable[Receipt], trusted_keys: Collection[str]) -> None:
@@ -23,6 +25,11 @@ class Signatures:
             self._kept[receipt.size].append(receipt)
 
     def append(self, leaf: Leaf, leaf_bytes: bytes) -> None:
+        if leaf.index == 0 or leaf.kind in _OF_KEYS:
+            self._follow_keys(leaf)
+        self.grow(leaf_bytes)
+
+    def _follow_keys(self, leaf: Leaf) -> None:
         is_first = leaf.index == 0
         if (leaf.kind == EntryKind.CAMPAIGN_CREATED) != is_first:
             raise EntryFault(leaf.index, f"is a {leaf.kind}, but CAMPAIGN_CREATED is entry 0 and no other")
@@ -34,7 +41,6 @@ class Signatures:
             self._take_key(moved)
             change = KeyChange(index=leaf.index, origin=moved.origin, public_key=moved.public_key)
             self.key_changes.append(change.but(confirmed=moved.public_key in self._trusted_keys))
-        self.grow(leaf_bytes)
 
     def grow(self, leaf_bytes: bytes) -> None:
         """Adds a leaf to the tree, and checks the receipts for its new size."""

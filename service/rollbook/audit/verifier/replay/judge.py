@@ -130,14 +130,12 @@ class Judge:
         """
         self._judged_ahead = {}
         with suppress(Exception), without_the_past(self._history) as history:
-            begun = []
-            for entry, rules in run:
-                situation = self._situation(entry, rules, history)
-                if ruling := ruling_for(situation, entry):
-                    begun.append(((situation, ruling, entry), next(ruling)))
-            for (situation, _, entry), prepared in begun:
+            asked = [(self._situation(entry, rules, history), entry) for entry, rules in run]
+            begun = [(each, ruling, entry) for each, entry in asked if (ruling := ruling_for(each, entry))]
+            firsts = [next(ruling) for _, ruling, _ in begun]
+            for (situation, _, entry), prepared in zip(begun, firsts, strict=True):
                 _hold(situation, prepared, entry, unsure=False)
-            self._judged_ahead = {at_work[2].index: at_work for at_work, _ in begun}
+            self._judged_ahead = {at_work[2].index: at_work for at_work in begun}
 
     def pass_over(self, index: int, mark: Mark, actor_id: str | None) -> None:
         """Takes a plain roll on trust, which refers to no entry and names nobody but its actor."""
