@@ -60,11 +60,18 @@ def running_from(checkout):
     return environment() | {"PYTHONPATH": str(Path(checkout, "service").resolve())}
 
 
-def verified(file, checkout=CHECKOUT):
+def seconds_to_verify(file, checkout):
+    """Nothing watches it, since that would take a core's time from two processes and none from one."""
+    start, command = time.perf_counter(), [sys.executable, *AS_A_USER, "verify", file]
+    subprocess.run(command, stdout=subprocess.DEVNULL, env=running_from(checkout), check=True)
+    return time.perf_counter() - start
+
+
+def verified(file):
     """Returns the seconds taken, and the sum of the processes' peaks."""
     start, peaks = time.perf_counter(), {}
     command = [sys.executable, *AS_A_USER, "verify", file]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=running_from(checkout)) as first:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=running_from(CHECKOUT)) as first:
         children = Path(f"/proc/{first.pid}/task/{first.pid}/children")
         # Not wait4's figure, which starts from the size of this process.
         while first.poll() is None:
@@ -109,5 +116,6 @@ def measure(rig):
     report_verifying(file, size)
     if earlier := os.environ.get("ROLLBOOK_BENCH_EARLIER"):
         theirs = exported(rig, "earlier", size, earlier)
-        ratio = median(verified(file)[0] / verified(theirs, earlier)[0] for _ in range(3))
-        report("its time, beside the earlier release's", f"{ratio:.2f} times", "a third", ratio <= 1 / 3)
+        ratios = [seconds_to_verify(file, CHECKOUT) / seconds_to_verify(theirs, earlier) for _ in range(5)]
+        found = f"{median(ratios):.2f} times ({min(ratios):.2f} to {max(ratios):.2f})"
+        report("its time, beside the earlier release's", found, "a third", median(ratios) <= 1 / 3)
