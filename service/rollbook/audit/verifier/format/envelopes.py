@@ -73,6 +73,7 @@ class Body(Leaf):
 
     @property
     def model_fields_set(self) -> set[str]:
+        """Answers as a shape would, for the one field that an import asks after."""
         return set() if self.member_as_written is False else {"member"}
 
 
