@@ -71,11 +71,6 @@ class Body(Leaf):
     member_as_written: Annotated[Any, Field(validation_alias="member")] = False
     """False where `member` is left out, which the format allows and an import does not."""
 
-    @property
-    def model_fields_set(self) -> set[str]:
-        """Answers as a shape would, for the one field that an import asks after."""
-        return set() if self.member_as_written is False else {"member"}
-
 
 class Opening(Shape):
     salt: Hex32

@@ -179,7 +179,7 @@ async def _continue(caller: Caller, request: ImportInput, log: Verification, db:
 def _entry(log: Verification, index: int) -> LogEntry:
     body = log.spool.body(index)
     assert body, "every entry has its opening"
-    if "member" not in body.model_fields_set:
+    if body.member_as_written is False:
         raise InvalidInput(_NO_WRITER, index=index)
     return typed(body)
 
