@@ -30,6 +30,7 @@ _MOST_EACH = 100
 """Of one campaign's characters, encounters, tokens or counters."""
 _WARY_WRITES = 8
 """For so many writes after another process has written to a campaign, it is expected to again."""
+_NO_DRAWS = dict.fromkeys(Lane, 0)
 
 Credentials = tuple[bytes, str | None]
 """The hash of a token, and whom it acts for."""
@@ -46,15 +47,26 @@ class CachedCampaign:
     viewers: dict[Credentials, Viewer] = field(default_factory=dict)
     draws: dict[str, dict[Lane, int]] = field(default_factory=dict)
     """By entropy. One that is not here is taken to be new."""
+    early_draws: dict[str, dict[Lane, int]] = field(default_factory=dict)
+    """The same, with the draws of the writes that wait for their turn."""
     backoff: int = 0
     """How many more writes go by the lock, since the cache would most likely be wrong."""
     shared: int = 0
     """How many more writes first reserve the log, since another process makes plain ones too."""
-    is_busy: bool = False
-    """Whether its last batch had several writes."""
+    reserving: asyncio.Future[LogEnd | None] | None = None
+    """The latest reservation, which is for all the writes that were queued by then."""
     is_stale: bool = False
     """Whether `head` is not to be built on."""
     unsaved: list[tuple[UnsavedWrite, asyncio.Future[Head | None]]] = field(default_factory=list)
+
+    def draws_for(self, entropy: str) -> dict[Lane, int]:
+        return self.draws.get(entropy, _NO_DRAWS)
+
+    def draws_ahead(self, entropy: str, *, afresh: bool) -> dict[Lane, int]:
+        """Returns the counters that queued writes share. The first in the queue starts them `afresh`."""
+        if afresh or len(self.early_draws) > _MOST_EACH:
+            self.early_draws = {}
+        return self.early_draws.setdefault(entropy, dict(self.draws_for(entropy)))
 
     def keep_draws(self, entropy: str, draws: dict[Lane, int]) -> None:
         if len(self.draws) > _MOST_EACH:
@@ -87,7 +99,7 @@ class CachedCampaign:
 
 
 class Groups:
-    """Caches campaigns, and saves their plain writes in batches. Its callers hold `turn_to_write`."""
+    """Caches campaigns, and saves their plain writes in batches. A write is added only in its turn."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -97,13 +109,22 @@ class Groups:
         self._saving = Batches(database, self._save, lambda cached: len(cached.unsaved))
         self._reservations = Reservations(database, self.wait_until_saved)
 
-    async def usable_cache(self, campaign_id: str, credentials: Credentials) -> CachedCampaign | None:
+    async def usable_cache(
+        self, campaign_id: str, credentials: Credentials, *, in_turn: bool
+    ) -> CachedCampaign | None:
         cached = self._cache.get(campaign_id)
         if not cached or cached.backoff or credentials not in cached.viewers:
             return None
-        if cached.is_stale or (cached.shared and not cached.unsaved):
-            cached.catch_up(await self._reservations.reserve(campaign_id))
+        if in_turn and (cached.is_stale or (cached.shared and not cached.unsaved)):
+            cached.reserving = self._reservations.reserve(campaign_id)
+            cached.catch_up(await cached.reserving)
+        elif cached.reserving:
+            await cached.reserving
         return None if cached.is_stale else cached
+
+    def is_current(self, cached: CachedCampaign) -> bool:
+        """Returns whether nothing but plain writes is known to have happened since the cache was made."""
+        return not cached.is_stale and self._cache.get(cached.head.campaign_id) is cached
 
     def fill_state(self, head: Head, state: State) -> None:
         """Gives a write under the lock the cached characters and encounters, unless any may have changed."""
@@ -166,7 +187,7 @@ class Groups:
         for campaign_id, sent in writes.items():
             cached = batch[campaign_id]
             if campaign_id in saved:
-                cached.saved, cached.is_busy = sent[-1].after, len(sent) > 1
+                cached.saved = sent[-1].after
                 for result in cached.take_results(len(sent)):
                     result.set_result(cached.saved)
                 if cached.unsaved:

@@ -40,6 +40,8 @@ class StoredHistory:
         self._state = reader.state
         self._answers: dict[Hashable, Any] = {}
         self._sought: set[str | None] = {None}
+        self.has_told_size = False
+        """Whether an answer depended on how long the log is."""
 
     def _loaded(self, question: Hashable, fetch: Callable[..., Awaitable[T]]) -> T:
         async def load() -> None:
@@ -95,11 +97,11 @@ class StoredHistory:
         return True
 
     def entry(self, index: int) -> Past | None:
-        exists = 0 <= index < self._reader.size
+        exists = 0 <= index < self.next_index()
         return self._entries(entries.entries_between, index, index + 1)[0] if exists else None
 
     def pending(self) -> list[Past]:
-        if self._reader.head.idle_at == self._reader.size:
+        if self._reader.head.idle_at == self.next_index():
             self._answers[entries.pending_entries,] = []
         return self._entries(entries.pending_entries)
 
@@ -130,6 +132,7 @@ class StoredHistory:
         return self._loaded(("outside", key), partial(entries.index_of_outside_roll, key=key))
 
     def next_index(self) -> int:
+        self.has_told_size = True
         return self._reader.size
 
     def play_session(self) -> int:

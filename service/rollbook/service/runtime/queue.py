@@ -1,8 +1,14 @@
-"""Writes to one campaign queue in this process, so that a busy campaign cannot hold every connection."""
+"""Writes to one campaign queue in this process, so that a busy campaign cannot hold every connection.
+
+Only Postgres's lock orders all processes.
+"""
 
 import asyncio
-from functools import lru_cache
-from weakref import WeakValueDictionary
+import time
+from collections import defaultdict, deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Self
 
 from rollbook.base.errors import Unavailable
 from rollbook.base.language import Phrase
@@ -14,23 +20,45 @@ _BUSY = Phrase(
     "Кампания занята. Повторите запрос с тем же ключом идемпотентности.",
 )
 
-
-class _Queue(asyncio.Lock):
-    async def __aenter__(self) -> None:
-        if not self.locked():
-            await self.acquire()
-            return
-        try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                await self.acquire()
-        except TimeoutError:
-            raise Unavailable(_BUSY) from None
+_queues: defaultdict[str, deque["Place"]] = defaultdict(deque)
 
 
-_queues: WeakValueDictionary[str, _Queue] = WeakValueDictionary()
+class Place:
+    """A place in a campaign's queue, for the length of a `with` block."""
+
+    def __init__(self, campaign_id: str) -> None:
+        self._campaign_id = campaign_id
+        self._until = time.monotonic() + PATIENCE_SECONDS
+        self._called: asyncio.Event | None = None
+
+    def __enter__(self) -> Self:
+        queue = _queues[self._campaign_id]
+        self.has_turn = not queue
+        queue.append(self)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        queue = _queues[self._campaign_id]
+        queue.remove(self)
+        if not queue:
+            del _queues[self._campaign_id]
+        elif self.has_turn:
+            queue[0].has_turn = True
+            if called := queue[0]._called:
+                called.set()
+
+    async def wait_for_turn(self) -> None:
+        if not self.has_turn:
+            self._called = asyncio.Event()
+            try:
+                async with asyncio.timeout(self._until - time.monotonic()):
+                    await self._called.wait()
+            except TimeoutError:
+                raise Unavailable(_BUSY) from None
 
 
-@lru_cache(maxsize=1024)  # Keeps the latest ones alive between their writes.
-def turn_to_write(campaign_id: str) -> _Queue:
-    """Returns this process's queue for a campaign. Only Postgres's lock orders all processes."""
-    return _queues.get(campaign_id) or _queues.setdefault(campaign_id, _Queue())
+@asynccontextmanager
+async def turn_to_write(campaign_id: str) -> AsyncIterator[None]:
+    with Place(campaign_id) as place:
+        await place.wait_for_turn()
+        yield

@@ -44,7 +44,7 @@ class Reader:
         self.state = State(settings)
         self.viewer = viewer
         self._caller = caller
-        self._history = StoredHistory(self)
+        self.history = StoredHistory(self)
 
     @property
     def campaign_id(self) -> str:
@@ -95,7 +95,7 @@ class Reader:
             situation = Situation(
                 self.state,
                 self.viewer,
-                self._history,
+                self.history,
                 new_id,
                 self.game,
                 only_seen=only_seen,

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial, wraps
-from typing import Any, Generic, NamedTuple, NoReturn, TypeVar, get_type_hints
+from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
 
 from pydantic.alias_generators import to_camel
 
@@ -11,15 +11,15 @@ from rollbook.base.errors import Refusal
 from rollbook.base.shapes import Input
 from rollbook.base.shares import by_size
 from rollbook.campaign.access import ONLOOKER
-from rollbook.campaign.entry import Lane
 from rollbook.campaign.kinds import PLAIN_KINDS, EntryKind, Writers
 from rollbook.referee.notation import expressions_in, require_clear, stored_for
 from rollbook.referee.permissions import require_role
 from rollbook.referee.situation import Ruling, Situation
 from rollbook.service.runtime.crowds import crowd
+from rollbook.service.runtime.group_writer import CacheMiss, GroupWriter
 from rollbook.service.runtime.groups import Credentials
 from rollbook.service.runtime.idempotency import KeyedRequest, WriteResult, conclude, key_holder, repeat
-from rollbook.service.runtime.queue import turn_to_write
+from rollbook.service.runtime.queue import Place, turn_to_write
 from rollbook.service.runtime.reader import Reader
 from rollbook.service.runtime.seeds import replace_play_session
 from rollbook.service.runtime.service import Caller, Service, no_such_campaign, unknown_token
@@ -114,15 +114,6 @@ class _StaleSeed(Exception):
     pass
 
 
-class _CacheMiss(Exception):
-    pass
-
-
-class _NoDatabase:
-    async def run(self, *_: object, **__: object) -> NoReturn:
-        raise _CacheMiss
-
-
 @dataclass(frozen=True)
 class Write(Generic[RequestT, AnswerT]):
     """An operation that writes. It has the name, the description and the request of its `act`."""
@@ -171,8 +162,13 @@ class Write(Generic[RequestT, AnswerT]):
         self, caller: Caller, campaign_id: str, request: RequestT, keyed: KeyedRequest | None
     ) -> tuple[Reader, WriteResult]:
         for _ in range(_MOST_TRIES):
-            async with turn_to_write(campaign_id):
-                if not (grouped := await self._in_group(caller, campaign_id, request, keyed)):
+            with Place(campaign_id) as place:
+                is_early = not place.has_turn
+                grouped = await self._in_group(caller, campaign_id, request, keyed, place, in_step=True)
+                if is_early and not grouped:
+                    await place.wait_for_turn()
+                    grouped = await self._in_group(caller, campaign_id, request, keyed, place, in_step=False)
+                if not grouped:
                     return await self._under_lock(caller, campaign_id, request, keyed)
             writer, outcome, saved = grouped
             if head := await saved:
@@ -188,7 +184,6 @@ class Write(Generic[RequestT, AnswerT]):
             await by_size(sum(len(text) for _, text in typed), partial(require_clear, typed, stored))
         await writer.end_phase()
         await self.act(writer, request)
-        await writer.end_phase()
         return conclude(writer, keyed)
 
     async def _under_lock(
@@ -231,34 +226,37 @@ class Write(Generic[RequestT, AnswerT]):
         return after_commit(writer), outcome
 
     async def _in_group(
-        self, caller: Caller, campaign_id: str, request: RequestT, keyed: KeyedRequest | None
+        self,
+        caller: Caller,
+        campaign_id: str,
+        request: RequestT,
+        keyed: KeyedRequest | None,
+        place: Place,
+        *,
+        in_step: bool,
     ) -> tuple[Writer, WriteResult, Awaitable[Head | None]] | None:
-        """Plays the write on the cache of its campaign. Returns None if it has to go by the lock."""
+        """Plays the write on the cache of its campaign. Returns None if that cannot be done."""
         groups, credentials = caller.service.groups, _credentials(caller)
         if self.kind not in PLAIN_KINDS or not (
-            cached := await groups.usable_cache(campaign_id, credentials)
+            cached := await groups.usable_cache(campaign_id, credentials, in_turn=place.has_turn)
         ):
             return None
-        before, settings, viewer = cached.head, cached.state.settings, cached.viewers[credentials]
+        settings, viewer = cached.state.settings, cached.viewers[credentials]
         if settings.game.files.loading(settings.options):
             return None
-        reader = Reader(caller.service, before.copy(), settings, viewer, caller)
-        reader.db = _NoDatabase()
-        reader.state.take_from(cached.state)
-        entropy = _entropy(request, before)
-        draws = cached.draws.get(entropy) or dict.fromkeys(Lane, 0)
-        # A busy campaign's writes cannot be in step, since each waits for the turn of the one before.
-        writer = Writer(reader, dict(draws), in_step=not (cached.is_busy or cached.unsaved))
+        reader = Reader(caller.service, cached.head, settings, viewer, caller)
+        entropy = _entropy(request, cached.head)
+        writer = GroupWriter(reader, cached, entropy, place, in_step=in_step)
         try:
             require_role(viewer, self.writers)
             outcome = await self._play(writer, request, keyed)
-        except (Refusal, _CacheMiss):
+        except (Refusal, CacheMiss):
             return None
         if not writer.ledger.only_grew():
             return None
-        cached.keep_draws(entropy, writer.draws)
         keys = keyed.spellings if keyed else ()
-        assumed = Preconditions(credentials[0], key_holder(viewer), keys, entropy, draws)
+        assumed = Preconditions(credentials[0], key_holder(viewer), keys, entropy, cached.draws_for(entropy))
+        cached.keep_draws(entropy, writer.draws)
         return writer, outcome, groups.submit(cached, writer.ledger.take_write(assumed))
 
 

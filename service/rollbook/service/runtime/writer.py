@@ -48,7 +48,7 @@ def _after(ruling: Ruling, entry: LogEntry) -> Prepared | None:
 class Writer:
     """Plays rules and appends their entries. Nothing is stored or shown until `save` and the commit."""
 
-    def __init__(self, reader: Reader, draws: dict[Lane, int], *, in_step: bool = False) -> None:
+    def __init__(self, reader: Reader, draws: dict[Lane, int]) -> None:
         self.reader = reader
         self.viewer = reader.viewer
         self.state = reader.state
@@ -61,11 +61,13 @@ class Writer:
         self.token: str | None = None
         self.warnings: list[Problem] = []
         self.draws = draws
-        self._in_step = in_step
 
     def end_phase(self) -> Awaitable[None]:
-        """Lets other campaigns' writes catch up, unless this one holds a lock or has many entries."""
-        return crowd.keep_in_step(self._in_step and len(self.rows) <= 1)
+        """Goes straight on, since the campaign's lock is held."""
+        return crowd.keep_in_step(False)
+
+    async def _before_first_entry(self, draw: Draw | None) -> None:
+        """Does nothing, since a write under the lock has begun at the true end of the log."""
 
     def require_commitment(self, seen: str | None) -> None:
         if seen is not None and seen.lower() != commitment(lane_seed(self.reader.head.master, Lane.PUBLIC)):
@@ -100,15 +102,18 @@ class Writer:
         detail = await self.reader.work_out(partial(prepared.play, dice))
         if drew := len(dice.drawn) > dice.physical:
             self.draws[lane] += 1
-            self.ledger.count_draws(draw.entropy, self.draws)
-        if prepared.main:
-            self.about = head.tree.size
         chance = await self.chance_of(detail)
         await self.end_phase()
         # Wording or recording a beat takes about as long as reading ten characters of notation.
         size = 10 * len(detail.beats) if isinstance(detail, Played) else 0
         summaries = await by_size(size, partial(summaries_of, detail))
         await self.end_phase()
+        if not self.rows:
+            await self._before_first_entry(draw if drew else None)
+        if drew:
+            self.ledger.count_draws(draw.entropy, self.draws)
+        if prepared.main:
+            self.about = self.reader.size
         thrown = {"dice": tuple(dice.drawn), "physical": dice.physical, "draw": draw if drew else None}
         return await by_size(
             size, partial(self.record, detail, prepared.audience, chance, summaries, **thrown)

@@ -1,0 +1,54 @@
+"""A plain write in the making, on the cache of its campaign.
+
+It may begin before its turn, so that a busy campaign's writes keep in step. It then draws as if those ahead
+had finished. Its first entry waits for the turn, and is recorded only if the same would have been played
+then. So its dice are those that it would have got by waiting, however they or anybody's have fallen.
+"""
+
+from collections.abc import Awaitable
+from typing import NoReturn
+
+from rollbook.campaign.entry import Draw
+from rollbook.service.runtime.crowds import crowd
+from rollbook.service.runtime.groups import CachedCampaign
+from rollbook.service.runtime.queue import Place
+from rollbook.service.runtime.reader import Reader
+from rollbook.service.runtime.writer import Writer
+from rollbook.store.ledger import Ledger
+
+
+class CacheMiss(Exception):
+    """The write needs something that is not cached, or was begun on what no longer holds."""
+
+
+class _NoDatabase:
+    async def run(self, *_: object, **__: object) -> NoReturn:
+        raise CacheMiss
+
+
+class GroupWriter(Writer):
+    def __init__(
+        self, reader: Reader, cached: CachedCampaign, entropy: str, place: Place, *, in_step: bool
+    ) -> None:
+        reader.db = _NoDatabase()
+        reader.state.take_from(cached.state)
+        super().__init__(reader, cached.draws_ahead(entropy, afresh=place.has_turn))
+        self._cached, self._entropy, self._place, self._in_step = cached, entropy, place, in_step
+
+    def end_phase(self) -> Awaitable[None]:
+        """Lets other writes catch up, unless the next in its queue may be waiting for this one."""
+        return crowd.keep_in_step(self._in_step and not self.rows)
+
+    async def _before_first_entry(self, draw: Draw | None) -> None:
+        await self._place.wait_for_turn()
+        reader, cached = self.reader, self._cached
+        draws = cached.draws_for(self._entropy)
+        if (
+            not reader.service.groups.is_current(cached)
+            or (draw and draw.n != draws[draw.lane])
+            or (reader.history.has_told_size and reader.size != cached.head.tree.size)
+        ):
+            raise CacheMiss
+        reader.head = cached.head.copy()
+        self.ledger, self.about = Ledger(reader.head, self.state), reader.size
+        self.draws = draws | {draw.lane: draw.n + 1} if draw else dict(draws)
