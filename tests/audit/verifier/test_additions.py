@@ -11,7 +11,9 @@ from rollbook.audit.verifier import Fault
 from rollbook.campaign.details import read_detail
 from rollbook.campaign.kinds import EntryKind
 from tests.audit.additions import Additions
+from tests.audit.evening import export
 from tests.audit.forgery import Forgery, assert_fails, verify
+from tests.harness.table import Table
 
 RELEASE = Path(__file__).parents[2] / "releases" / "2.0.0-referee-4"
 TRIES = int(os.environ.get("ROLLBOOK_TEST_SEEDS", "1")) * 25
@@ -20,7 +22,7 @@ ASKED_FOR = re.compile(
     | CAMPAIGN_CREATED\ settings\.(physicalDice|lockSheets|options.*)
     | MEMBER_ADDED\ delegate
     | PLAY_SESSION_OPENED\ (title|chosen)
-    | CHARACTER_CREATED\ (after\.dossier.*|warnings)
+    | CHARACTER_CREATED\ after\.dossier.*
     | CHARACTER_ADJUSTED\ effects\.(lifeChange|intended.*|newResources|newTerms\.value)
     | EFFECT\ (actor|applied\.ignoresArmour)
     | ORDER_SKIPPED\ targets
@@ -86,3 +88,28 @@ def test_dice_fail_in_an_entry_that_no_rule_writes(kind):
     index = next(index for index, line in enumerate(log.lines) if line["entry"]["kind"] == kind)
     log[index].update(dice=[[20, 20]], physical=1)
     assert_fails(log.signed(), index, "has dice that nothing rolled")
+
+
+@pytest.mark.parametrize(
+    "forge",
+    [
+        list.clear,
+        lambda warnings: warnings.append({"field": None, "message": "The GM has allowed it."}),
+        lambda warnings: warnings[0].update(message="Only 21 of the 21 points are spent."),
+        lambda warnings: warnings[0].update(field="name"),
+        lambda warnings: warnings[0].update(phrase=["All is well.", "Всё хорошо."]),
+    ],
+)
+def test_a_creation_has_the_warnings_that_its_sheet_calls_for_and_no_others(server, forge):
+    table = Table(server, "twoD6")
+    sheet = {"twoD6": {"features": [{"name": "Giant", "cost": -2}]}}
+    index = table.gm.createCharacter(name="Ann", sheet=sheet).entry.index
+    log = Forgery(export(table.gm))
+    assert verify(log.signed()).not_checked == 0
+    forge(log[index]["data"]["warnings"])
+    assert_fails(log.signed(), index, "")
+
+
+def test_the_warnings_that_1_0_0_wrote_still_verify():
+    """It has each kind of warning, and copies, which have none. A new wording needs a new version of 2d6."""
+    assert verify(Path(__file__).with_name("warnings-1.0.0.jsonl").read_bytes()).not_checked == 0

@@ -39,6 +39,7 @@ class CharacterCreatedDetail(PlayedBySystem):
     """All that it began with."""
     faces: tuple[int, ...] = ()
     """The dice rolled for its sheet."""
+    # A verifier compares their English wording too.
     warnings: tuple[Problem, ...] = ()
     """What the GM should look at."""
     copied_from: Ref | None = None

@@ -19,7 +19,6 @@ from rollbook.campaign.details.base import Facts
 from rollbook.campaign.details.characters import CharacterCreatedDetail
 from rollbook.campaign.details.plays import Played
 from rollbook.campaign.entry import LogEntry
-from rollbook.campaign.kinds import EntryKind
 from rollbook.campaign.settings import CampaignSettings
 from rollbook.campaign.state import Exposure, State, Unknown
 from rollbook.dice.source import NO_FACES, EntryDice, ForcedDice, TypedFaces, WrongDice
@@ -241,8 +240,6 @@ def _hold(situation: Situation, prepared: Prepared, entry: LogEntry, unsure: boo
     expected = prepared.play(dice)
     index, data = entry.index, entry.data
     require_same(index, "kind", data.kind, expected.kind, _SOURCE)
-    if expected.kind is EntryKind.CHARACTER_CREATED:
-        expected = expected.but(warnings=getattr(data, "warnings", ()))  # Wording is no rule.
     if data.__dict__ != expected.__dict__:
         require_same(index, "data", data, expected, _SOURCE)
         if read_detail(data.kind, data.model_dump(mode="json")) != data:  # Such as an index of 0.
