@@ -50,11 +50,13 @@ def require_no_attack_waits_on(situation: Situation, character_ids: Collection[s
     )
 
 
-def require_same_fight(attacker: CharacterState, targets: Sequence[CharacterState]) -> None:
+def require_same_fight(
+    attacker: CharacterState, targets: Sequence[CharacterState], field: str | None = "targetIds"
+) -> None:
     for target in targets:
         if target.encounter_id != attacker.encounter_id:
             inside, outside = (attacker, target) if attacker.encounter_id else (target, attacker)
-            raise RuleViolation(_OUTSIDE, "targetIds", outside=outside.name, inside=inside.name)
+            raise RuleViolation(_OUTSIDE, field, outside=outside.name, inside=inside.name)
 
 
 def is_down(situation: Situation, character_id: str, told: Callable[[Any], bool] = lambda _: False) -> bool:

@@ -81,10 +81,10 @@ outcomes = [{ key = "pressed", do = { when = "@fear > 2", add = "shaken" } }]
 """
 
 
-def table_after(lines):
+def table_after(lines, source=SOURCE):
     """Returns the table, and the first entry of each line. The Orc's sheet is secret."""
     scene = ScenePart(cast=[{"name": "Orc"}, {"name": "Ida", "player": True}], play=[])
-    table = Performance(game_of(SOURCE), scene).table
+    table = Performance(game_of(source), scene).table
     typed = (each.partition("|") for each in lines)
     return table, [
         play(table, run_command, text=text, faces=list(map(int, faces.split())))[0]

@@ -29,6 +29,7 @@ from rollbook.referee.interpreter.shots import Volley
 from rollbook.referee.interpreter.stage import Stage, linked_to, load_involved
 from rollbook.referee.interpreter.throws import Throw
 from rollbook.referee.situation import Prepared, Situation, whereabouts
+from rollbook.referee.turns import require_same_fight
 
 _PLAY = USES | ROLLS - {EntryKind.ROLL} | {EntryKind.EFFECT, EntryKind.CHARACTER_ADJUSTED, EntryKind.ACTION}
 
@@ -79,6 +80,9 @@ def settled_shot(
     index = max(latest_play(situation, each) or 0 for each in later)
     if index > entry.index and index not in (each.index for each in _secret_parts(situation, entry)):
         raise Conflict(TOO_LATE, first=entry.index, index=index)
+    if situation.claim is None:  # Earlier logs hold such follow-ups.
+        characters = situation.state.characters
+        require_same_fight(characters[first.use.user.id], [characters[first.settled.target.id]], None)
     return first, first.settled
 
 
