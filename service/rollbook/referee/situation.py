@@ -48,8 +48,8 @@ def without_dice(detail: Detail, audience: Audience = None, *, main: bool = Fals
 
 Ruling = Generator[Prepared, LogEntry, None]
 """A rule at work. Each entry that it yields is applied to the state and sent back. It refuses only before."""
-Zeros = frozenset[tuple[str, int]]
-"""Givings of conditions, each by its name and `given_at`."""
+Zeros = frozenset[tuple[str, str, int]]
+"""Givings of conditions, each by its bearer's id, its name and `given_at`. A new one has no bearer yet."""
 
 
 @dataclass(slots=True)
@@ -138,15 +138,19 @@ class Situation:
         """Returns the ids of all who are in an encounter."""
         return {each for encounter in self.history.running() for each in encounter.character_ids}
 
-    def with_zero(self, terms: ConditionTerms) -> ConditionTerms:
+    def with_zero(self, terms: ConditionTerms, bearer_id: str = "") -> ConditionTerms:
         """Returns terms with a value of 0 as referee 3 had it: it counts, and is not written."""
-        is_zero = (terms.name, terms.given_at) in self.zeros if terms.value is None else terms.value == 0
+        givings = ((each, terms.name, terms.given_at) for each in (bearer_id, ""))
+        is_zero = not self.zeros.isdisjoint(givings) if terms.value is None else terms.value == 0
         return terms.but(value=False) if is_zero and self.version < 4 else terms
 
+    def with_zeros(self, character: CharacterState) -> CharacterState:
+        if not self.zeros:
+            return character
+        return character.but(terms=tuple(self.with_zero(each, character.id) for each in character.terms))
+
     def actor(self, character: CharacterState) -> Actor[Any]:
-        if self.zeros:
-            character = character.but(terms=tuple(map(self.with_zero, character.terms)))
-        actor = character.actor(
+        actor = self.with_zeros(character).actor(
             self.settings,
             with_sheet=not self.only_seen or self.viewer.sees_sheet(character),
             bounded=self.version > 2,

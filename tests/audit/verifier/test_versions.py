@@ -15,6 +15,8 @@ from tests.releases import FOLDER
 
 ZEROS = Path(__file__).with_name("zeros-referee-3.jsonl").read_bytes()
 """Referee 3 wrote it. Each condition was given with a value of 0, but for `wet`."""
+MORE_ZEROS = Path(__file__).with_name("zeros")
+"""Random play under referee 3, with values of 0, rounds, turns and voids. Each is named for what it met."""
 
 
 @pytest.mark.parametrize("version", [99, 0, "2", None])
@@ -74,6 +76,17 @@ def test_a_corrected_system_still_plays_its_earlier_version(log, at, monkeypatch
 
 def test_a_value_of_0_that_referee_3_left_out_is_not_held_against_its_log():
     assert verify(ZEROS).warnings == ()
+
+
+@pytest.mark.parametrize("path", sorted(MORE_ZEROS.iterdir()), ids=lambda path: path.stem)
+def test_nor_is_one_that_lasted_through_turns_and_voids(path):
+    assert verify(path.read_bytes()).not_checked == 0
+
+
+def test_no_value_of_0_excuses_a_turn_from_what_a_value_of_1_sets_off():
+    log = Forgery((MORE_ZEROS / "unnamed-combatant.jsonl").read_bytes())
+    del log.lines[14:]
+    assert_fails(log.signed(), 13, "which is missing")
 
 
 def test_a_value_that_referee_3_left_out_is_0_or_none_and_no_other():

@@ -101,7 +101,7 @@ def _within_limits(situation: Situation, character: CharacterState, change: Chan
             else told.life_change,
             added_conditions=among(told.added_conditions, change.added_conditions),
             removed_conditions=among(told.removed_conditions, removed),
-            new_terms=among(told.new_terms, renewed),
+            new_terms=among(map(situation.with_zero, told.new_terms), renewed),
             old_terms=among(told.old_terms, [*renewed, *removed]),
             per_giving=change.per_giving and change.touches_conditions,
             resource_changes=among(told.resource_changes, resources),
@@ -112,7 +112,10 @@ def _within_limits(situation: Situation, character: CharacterState, change: Chan
         return translated(effect, situation.settings)
 
     return situation.unless_sealed(
-        lambda: effect_on(character, change, situation.settings, bounded=situation.version > 2), as_told
+        lambda: effect_on(
+            situation.with_zeros(character), change, situation.settings, bounded=situation.version > 2
+        ),
+        as_told,
     )
 
 

@@ -25,6 +25,7 @@ def undoing(situation: Situation, character: CharacterState, aim: CharacterState
         assert situation.claim
         return intent_of(told_effect(situation.claim, character, EffectPart.UNDOING))
 
+    character = situation.with_zeros(character)
     conditions = situation.unless_sealed(lambda: _conditions(character, aim), lambda _: told())
     resources = situation.unless_sealed(
         lambda: _resources(character, aim, situation.settings), lambda _: told()

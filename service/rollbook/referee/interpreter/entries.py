@@ -1,7 +1,9 @@
 """Making an entry of what is played on a stage, and the requests for checks that it calls for."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from rollbook.campaign.access import Audience, Visibility
@@ -12,10 +14,11 @@ from rollbook.dice.source import Dice, EntryDice, TypedFaces
 from rollbook.games.custom.values import values_of
 from rollbook.games.framework.encounters import EncounterState
 from rollbook.games.framework.sheets import Named
+from rollbook.referee.effects.zeros import possible_zeros
 from rollbook.referee.interpreter.stage import Stage
 from rollbook.referee.interpreter.triggers import finish
 from rollbook.referee.interpreter.withheld import record_withheld, withheld_beats
-from rollbook.referee.situation import Prepared, Ruling, Situation, whereabouts, without_dice
+from rollbook.referee.situation import Prepared, Ruling, Situation, Zeros, whereabouts, without_dice
 from rollbook.referee.ways_back import id_of
 
 Script = Callable[[Stage], Mapping[str, Any] | None]
@@ -128,12 +131,29 @@ def bare_sequel(
         stage.is_public = audience is None
         return _detail(stage, PlayedEffectDetail, script, fields)
 
+    if situation.version == 3:
+        # Whether anything is set off can depend on a value of 0, which a verifier has to guess.
+        guesses = possible_zeros(situation.state, [actor.id] if actor else [], fields.get("encounter_id"))
+        if (claim and claim.beats) or not _can_be_idle(situation, play, guesses):
+            yield from _requests(situation, (yield Prepared(play, audience)))
+        return
     try:
         detail = play(_NoDice())
     except _Rolls:
         yield from _requests(situation, (yield Prepared(play, audience)))
     else:
         if detail.beats:
-            # A verifier may have to play an entry of referee 3 again, with other `zeros`.
-            played = Prepared(play, audience) if situation.version == 3 else without_dice(detail, audience)
-            yield from _requests(situation, (yield played))
+            yield from _requests(situation, (yield without_dice(detail, audience)))
+
+
+def _can_be_idle(situation: Situation, play: Callable[[Dice], Played], guesses: Iterable[Zeros]) -> bool:
+    """Returns whether a play has no beats, as things stand or with one of the guesses."""
+    supposed = situation.zeros
+    try:
+        for situation.zeros in chain([supposed], guesses):
+            with suppress(_Rolls):
+                if not play(_NoDice()).beats:
+                    return True
+        return False
+    finally:
+        situation.zeros = supposed
