@@ -29,3 +29,15 @@ def test_a_spell_is_voided_though_its_slot_could_have_paid_for_a_later_reaction(
     table.gm.voidEntry(index=spell.index, reason="a slip")
     after = table.gm.getCharacter(characterId=ann)
     assert (after.life, [each.value for each in after.resources if each.name == "slot1"]) == (28, [1])
+
+
+def test_a_spell_is_voided_after_its_turn_has_passed(table):
+    sheet = {"stats": [{"name": "slots1", "value": 1}], "abilities": [{"name": "mageArmor"}]}
+    ann = table.character("Ann", sheet, exposure="OPEN")
+    fight = table.gm.startEncounter(combatants=[{"characterId": ann}]).encounter.id
+    before = table.gm.getCharacter(characterId=ann)
+    spell = table.gm.useAbility(characterId=ann, ability="mageArmor").entry
+    table.gm.nextTurn(encounterId=fight)
+    table.gm.voidEntry(index=spell.index, reason="a slip")
+    after = table.gm.getCharacter(characterId=ann)
+    assert (after.conditions, after.resources) == (before.conditions, before.resources)

@@ -4,7 +4,8 @@ A replay follows one character, so it cannot work out a rule that needs another'
 every sheet, and does that here. This only refuses, so no verifier needs it.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,7 +16,7 @@ from rollbook.base.language import Phrase
 from rollbook.base.pausing import pause
 from rollbook.campaign.beats import BeatKind
 from rollbook.campaign.changes import apply_effect, effect_on
-from rollbook.campaign.details.encounters import EncounterDetail
+from rollbook.campaign.details.effects import EffectDetail
 from rollbook.campaign.details.plays import (
     FollowUpDetail,
     Played,
@@ -29,11 +30,20 @@ from rollbook.campaign.details.rolls import CheckDetail, OpposedCheckDetail, own
 from rollbook.campaign.effects import LoggedEffect
 from rollbook.campaign.entry import LogEntry
 from rollbook.campaign.intents import intent_of
-from rollbook.campaign.state import State
-from rollbook.dice.source import EntryDice, ForcedDice, TypedFaces, WrongDice
+from rollbook.campaign.kinds import VOIDABLE
+from rollbook.campaign.state import CharacterState, State
+from rollbook.dice.source import ForcedDice, WrongDice
 from rollbook.games.framework.checks import Scene
-from rollbook.games.framework.sheets import Named, SecretSheet
+from rollbook.games.framework.encounters import EncounterState
+from rollbook.games.framework.sheets import SecretSheet
 from rollbook.games.framework.vitals import EffectPart
+from rollbook.referee.amendments.later_events import (
+    encounters_after,
+    is_moment,
+    play_events,
+    raises_events,
+    with_clocks_of,
+)
 from rollbook.referee.amendments.replays import (
     OTHERWISE,
     Moment,
@@ -42,14 +52,13 @@ from rollbook.referee.amendments.replays import (
     span_since,
     without_lost_terms,
 )
-from rollbook.referee.effects.timers import edges_in
 from rollbook.referee.history import once
 from rollbook.referee.interpreter.applied import reach_targets
 from rollbook.referee.interpreter.following import add_check, add_rider, play_follow_up
-from rollbook.referee.interpreter.moments import pass_edge, play_rest
+from rollbook.referee.interpreter.moments import play_rest
 from rollbook.referee.interpreter.sequels import play_outcome, roll_with_lines
 from rollbook.referee.interpreter.shots import Volley
-from rollbook.referee.interpreter.stage import Stage, game_with_abilities
+from rollbook.referee.interpreter.stage import Stage, game_with_abilities, linked_to
 from rollbook.referee.interpreter.triggers import finish
 from rollbook.referee.interpreter.unseen import Known
 from rollbook.referee.situation import Situation
@@ -60,27 +69,33 @@ _NOT_FOR_A_PLAYER = Phrase(
     "{name}: после этого была запись {index} с участием скрытого листа. Теперь заменить бросок может только "
     "ведущий.",
 )
+_OPENED_OTHERWISE = Phrase(
+    "For {name}, the play session that entry {index} opens would then have begun otherwise. "
+    "Change the character by hand.",
+    "{name}: тогда игровая встреча из записи {index} началась бы иначе. Измените персонажа вручную.",
+)
 
 
 class _Later(NamedTuple):
     known: Mapping[int, LogEntry]
     """All entries of the changed characters' spans, by index."""
-    blamed: Mapping[int, int]
-    """For a turn that set something off, the index of that, which is the entry to void first."""
+    set_off: Mapping[int, Mapping[str | None, int]]
+    """For an entry, the index of what it set off: for each character, or under None for all."""
+    encounters: Mapping[int, EncounterState]
+    """As each moment left them."""
     entries: Sequence[LogEntry]
     """Those to play again."""
     other_ids: Sequence[str]
     """Who else takes part in them."""
+    void: Collection[int] = ()
+    keeps_clocks: bool = False
+    """Whether what a turn set off is voided, which gives no round back."""
 
 
-def _is_turn(entry: LogEntry) -> bool:
-    return isinstance(entry.data, EncounterDetail)
-
-
-def _parties(entry: LogEntry) -> Sequence[Named]:
-    """Returns those whose sheets it takes to play an entry again. A turn is played for whoever is known."""
+def _parties(entry: LogEntry) -> list[str]:
+    """Returns those whose sheets it takes to play an entry again. A moment is played for whoever is known."""
     pause()
-    return () if _is_turn(entry) else entry.data.facts().participants
+    return [] if is_moment(entry) else [each.id for each in entry.data.facts().participants]
 
 
 class LaterPlay:
@@ -98,7 +113,7 @@ class LaterPlay:
         start = min(fallen) if rerolled is None else rerolled
         key = LaterPlay, frozenset(fallen), rerolled, *(each.first.id for each in spans)
         self._later = later = (
-            _Later({}, {}, [], [])
+            _Later({}, {}, {}, [], [])
             if situation.claim
             else once(situation.history, key, partial(self._select, start))
         )
@@ -106,31 +121,35 @@ class LaterPlay:
         self._others = [
             span_since(situation, each, max(start, situation.state.characters[each].created + 1), start)
             for each in later.other_ids
+            if situation.viewer.sees_sheet(situation.state.characters[each])
         ]
 
     def _select(self, start: int) -> _Later:
         pasts = {each.entry.index: each for span in self._spans for each in span.pasts}
         void = {*self._fallen, *(index for index, each in pasts.items() if each.voided)}
         known = {index: each.entry for index, each in sorted(pasts.items())}
-        blamed = {
-            data.follows: index
-            for index, each in known.items()
-            if isinstance(data := each.data, PlayedEffectDetail)
-            and not data.withheld
-            and data.follows in known
-            and _is_turn(known[data.follows])
-        }
+        set_off: defaultdict[int, dict[str | None, int]] = defaultdict(dict)
+        for index, each in known.items():
+            data = each.data
+            if isinstance(data, PlayedEffectDetail) and not data.withheld and data.follows in known:
+                set_off[data.follows][id_of(data.actor)] = index
+        standing = [each for index, each in known.items() if index > start and index not in void]
         entries = [
             each
-            for index, each in known.items()
-            if index > start and void.isdisjoint([index, blamed.get(index)]) and self._can_be_played(each)
+            for each in standing
+            if set_off[each.index].get(None) not in void and self._can_be_played(each)
         ]
+        ids = {each for entry in entries for each in _parties(entry)}
+        encounters = {}
+        if any(map(is_moment, entries)):
+            encounters = encounters_after(self._situation, standing)
+            ids |= linked_to(each.first for each in self._spans)
+            given = (each for entry in known.values() for each in entry.data.facts().effects)
+            ids |= {terms.source_id for each in given for terms in each.new_terms if terms.source_id}
+        other_ids = sorted(ids - {each.first.id for each in self._spans})
         cause = known[start].data.facts().refers_to if start in known else None
-        if cause in known and _is_turn(known[cause]):
-            # The void of what a turn set off gives no round back, so later turns stand as they are.
-            entries = [each for each in entries if not _is_turn(each)]
-        ids = {each.id for entry in entries for each in _parties(entry)}
-        return _Later(known, blamed, entries, sorted(ids - {each.first.id for each in self._spans}))
+        keeps_clocks = cause in known and is_moment(known[cause])
+        return _Later(known, set_off, encounters, entries, other_ids, void, keeps_clocks)
 
     def _can_be_played(self, entry: LogEntry) -> bool:
         data = entry.data
@@ -138,7 +157,7 @@ class LaterPlay:
             return not data.withheld and data.actor is not None and data.follows != self._rerolled
         if isinstance(data, CheckDetail | OpposedCheckDetail) and data.continues is not None:
             return True
-        is_play = isinstance(data, Played | CheckDetail | OpposedCheckDetail | EncounterDetail)
+        is_play = isinstance(data, Played | CheckDetail | OpposedCheckDetail) or raises_events(entry)
         return is_play and self._situation.settings.has_abilities
 
     def require_the_same(self) -> None:
@@ -164,20 +183,43 @@ class LaterPlay:
             if not (changed or entry.data.facts().refers_to in real.played):
                 continue
             name, index = (changed or [self._spans[0].first])[0].name, entry.index
-            if self._would_tell(entry):
+            if self._would_tell(linked_to(changed) if is_moment(entry) else _parties(entry)):
                 raise Conflict(_NOT_FOR_A_PLAYER, "index", name=name, index=index)
-            one, other = real.play(was, entry), replayed.play(would_be, entry)
-            # An entry that does not come out as it really did cannot be judged here.
-            if one.outcomes != other.outcomes or (
-                one.follows_from(one.effects, entry) and not other.follows_from(one.effects, entry)
-            ):
-                raise Conflict(OTHERWISE, "index", name=name, index=self._later.blamed.get(index, index))
+            if not real.play(was, entry).holds_for(replayed.play(would_be, entry), entry):
+                raise Conflict(OTHERWISE, "index", name=name, index=index)
+            if changed and was.settings.has_abilities and raises_events(entry):
+                self._require_the_same_events(entry, was, would_be, changed)
 
-    def _would_tell(self, entry: LogEntry) -> bool:
-        """Returns whether the asker would learn of a secret sheet from how an entry comes out this time."""
+    def _require_the_same_events(
+        self, entry: LogEntry, was: Situation, would_be: Situation, changed: Sequence[CharacterState]
+    ) -> None:
+        """A roll that would not have been made does no harm, unless it changed somebody."""
+        later, data = self._later, entry.data
+        set_off = later.set_off[(isinstance(data, EffectDetail) and data.follows) or entry.index]
+        for who, real in was.state.characters.items():
+            if set_off.get(who) in later.void:
+                would_be.state.characters[who] = real
+            elif later.keeps_clocks:
+                would_be.state.characters[who] = with_clocks_of(real, would_be.state.characters[who])
+        sequels = [cast(PlayedEffectDetail, later.known[each].data) for each in set_off.values()]
+        one, other = (
+            play_events(each, entry, later.encounters.get(entry.index), sequels) for each in (was, would_be)
+        )
+        first, second = (
+            _Result([beat.rule for beat in each.beats if beat.kind is BeatKind.ASK], each)
+            for each in (one, other)
+        )
+        if first.holds_for(second, entry) and other.rolls.items() <= one.rolls.items():
+            return
+        blamed = (set_off.get(each) for each in (None, *(each.id for each in changed)))
+        index = next((each for each in blamed if each and each not in later.void), entry.index)
+        phrase = OTHERWISE if later.known[index].kind in VOIDABLE else _OPENED_OTHERWISE
+        raise Conflict(phrase, "index", name=changed[0].name, index=index)
+
+    def _would_tell(self, ids: Iterable[str]) -> bool:
+        """Returns whether the asker would learn of a secret sheet from how play with these comes out."""
         viewer, characters = self._situation.viewer, self._situation.state.characters
-        sees_all = all(viewer.sees_sheet(characters[each.id]) for each in _parties(entry))
-        return viewer.may_open(entry.audience) and not sees_all
+        return not (viewer.is_gm or all(viewer.sees_sheet(characters[each]) for each in ids))
 
 
 class _Result(NamedTuple):
@@ -191,6 +233,12 @@ class _Result(NamedTuple):
         lists = (self.stage.beats, *self.stage.withheld.values()) if self.stage else ()
         effects = (each.effect for beats in lists for each in beats if each.effect)
         return [each for each in effects if each.part is not EffectPart.UNDOING]
+
+    def holds_for(self, other: "_Result", entry: LogEntry) -> bool:
+        """Returns whether this play may stand for another. One that its own effects miss cannot be judged."""
+        return self.outcomes == other.outcomes and (
+            other.follows_from(self.effects, entry) or not self.follows_from(self.effects, entry)
+        )
 
     def follows_from(self, effects: Sequence[LoggedEffect], entry: LogEntry) -> bool:
         """Returns whether a replay of these effects would leave everybody as this play has."""
@@ -226,9 +274,9 @@ class _Course:
         """The entries as they came out this time, for those that go on from them."""
 
     def situation_at(self, entry: LogEntry) -> Situation:
-        """Returns the situation before an entry. A turn is outside its fight, so that no budget counts."""
+        """Returns the situation before an entry. That of a moment does not yet say who is in a fight."""
         moments = [each[entry.index] for each in self._moments if entry.index in each]
-        fight = None if _is_turn(entry) else entry.data.facts().encounter_id
+        fight = None if is_moment(entry) else entry.data.facts().encounter_id
         known = Known({each.character.id: each.character.but(encounter_id=fight) for each in moments})
         state = State(moments[0].settings, characters=known)
         return replace(self._situation, state=state, version=entry.referee, claim=entry.data)
@@ -249,12 +297,6 @@ class _Course:
                 self.played[entry.index] = replace(entry, data=data.but(beats=tuple(stage.beats), **fields))
                 rolls = (each for each in stage.beats if each.kind in (BeatKind.ROLL, BeatKind.ASK))
                 return _Result([(each.rule, each.outcome) for each in rolls], stage)
-            if isinstance(data, EncounterDetail) and then.settings.has_abilities:
-                # Its dice are all the combatants', so here each shows its highest.
-                turn = Stage(then, EntryDice(TypedFaces(), partial(max, 1)))
-                for edge in edges_in(entry):
-                    pass_edge(turn, edge, data.after.character_ids)
-                return _Result((), turn)
         return _Result(None)
 
     def _check(
@@ -291,6 +333,8 @@ class _Course:
     def _use(self, stage: Stage, data: UseDetail) -> dict[str, Any]:
         index = data.facts().refers_to
         first = data if index is None else cast(UseDetail, self._entry(index).data)
+        if index is not None and not (first.settled if isinstance(data, FollowUpDetail) else first.waiting):
+            raise Conflict(OTHERWISE, name=first.use.user.name, index=index)
         if isinstance(data, FollowUpDetail):
             # The replay has left out the first result already.
             stage.beats = [each for each in data.beats if each.rule.startswith("undoing.")]

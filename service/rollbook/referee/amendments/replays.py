@@ -93,6 +93,8 @@ def span_since(situation: Situation, character_id: str, index: int, turns_from: 
             or any(each.new_terms for past in own for each in past.entry.data.facts().effects)
         )
         kinds = {EntryKind.CAMPAIGN_UPDATED, *(_TURN_KINDS if timed else ())}
+        if situation.claim is None and game_with_abilities(situation):  # For `later_play.py`.
+            kinds.add(EntryKind.PLAY_SESSION_OPENED)
         shared = (each for each in history.since(min(start, turns_from), kinds) if each.entry.index >= start)
         return Stretch(first, sorted([*own, *shared], key=lambda each: each.entry.index))
 
@@ -147,7 +149,9 @@ def moments_of(
     for entry in (each.entry for each in span.pasts):
         if entry.index not in replay.void:
             real = replay.real.characters[span.first.id]
-            character = replay.character.but(exposure=real.exposure, owner_id=real.owner_id)
+            character = replay.character.but(
+                exposure=real.exposure, owner_id=real.owner_id, archived=real.archived
+            )
             moments[entry.index] = Moment(character, replay.real.settings)
         replay.follow(entry)
     return moments

@@ -1,13 +1,14 @@
 """What entries of other kinds set off in a game that has abilities: checks, changes by hand, and turns."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from rollbook.campaign.access import change_audience
 from rollbook.campaign.beats import Beat, BeatStep
 from rollbook.campaign.changes import apply_effect
-from rollbook.campaign.details.encounters import EncounterStartedDetail, EncounterUpdatedDetail
+from rollbook.campaign.details.base import Detail
+from rollbook.campaign.details.encounters import EncounterChange, TurnStartedDetail
 from rollbook.campaign.details.rolls import CheckDetail, CheckSide, OpposedCheckDetail
 from rollbook.campaign.entry import LogEntry
 from rollbook.campaign.state import CharacterState, Exposure
@@ -15,7 +16,7 @@ from rollbook.games.custom.game import Game
 from rollbook.games.custom.sheet_shapes import CustomValue
 from rollbook.games.framework.encounters import EncounterState
 from rollbook.games.framework.vitals import EffectPart
-from rollbook.referee.effects.timers import moment_of, turn_edges
+from rollbook.referee.effects.timers import TurnEdge, moment_of, turn_edges
 from rollbook.referee.interpreter import changes, lines, moments
 from rollbook.referee.interpreter.cues import Setting, cues_of
 from rollbook.referee.interpreter.entries import bare_sequel, sequel
@@ -92,32 +93,30 @@ def after_turn(
     The secret part is left in the situation, for the caller to record.
     """
     after = situation.state.encounters[before.id]
-    ids, has_started = after.character_ids, isinstance(entry.data, EncounterStartedDetail)
-
-    leaver_ids = [each.id for each in getattr(entry.data, "leavers", ())]
-
-    earlier = (
-        entry.data.before.character_ids
-        if isinstance(entry.data, EncounterUpdatedDetail)
-        else ()
-        if has_started
-        else ids
-    )
-
-    def script(stage: Stage) -> None:
-        for who in (each for each in ids if each not in earlier):
-            happen(stage, Event(who, "fightstart"))
-        is_new = has_started or after.round != before.round
-        for edge in turn_edges(before, after, ending):
-            if is_new and edge.moment == moment_of(after, after.round):
-                moments.begin_round(stage, ids)
-                is_new = False
-            place = after.place_of(edge.bearer_id)
-            if not (edge.begins and place and place.resumes and edge.moment == moment_of(after, after.round)):
-                moments.pass_edge(stage, edge, ids)
-        moments.end_fight(stage, leaver_ids)
-
+    script = partial(play_turns, data=entry.data, after=after, edges=list(turn_edges(before, after, ending)))
     return bare_sequel(situation, entry.index, script, None, after)
+
+
+def play_turns(stage: Stage, data: Detail, after: EncounterState, edges: Iterable[TurnEdge]) -> None:
+    """Plays the joining, the new round, the turns and the leaving of an entry that left a fight `after`."""
+    ids, before = after.character_ids, data.before if isinstance(data, EncounterChange) else None
+    if not isinstance(data, TurnStartedDetail):
+        for who in (each for each in ids if not (before and before.place_of(each))):
+            happen(stage, Event(who, "fightstart"))
+    is_new, moment = not before or after.round != before.round, moment_of(after, after.round)
+    for edge in edges:
+        if is_new and edge.moment == moment:
+            moments.begin_round(stage, ids)
+            is_new = False
+        place = after.place_of(edge.bearer_id)
+        if not (edge.begins and place and place.resumes and edge.moment == moment):
+            moments.pass_edge(stage, edge, ids)
+    moments.end_fight(stage, [each.id for each in getattr(data, "leavers", ())])
+
+
+def play_opening(stage: Stage, character: CharacterState) -> None:
+    stage.is_respite = change_audience(character) is None
+    moments.rest(stage, "session", [character.id])
 
 
 def after_opening(situation: Situation, index: int) -> Ruling:
@@ -127,17 +126,12 @@ def after_opening(situation: Situation, index: int) -> Ruling:
         return
     load_involved(situation, [each.id for each in situation.history.cast()])
     withheld: dict[str, list[Beat]] = {}
-
-    def script(stage: Stage, character: CharacterState) -> None:
-        stage.is_respite = change_audience(character) is None
-        moments.rest(stage, "session", [character.id])
-
     for is_hidden in False, True:
         for character in _one_by_one(situation.state.characters):
             if (character.exposure is Exposure.HIDDEN) == is_hidden and (
                 character.unknown or not character.archived
             ):
-                own = partial(script, character=character)
+                own = partial(play_opening, character=character)
                 yield from bare_sequel(
                     situation, index, own, character.named, None, change_audience(character)
                 )
@@ -157,10 +151,11 @@ def _one_by_one(characters: Mapping[str, CharacterState]) -> Iterator[CharacterS
         yield characters[who]
 
 
-def after_fight(situation: Situation, entry: LogEntry, encounter: EncounterState) -> Ruling:
-    def script(stage: Stage) -> None:
-        stage.is_respite = True
-        moments.end_fight(stage, encounter.character_ids)
+def play_ending(stage: Stage, encounter: EncounterState) -> None:
+    stage.is_respite = True
+    moments.end_fight(stage, encounter.character_ids)
 
+
+def after_fight(situation: Situation, entry: LogEntry, encounter: EncounterState) -> Ruling:
     if game_with_abilities(situation):
-        yield from sequel(situation, entry.index, script, None, encounter)
+        yield from sequel(situation, entry.index, partial(play_ending, encounter=encounter), None, encounter)

@@ -41,6 +41,8 @@ from rollbook.referee.situation import Ruling, Situation
 T = TypeVar("T")
 
 _READING = BeatKind.ROLL, BeatKind.HARM, BeatKind.IMMUNE
+_RENEWING = "refill", "recharge", "ending"
+"""The rules that bring back what is missing and end what is over, which may well be nothing."""
 
 
 def on_its_word(situation: Situation, told: PlayedEffectDetail, audience: Audience = None) -> Ruling:
@@ -204,7 +206,8 @@ def course_of(
     course = [
         (each.kind, each.rule, each.total, each.effect and _meant(each.effect))
         for each in stage.beats
-        if each.kind is not BeatKind.CHANGE or (each.cause and each.character.id == character.id)
+        if each.kind is not BeatKind.CHANGE
+        or (each.cause and each.character.id == character.id and each.rule not in _RENEWING)
     ]
     course += [
         (each.kind, each.rule, None, each.effect and _meant(each.effect))
