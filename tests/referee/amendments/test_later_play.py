@@ -153,6 +153,13 @@ def test_any_other_void_leaves_everybody_as_if_its_entry_had_never_been(lines):
         judge(table, Viewer(member_id, member.role))
 
 
+def test_a_void_is_refused_where_a_later_pass_would_have_had_nothing_to_answer():
+    source = SOURCE.replace('reacts = "claw"', 'reacts = "claw", when = "@hope > 2"')
+    table, (first, _, passed) = table_after(["as Ida hope +1", "as Orc attack Ida|1", "pass"], source)
+    with pytest.raises(Conflict, match=f"entry {passed.index} would then"):
+        play(table, void_entry, index=first.index, reason="a slip")
+
+
 def test_a_reroll_is_refused_alike():
     table, (first, later) = table_after(["as Ida fret|1", "as Orc stare Ida"])
     with pytest.raises(Conflict, match=f"entry {later.index} would then"):

@@ -58,7 +58,7 @@ from rollbook.referee.interpreter.following import add_check, add_rider, play_fo
 from rollbook.referee.interpreter.moments import play_rest
 from rollbook.referee.interpreter.sequels import play_outcome, roll_with_lines
 from rollbook.referee.interpreter.shots import Volley
-from rollbook.referee.interpreter.stage import Stage, game_with_abilities, linked_to
+from rollbook.referee.interpreter.stage import Stage, game_with_abilities, linked_by, linked_to
 from rollbook.referee.interpreter.triggers import finish
 from rollbook.referee.interpreter.unseen import Known
 from rollbook.referee.situation import Situation
@@ -144,8 +144,8 @@ class LaterPlay:
         if any(map(is_moment, entries)):
             encounters = encounters_after(self._situation, standing)
             ids |= linked_to(each.first for each in self._spans)
-            given = (each for entry in known.values() for each in entry.data.facts().effects)
-            ids |= {terms.source_id for each in given for terms in each.new_terms if terms.source_id}
+            effects = (each for entry in known.values() for each in entry.data.facts().effects)
+            ids |= linked_by(terms for each in effects for terms in intent_of(each).condition_terms)
         other_ids = sorted(ids - {each.first.id for each in self._spans})
         cause = known[start].data.facts().refers_to if start in known else None
         keeps_clocks = cause in known and is_moment(known[cause])
@@ -195,7 +195,7 @@ class LaterPlay:
     ) -> None:
         """A roll that would not have been made does no harm, unless it changed somebody."""
         later, data = self._later, entry.data
-        set_off = later.set_off[(isinstance(data, EffectDetail) and data.follows) or entry.index]
+        set_off = later.set_off.get((isinstance(data, EffectDetail) and data.follows) or entry.index, {})
         for who, real in was.state.characters.items():
             if set_off.get(who) in later.void:
                 would_be.state.characters[who] = real

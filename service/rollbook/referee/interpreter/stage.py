@@ -31,7 +31,7 @@ from rollbook.games.custom.values import game_in
 from rollbook.games.framework.encounters import EncounterState, Spent
 from rollbook.games.framework.names import Worded
 from rollbook.games.framework.sheets import Named, SecretSheet
-from rollbook.games.framework.vitals import Change, EffectPart
+from rollbook.games.framework.vitals import Change, ConditionTerms, EffectPart
 from rollbook.referee.effects.consequences import real_effect
 from rollbook.referee.interpreter.actions import Actions
 from rollbook.referee.situation import Situation
@@ -61,8 +61,11 @@ def need_abilities(situation: Situation) -> Game:
 
 
 def linked_to(characters: Iterable[CharacterState]) -> set[str]:
-    """Returns the ids of the sources of their conditions, and of those whom these hold."""
-    terms = (each for character in characters for each in character.terms)
+    return linked_by(each for character in characters for each in character.terms)
+
+
+def linked_by(terms: Iterable[ConditionTerms]) -> set[str]:
+    """Returns the ids of the sources of some conditions, and of those whom these hold."""
     return {linked for each in terms for linked in (*each.holds, each.source_id) if linked}
 
 
