@@ -2,6 +2,7 @@
 
 import pytest
 
+from rollbook.base.errors import Conflict
 from rollbook.commands.moves.commands import run_command
 from rollbook.commands.scenes.memory import GM
 from rollbook.referee.abilities import follow_ups
@@ -34,3 +35,10 @@ def test_a_log_from_when_that_was_allowed_still_verifies(monkeypatch):
         earlier.setattr(follow_ups, "require_same_fight", lambda *_: None)
         play(table, run_command, text="as Ida smite")
     judge(table, GM)
+
+
+@pytest.mark.parametrize("since", [["fight Ida, Orc", "next"], ["camp for Orc"]], ids="; ".join)
+def test_nor_after_a_turn_of_a_fight_that_began_since_or_after_a_rest(since):
+    table, _ = table_after(["as Ida attack Orc|6", "pass", *since], SMITING)
+    with pytest.raises(Conflict, match="too late"):
+        play(table, run_command, text="as Ida smite")

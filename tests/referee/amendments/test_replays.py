@@ -360,16 +360,3 @@ def test_entries_from_before_effects_kept_their_intent_are_replayed_or_named(ser
         "Rich": (10, [], []),
     }
     assert verify(export(gm)).not_checked == 0
-
-
-def test_a_reroll_is_refused_where_what_comes_back_would_tell_of_a_secret_sheet(table):
-    hero = Hero(table, exposure="NAME_ONLY")
-    hero.adjust(lifeChange=-10, resources=[{"name": "stress", "set": 8}])
-    again = table.gm.reroll(index=hero.check("cling").index).entry
-    assert [each.change for each in again.effects[0].resourceChanges] == [-1, 1]
-    at_the_limit = hero.check("cling")
-    assert [each.change for each in at_the_limit.effects[0].resourceChanges] == [1]
-    with refused("RULE_VIOLATION", "Void it", "index"):
-        table.gm.reroll(index=at_the_limit.index)
-    hero.void(at_the_limit)
-    assert hero.has("stress") == 9

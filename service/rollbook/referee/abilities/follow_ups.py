@@ -19,6 +19,7 @@ from rollbook.games.custom.scopes import folded
 from rollbook.games.framework.names import fold_name
 from rollbook.referee.amendments.replays import replayed, span_since
 from rollbook.referee.amendments.standing import latest_play
+from rollbook.referee.amendments.taking_back import require_no_secret_since
 from rollbook.referee.effects.consequences import real_effect
 from rollbook.referee.effects.undoing import undoing
 from rollbook.referee.history import Latest
@@ -76,13 +77,18 @@ def settled_shot(
     ids = [each.id for each in first.facts().named]
     load_involved(situation, ids)
     later = [Latest(_PLAY, participant_id=each) for each in ids]
-    later += [Latest(ENCOUNTER_CHANGES, encounter_id=first.encounter_id)] if first.encounter_id else []
+    fight = first.encounter_id
+    if situation.claim is None:  # Earlier logs hold the follow-ups that this refuses.
+        user, target = (
+            situation.state.characters[each.id] for each in (first.use.user, first.settled.target)
+        )
+        require_same_fight(user, [target], None)
+        later += [Latest((EntryKind.REST,), participant_id=each) for each in ids]
+        fight = fight or user.encounter_id
+    later += [Latest(ENCOUNTER_CHANGES, encounter_id=fight)] if fight else []
     index = max(latest_play(situation, each) or 0 for each in later)
     if index > entry.index and index not in (each.index for each in _secret_parts(situation, entry)):
         raise Conflict(TOO_LATE, first=entry.index, index=index)
-    if situation.claim is None:  # Earlier logs hold such follow-ups.
-        characters = situation.state.characters
-        require_same_fight(characters[first.use.user.id], [characters[first.settled.target.id]], None)
     return first, first.settled
 
 
@@ -105,6 +111,7 @@ def prepare_follow_up(
         each for part in (entry, *_secret_parts(situation, entry)) for each in part.data.facts().effects
     ]
     changed = dict.fromkeys(each.character.id for each in effects if each.part is None)
+    require_no_secret_since(situation, entry, changed)
     aims = [
         replayed(situation, span_since(situation, each, entry.index), rerolled=entry.index)
         for each in changed

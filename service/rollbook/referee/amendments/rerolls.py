@@ -1,6 +1,5 @@
 """Playing a roll or check again."""
 
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -142,9 +141,9 @@ def _stakes(
             list,
             [price_of(situation, roller, spend), early_reroll(roller, outcome_effects(situation, first))],
         )
-    aim = without_outcome(situation, first, roller)
     if past.audience is None and situation.claim is None:
-        _require_nothing_told(situation, first, roller, aim)
+        _require_nothing_told(situation, first, roller)
+    aim = without_outcome(situation, first, roller)
     _require_a_cost(situation, roller, spend)
     try:
         price = price_of(situation, aim, spend)
@@ -155,21 +154,14 @@ def _stakes(
     return lambda: [undoing(situation, roller, aim), price]
 
 
-def _require_nothing_told(
-    situation: Situation, first: LogEntry, roller: CharacterState, aim: CharacterState
-) -> None:
-    """Refuses to give a secret sheet back, in public, other amounts than the first roll showed.
+def _require_nothing_told(situation: Situation, first: LogEntry, roller: CharacterState) -> None:
+    """Refuses to give a secret sheet any amount back in public, which would show whether it met a limit.
 
     A game that has abilities seals them. Earlier logs hold such rerolls, so no verifier asks this.
     """
     if is_secret(situation, roller.id) and not situation.settings.has_abilities:
         shown = (intent_of(each) for each in first.data.facts().effects if each.part is None)
-        left: Counter[str | None] = Counter()
-        for each in undoing(situation, roller, aim), *shown:
-            left[None] += each.life_change
-            for gain in each.resource_changes:
-                left[gain.name] += gain.change
-        if any(left.values()):
+        if any(each.life_change or each.resource_changes for each in shown):
             raise RuleViolation(_WOULD_TELL, "index", name=roller.name)
 
 
