@@ -128,3 +128,17 @@ def test_a_turn_of_a_large_fight_is_played_with_its_order(server):
     table.gm.runCommand(text="next")
     with refused("CONFLICT", "would then have"):
         table.gm.voidEntry(index=first.index, reason="a slip")
+
+
+@pytest.mark.parametrize(
+    ("game", "lines"),
+    [
+        ("fate", ["as Ida fatePoints -2", "!as Ida fatePoints +2", SESSION]),
+        ("fifthEdition", ["fight Ida", "+provoked to Ida", "!-provoked to Ida", "end fight"]),
+        ("forged", ["as Ida stress +4", "!as Ida stress -4", "as Ida stress +7"]),
+    ],
+)
+def test_the_bundled_games_are_minded_alike(server, game, lines):
+    table, marked = table_after(server, lines, "OPEN", {"game": game})
+    with refused("CONFLICT", "would then have"):
+        table.gm.voidEntry(index=marked.index, reason="a slip")
