@@ -103,25 +103,28 @@ def _parsed(stored: str, system: System) -> CharacterState:
 
 @cached(
     LRUCache(_MOST_KEPT, getsizeof=lambda kept: 1 + kept[1] // _USUAL_LENGTH),
-    key=lambda stored, system: (stored, system.id),
+    key=lambda stored, campaign_id, _system: (stored, campaign_id),
 )
-def _kept(stored: str, system: System) -> tuple[CharacterState, int]:
+def _kept(stored: str, campaign_id: str, system: System) -> tuple[CharacterState, int]:
     character = _parsed(stored, system)
     dossier = character.dossier
-    sheet = _SHEETS.setdefault((system.id, dossier.sheet.model_dump_json()), dossier.sheet)
+    sheet = _SHEETS.setdefault((campaign_id, dossier.sheet.model_dump_json()), dossier.sheet)
     return character.but(dossier=dossier.but(sheet=sheet)), len(stored)
 
 
-def read_character(stored: str, system: System) -> CharacterState:
-    """Gives equal sheets that are in play as one object, so that what follows from it is remembered."""
-    return _kept(stored, system)[0]
+def read_character(stored: str, campaign_id: str, system: System) -> CharacterState:
+    """Gives a campaign's equal sheets as one object, so that what follows from it is remembered.
+
+    Campaigns share none, since each would make the other forget what follows under its own settings.
+    """
+    return _kept(stored, campaign_id, system)[0]
 
 
 async def characters_by_id(
     db: Executor, campaign_id: str, system: System, ids: Collection[str]
 ) -> list[CharacterState]:
     return [
-        read_character(state, system)
+        read_character(state, campaign_id, system)
         for (state,) in await db.run(_BY_ID, campaign=campaign_id, ids=list(ids))
     ]
 
@@ -135,7 +138,7 @@ async def character_as_of(
     db: Executor, campaign_id: str, system: System, character_id: str, index: int
 ) -> CharacterState | None:
     rows = await db.run(_AS_OF, campaign=campaign_id, id=character_id, index=index)
-    return read_character(rows[0][0], system) if rows else None
+    return read_character(rows[0][0], campaign_id, system) if rows else None
 
 
 def _in_any_case(word: str) -> str:
@@ -175,7 +178,7 @@ class CharacterSearch:
 
     async def page(self, db: Executor, system: System, after: int, limit: int) -> list[CharacterState]:
         rows = await db.run(_LIST, after=after, limit=limit, **self._values)
-        return [read_character(state, system) for (state,) in rows]
+        return [read_character(state, self.campaign_id, system) for (state,) in rows]
 
     async def count(self, db: Executor) -> int:
         return int((await db.run(_COUNT_LISTED, **self._values))[0][0])

@@ -187,6 +187,11 @@ class Ledger:
         """What the entry means for the head, for play sessions and for earlier entries."""
         head = self.head
         match entry.data:
+            case CheckDetail(answers=int()):
+                self._keep("settled", None)
+            case Rerollable(rerolls=first) | FollowUpDetail(rerolls=first):
+                if first is not None:
+                    self._mark(first, rerolled_by=entry.index)
             case PlaySessionOpenedDetail() as opened:
                 head.play_session, head.chosen, head.entropy = opened.number, opened.chosen, ""
                 first_index = 0 if opened.number == 1 else entry.index
@@ -200,10 +205,6 @@ class Ledger:
                 self._keep("abandoned", None)
             case PlaySessionRenamedDetail(number=number, title=title):
                 self._keep("amended", number, number=number, title=title)
-            case CheckDetail(answers=int()):
-                self._keep("settled", None)
-            case Rerollable(rerolls=int(first)) | FollowUpDetail(rerolls=int(first)):
-                self._mark(first, rerolled_by=entry.index)
             case DiceCutDetail(entropy=entropy):
                 head.entropy = entropy
             case CampaignUpdatedDetail():

@@ -97,4 +97,4 @@ async def pasts_between(
     db: Executor, campaign_id: str, system: System, character_id: str, span: range
 ) -> list[tuple[int, CharacterState]]:
     rows = await db.run(_PASTS, campaign=campaign_id, id=character_id, start=span.start, stop=span.stop - 1)
-    return [(index, read_character(state, system)) async for index, state in paced(rows)]
+    return [(index, read_character(state, campaign_id, system)) async for index, state in paced(rows)]

@@ -7,12 +7,11 @@ from itertools import product
 
 from rollbook.base.errors import InvalidInput, RuleViolation, at
 from rollbook.base.language import Language, Phrase, number
-from rollbook.base.remembering import remembered
 from rollbook.dice.source import Dice, throw
 from rollbook.games.dsa5_lite.roll_shapes import Dsa5LiteCheck, Dsa5LiteCheckGiven, Dsa5LiteCheckResult
 from rollbook.games.dsa5_lite.sheet_shapes import Dsa5LiteOptions, Dsa5LiteSheet
 from rollbook.games.dsa5_lite.tables import ATTRIBUTES, OPPOSED_BY, STATS, STIMULI, campaign_stats
-from rollbook.games.dsa5_lite.values import Dsa5LiteValues
+from rollbook.games.dsa5_lite.values import values_of
 from rollbook.games.framework.checks import OpposedSide, Scene
 from rollbook.games.framework.modifiers import addends, modified, with_conditions
 from rollbook.games.framework.sheets import Actor
@@ -70,9 +69,6 @@ def _checked_stat(name: str, actor: Actor[Dsa5LiteSheet] | None, options: Dsa5Li
     return term.key
 
 
-_values = remembered(Dsa5LiteValues)
-
-
 def _from_sheet(stat: str | None, actor: Actor[Dsa5LiteSheet] | None, scene: Scene[Dsa5LiteOptions]) -> int:
     if stat is None:
         raise InvalidInput(_NOTHING_NAMED)
@@ -80,7 +76,7 @@ def _from_sheet(stat: str | None, actor: Actor[Dsa5LiteSheet] | None, scene: Sce
         raise InvalidInput(_ON_NO_SHEET, stat=stat)
     if actor is None:
         raise InvalidInput(_NO_CHARACTER, stat=stat)
-    return _values(actor.sheet, scene.setup).need(stat, actor.name)
+    return values_of(actor.sheet, scene.setup).need(stat, actor.name)
 
 
 def prepare_passive(

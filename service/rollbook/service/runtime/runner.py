@@ -76,7 +76,7 @@ async def lock_for_write(
     reader.db = db
     caller.service.groups.fill_state(head, reader.state)
     if locked.character:
-        character = characters.read_character(locked.character, settings.game)
+        character = characters.read_character(locked.character, campaign_id, settings.game)
         reader.state.characters[character.id] = character
     return LockedWrite(Writer(reader, locked.draws), locked.earlier)
 
