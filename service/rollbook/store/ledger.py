@@ -89,7 +89,7 @@ class Ledger:
     """Takes entries in order, applies each to the head and the state, and keeps the rows until `flush`."""
 
     def __init__(self, head: Head, state: State) -> None:
-        self.head = head
+        self.start_at(head)
         self.state = state
         self._rows: defaultdict[str, dict[Any, Columns]] = defaultdict(dict)
         """For each statement, by whatever makes a row the same as an earlier one."""
@@ -97,7 +97,10 @@ class Ledger:
         self._names_changed = False
         self._things_changed = False
         self._has_only_plain_kinds = True
-        self._taken_through = head.tree.copy()
+
+    def start_at(self, head: Head) -> None:
+        """Names the head that the first entry will follow."""
+        self.head, self._taken_through = head, head.tree.copy()
 
     def add(
         self,

@@ -11,8 +11,6 @@ from rollbook.store.database import Database
 
 T = TypeVar("T")
 
-_MOST_AT_ONCE = 2
-"""While one statement waits for the disk, the next gathers."""
 _MOST_PHASES = 13
 """From a request's arrival to its batch."""
 
@@ -33,9 +31,11 @@ class Batches(Generic[T]):
         database: Database,
         work: Callable[[dict[str, T]], Awaitable[None]],
         size: Callable[[T], int] = lambda _: 1,
+        *,
+        at_once: int,
     ) -> None:
         self._database = database
-        self._work, self._size = work, size
+        self._work, self._size, self._at_once = work, size, at_once
         self._due: dict[T, str] = {}
         self._busy: set[str] = set()
         self._is_gathering = False
@@ -43,7 +43,7 @@ class Batches(Generic[T]):
 
     def add(self, campaign_id: str, item: T) -> None:
         self._due[item] = campaign_id
-        if self._database.distributed or (len(self._tasks) < _MOST_AT_ONCE and not self._is_gathering):
+        if self._database.distributed or (len(self._tasks) < self._at_once and not self._is_gathering):
             self._is_gathering = True
             self._tasks.add(asyncio.create_task(self._keep_working()))
 

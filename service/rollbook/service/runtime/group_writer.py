@@ -14,7 +14,6 @@ from rollbook.service.runtime.groups import CachedCampaign
 from rollbook.service.runtime.queue import Place
 from rollbook.service.runtime.reader import Reader
 from rollbook.service.runtime.writer import Writer
-from rollbook.store.ledger import Ledger
 
 
 class CacheMiss(Exception):
@@ -50,5 +49,6 @@ class GroupWriter(Writer):
         ):
             raise CacheMiss
         reader.head = cached.head.copy()
-        self.ledger, self.about = Ledger(reader.head, self.state), reader.size
+        self.ledger.start_at(reader.head)
+        self.about = reader.size
         self.draws = draws | {draw.lane: draw.n + 1} if draw else dict(draws)

@@ -106,7 +106,8 @@ class Groups:
         self._cache: LRUCache[str, CachedCampaign] = LRUCache(
             _MOST_CACHED, lambda each: 1 + len(each.state.characters)
         )
-        self._saving = Batches(database, self._save, lambda cached: len(cached.unsaved))
+        # While one statement waits for the disk, the next gathers.
+        self._saving = Batches(database, self._save, lambda cached: len(cached.unsaved), at_once=2)
         self._reservations = Reservations(database, self.wait_until_saved)
 
     async def usable_cache(

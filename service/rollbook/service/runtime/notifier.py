@@ -11,7 +11,7 @@ from rollbook.service.runtime.background import surviving
 from rollbook.store import listening
 from rollbook.store.database import Database
 
-_GATHERING_SECONDS = 0.025
+_GATHERING_SECONDS = 0.05
 """Between two announcements, so that their cost does not grow with the number of writes."""
 
 

@@ -29,7 +29,7 @@ class Reservations:
         self._database = database
         self._wait_until_saved = wait_until_saved
         self._wanted_lately: TTLCache[str, None] = TTLCache(1000, ttl=1)
-        self._wishes = Batches(database, self._grant)
+        self._wishes = Batches(database, self._grant, at_once=1)
 
     def reserve(self, campaign_id: str) -> asyncio.Future[LogEnd | None]:
         """Reserves a log for the writes that are queued for it. The result is its end, or else None."""

@@ -41,8 +41,7 @@ _MOST_TRIES = 12
 """Of one write in a group, before it goes by the lock."""
 
 
-@dataclass(frozen=True, slots=True)
-class Answered(Generic[AnswerT]):
+class Answered(NamedTuple, Generic[AnswerT]):
     answer: AnswerT
     reader: Reader
     """For whatever else the caller wants to know of the answer's campaign."""
