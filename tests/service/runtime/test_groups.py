@@ -1,5 +1,6 @@
 """Group commit. A member's later rolls are played from memory, and nobody may be able to tell."""
 
+import random
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
@@ -99,3 +100,28 @@ def test_one_key_sent_many_times_at_once_in_either_spelling_rolls_once(table):
 
     with ThreadPoolExecutor(8) as pool:
         assert len(set(pool.map(roll, range(24)))) == 1
+
+
+def test_writes_that_begin_before_their_turn_come_out_as_if_they_had_waited(table):
+    """Each kind spoils what those behind it have assumed: their dice's number, their index or the sheet."""
+    check = {"characterId": table.alrik, "check": COURAGE}
+    writes = [
+        *[lambda _: table.player.rollCheck(**check)] * 8,
+        lambda _: table.player.rollCheck(**check, visibility="PRIVATE"),
+        lambda _: table.player.rollCheck(**check, entropy="word"),
+        lambda _: table.player.addNote(text="No dice."),
+        lambda _: table.player.rollGroupCheck(characterIds=[table.alrik, twin], check=COURAGE),
+        lambda number: table.gm.updateCharacter(
+            characterId=table.alrik, sheet={"dsa5Lite": {"attributes": {"courage": 8 + number % 7}}}
+        ),
+    ]
+    twin = table.character("Twin", ALRIK, by=table.player)
+    chosen = random.Random(1).choices(writes, k=300)
+    with ThreadPoolExecutor(24) as pool:
+        answers = list(pool.map(lambda number: chosen[number](number), range(len(chosen))))
+    entries = [entry for each in answers for entry in each.entries]
+    indexes = sorted(each.index for each in entries)
+    assert indexes == list(range(indexes[0], indexes[0] + len(entries)))
+    assert all(each.entry.index == each.entries[0].index for each in answers)
+    table.gm.nextPlaySession()
+    assert verify(export(table.gm)).rolls.verified == 2 + sum(bool(each.dice) for each in entries)
