@@ -25,6 +25,15 @@ class Past(NamedTuple):
     """The salt and the body of an entry that was written sealed."""
 
 
+class Shut(NamedTuple):
+    """What a rule may know of an entry that is sealed from the writer, without reading it."""
+
+    place: int
+    """Its index."""
+    kind: str
+    refers_to: int | None
+
+
 class Cast(NamedTuple):
     """A character that the caller knows of."""
 
@@ -102,6 +111,9 @@ class History(Protocol):
         self, start: int, kinds: Collection[EntryKind], character_id: str | None = None
     ) -> Sequence[Past]:
         """Returns the entries of these kinds from an index on, void ones too: all, or a character's own."""
+
+    def shut_since(self, start: int, most: int) -> Sequence[Shut]:
+        """Returns the first entries from an index on that the writer may not open."""
 
     def first_voided_since(self, start: int, character_id: str) -> int | None:
         """Returns the earliest of a character's entries before an index whose void came after it."""

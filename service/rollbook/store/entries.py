@@ -1,6 +1,6 @@
 """Reading entries by their place in the log. `searches` finds them by what they hold."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -9,13 +9,14 @@ from sqlalchemy import Boolean, ColumnElement, Integer, Text, and_, any_, bindpa
 from sqlalchemy.dialects.postgresql import ARRAY
 
 from rollbook.base.language import Language, Phrase
+from rollbook.campaign.access import Viewer
 from rollbook.campaign.details import as_read, read_detail
 from rollbook.campaign.details.base import Detail
 from rollbook.campaign.details.encounters import TurnStartedDetail
 from rollbook.campaign.entry import LogEntry
 from rollbook.campaign.kinds import EntryKind
 from rollbook.games.framework.encounters import EncounterState
-from rollbook.store.statement import Executor, Statement, in_campaign
+from rollbook.store.statement import Executor, Row, Statement, in_campaign
 from rollbook.store.tables import entry, mention
 
 FACE_BITS = 20
@@ -172,6 +173,20 @@ async def first_voided_since(db: Executor, campaign_id: str, start: int, charact
     """Returns the earliest of a character's entries before an index whose void came after it."""
     [(index,)] = await db.run(_FIRST_VOIDED, campaign=campaign_id, start=start, id=character_id)
     return None if index is None else int(index)
+
+
+_SHUT = Statement(
+    select(*entry.c["index", "kind", "refers_to"])
+    .where(in_campaign(entry), entry.c.index >= bindparam("start"), entry.c.audience.is_not(None), ~OPENABLE)
+    .order_by(entry.c.index)
+    .limit(bindparam("most"))
+)
+
+
+async def shut_since(db: Executor, campaign_id: str, viewer: Viewer, start: int, most: int) -> Sequence[Row]:
+    """Returns the index, kind and `refers_to` of the first entries that a viewer may not open."""
+    who = {"gm": viewer.is_gm, "member": viewer.member_id}
+    return await db.run(_SHUT, campaign=campaign_id, start=start, most=most, **who)
 
 
 _AT = Statement(

@@ -88,3 +88,12 @@ def test_a_secret_sheets_public_roll_is_not_made_again_whether_or_not_it_met_a_l
     first = table.gm.rollCheck(**worried).entry
     with refused("RULE_VIOLATION", "would tell of a secret sheet"):
         table.gm.reroll(index=first.index)
+
+
+def test_the_sealed_part_of_other_peoples_play_does_not_hinder_a_push(server):
+    table = Table(server, "custom", options={"custom": {"game": "yearZero"}}, physicalDice=True)
+    ann = table.character("Ann", {}, by=table.player)
+    table.character("Rat", {}, exposure="NAME_ONLY")
+    first = table.player.runCommand(text="as Ann dodge").entries[0]
+    assert [each.visibility for each in table.gm.runCommand(text="damage 1 to Rat").entries][-1] != "PUBLIC"
+    assert table.player.runCommand(text="push", characterId=ann).entries[0].refersTo == first.index

@@ -20,7 +20,7 @@ from rollbook.dice.source import EntryDice, TypedFaces
 from rollbook.games.framework.encounters import EncounterState
 from rollbook.games.framework.names import fold_name
 from rollbook.referee.forms import naming_fields
-from rollbook.referee.history import Cast, Latest, Past
+from rollbook.referee.history import Cast, Latest, Past, Shut
 from rollbook.referee.secrecy import begin
 from rollbook.referee.situation import Ruling, Situation
 
@@ -133,6 +133,10 @@ class MemoryHistory:
     def since(self, start: int, kinds: Collection[EntryKind], character_id: str | None = None) -> list[Past]:
         rows = self._rows[start:]
         return [self._past(row) for row in rows if row.entry.kind in kinds and _involves(row, character_id)]
+
+    def shut_since(self, start: int, most: int) -> list[Shut]:
+        shut = (row for row in self._rows[start:] if not self.writer.may_open(self._past(row).audience))
+        return [Shut(row.entry.index, row.entry.kind, row.facts.refers_to) for row in shut][:most]
 
     def first_voided_since(self, start: int, character_id: str) -> int | None:
         voided = (index for index, void in self._voids.items() if index < start <= void)

@@ -1,6 +1,6 @@
 """Going on from an attack: taking its result back, and an ability that rides on the blow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
@@ -107,11 +107,11 @@ def prepare_follow_up(
     """`change` plays the follow-up itself, once the first result is taken back, and returns the new shot."""
     first = entry.data
     assert isinstance(first, UseDetail)
-    effects = [
-        each for part in (entry, *_secret_parts(situation, entry)) for each in part.data.facts().effects
-    ]
-    changed = dict.fromkeys(each.character.id for each in effects if each.part is None)
-    require_no_secret_since(situation, entry, changed)
+    secret_parts = _secret_parts(situation, entry)
+    # Whom a secret part has changed is a secret too, so all that the entry names may have been.
+    suspects = [each.id for each in first.facts().participants] if secret_parts else []
+    require_no_secret_since(situation, entry, _changed_by([entry]) | dict.fromkeys(suspects))
+    changed = _changed_by([entry, *secret_parts])
     aims = [
         replayed(situation, span_since(situation, each, entry.index), rerolled=entry.index)
         for each in changed
@@ -128,6 +128,12 @@ def prepare_follow_up(
     return prepared(
         situation, FollowUpDetail, script, ids, rerolls=entry.index, follow_up=follow_up, **place, **fields
     )
+
+
+def _changed_by(entries: Iterable[LogEntry]) -> dict[str, None]:
+    """Returns the ids of those whom the entries' outcomes changed, in order."""
+    effects = (each for entry in entries for each in entry.data.facts().effects)
+    return dict.fromkeys(each.character.id for each in effects if each.part is None)
 
 
 def _take_back(stage: Stage, aim: CharacterState, first: UseDetail) -> None:

@@ -12,9 +12,12 @@ from rollbook.campaign.kinds import KNOWN_KINDS, EntryKind
 from rollbook.campaign.state import CharacterState
 from rollbook.referee.amendments.later_play import LaterPlay
 from rollbook.referee.amendments.replays import replayed, span_since
+from rollbook.referee.history import Past
 from rollbook.referee.situation import Situation
 
-_WRITTEN_WITH_IT = EntryKind.EFFECT, EntryKind.TALLY, EntryKind.CHECK_REQUESTED
+_SEQUELS = EntryKind.EFFECT, EntryKind.TALLY, EntryKind.CHECK_REQUESTED
+_OF_PLAY = KNOWN_KINDS - {EntryKind.NOTE}
+_MOST_SHUT = 1000
 
 _SET_OFF = Phrase(
     "That roll set off more than can be taken back with it, in entry {index}. Void that one first.",
@@ -29,23 +32,37 @@ _SECRET_SINCE = Phrase(
 def require_no_secret_since(situation: Situation, first: LogEntry, changed_ids: Collection[str]) -> None:
     """Refuses a player whose answer could depend on a sealed entry, or on later play with a secret sheet.
 
-    Any sealed entry counts, since a player may not learn what it is about. Earlier logs hold such requests.
+    Any sealed entry counts, since a player may not learn what it is about, but for the sealed part of play
+    that left these characters out. Earlier logs hold such requests.
     """
-    viewer, characters = situation.viewer, situation.state.characters
+    viewer, history, start = situation.viewer, situation.history, first.index + 1
     if viewer.is_gm or situation.claim or not changed_ids:
         return
-    unseen = {each for each in changed_ids if not viewer.sees_sheet(characters[each])}
+    history.load_characters(changed_ids)
+    unseen = {each for each in changed_ids if not viewer.sees_sheet(situation.state.characters[each])}
+    shut = {each.place: _cause(each.kind, each.refers_to) for each in history.shut_since(start, _MOST_SHUT)}
+    theirs = {past.entry.index: past for each in changed_ids for past in history.since(start, _OF_PLAY, each)}
     own = {first.index}
-    for past in situation.history.since(first.index + 1, KNOWN_KINDS):
+    for index in sorted({*shut, *theirs}):
         pause()
-        facts = past.entry.data.facts()
-        if past.entry.kind in _WRITTEN_WITH_IT and facts.refers_to in own:
-            own.add(past.entry.index)
-        elif not viewer.may_open(past.audience) or (
-            any(each.character.id in unseen for each in facts.effects)
-            and not (past.voided or past.entry.kind is EntryKind.VOIDED)
-        ):
+        past = theirs.get(index)
+        cause = _cause(past.entry.kind, past.entry.data.facts().refers_to) if past else shut[index]
+        if cause in own:
+            own.add(index)
+            continue
+        may_concern_them = past or cause is None or cause in theirs or len(shut) == _MOST_SHUT
+        if (index in shut and may_concern_them) or (past and _changes_any(past, unseen)):
             raise Conflict(_SECRET_SINCE, "index", index=first.index)
+
+
+def _cause(kind: str, refers_to: int | None) -> int | None:
+    """Returns the index of the entry that one was written with, if it is not a request's own."""
+    return refers_to if kind in _SEQUELS else None
+
+
+def _changes_any(past: Past, ids: Collection[str]) -> bool:
+    stands = not (past.voided or past.entry.kind is EntryKind.VOIDED)
+    return stands and any(each.character.id in ids for each in past.entry.data.facts().effects)
 
 
 def outcome_effects(situation: Situation, first: LogEntry) -> list[LoggedEffect]:

@@ -150,7 +150,8 @@ def _can_be_idle(situation: Situation, play: Callable[[Dice], Played], guesses: 
     """Returns whether a play has no beats, as things stand or with one of the guesses."""
     supposed = situation.zeros
     try:
-        for situation.zeros in chain([supposed], guesses):
+        for zeros in chain([supposed], guesses):
+            situation.zeros = zeros
             with suppress(_Rolls):
                 if not play(_NoDice()).beats:
                     return True

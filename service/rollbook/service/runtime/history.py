@@ -13,7 +13,7 @@ from rollbook.campaign.kinds import EntryKind
 from rollbook.campaign.state import CharacterState, Role
 from rollbook.games.framework.encounters import EncounterState
 from rollbook.games.framework.names import fold_name
-from rollbook.referee.history import Cast, Latest, Past
+from rollbook.referee.history import Cast, Latest, Past, Shut
 from rollbook.store import characters, encounters, entries, members, things
 from rollbook.store.entries import EntryRow
 from rollbook.store.searches import Criteria, Search
@@ -149,6 +149,10 @@ class StoredHistory:
             return [self._past(row) async for row in paced(rows)]
 
         return self._loaded((criteria, start), read)
+
+    def shut_since(self, start: int, most: int) -> list[Shut]:
+        fetch = partial(entries.shut_since, viewer=self._reader.viewer, start=start, most=most)
+        return [Shut(*row) for row in self._loaded(("shut", start, most), fetch)]
 
     def first_voided_since(self, start: int, character_id: str) -> int | None:
         fetch = partial(entries.first_voided_since, start=start, character_id=character_id)

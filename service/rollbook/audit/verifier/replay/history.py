@@ -24,7 +24,7 @@ from rollbook.campaign.kinds import EntryKind
 from rollbook.campaign.state import CharacterState, Unknown
 from rollbook.games.framework.encounters import EncounterState
 from rollbook.games.framework.sheets import SecretSheet
-from rollbook.referee.history import Cast, History, Latest, Past
+from rollbook.referee.history import Cast, History, Latest, Past, Shut
 
 
 class Mark(NamedTuple):
@@ -199,6 +199,10 @@ class ExportHistory:
             if mark.kind in kinds
         }
         return [past for past in map(self.entry, sorted(indexes)) if past]
+
+    def shut_since(self, start: int, most: int) -> list[Shut]:
+        """Returns none, since they lead only to refusals that earlier referees did not make."""
+        return []
 
     def first_voided_since(self, start: int, character_id: str) -> int | None:
         voids = takewhile(lambda each: each[0] >= start, reversed(self._voids))
