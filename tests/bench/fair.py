@@ -152,6 +152,17 @@ def made_up_tokens(rig, server):
     return lambda: several(8, knock)
 
 
+def many_rolls(rig, server):
+    table = Table(server)
+
+    def roll():
+        watch = Stopwatch(server)
+        for _ in range(3):
+            watch.milliseconds(table, "/rolls", {"expression": "1000d6"})
+
+    return lambda: several(100, roll)
+
+
 def many_copies(rig, server):
     table = Table(server)
     path = f"/characters/{table.character('Alrik', ALRIK, by=table.player)}/copies"
@@ -286,6 +297,7 @@ CASES = {
     "500 webhooks that hang": hanging_webhooks,
     "making characters with 50 long weapons, and dropping a skill": dropping_a_skill,
     "eight clients with made-up tokens": made_up_tokens,
+    "100 clients of one campaign, which roll `1000d6` at once": many_rolls,
     "a player's 5,000 copies of a character": many_copies,
     "a round of 100 combatants": a_great_battle,
     **fair_play.CASES,

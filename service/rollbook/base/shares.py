@@ -14,8 +14,8 @@ T = TypeVar("T")
 
 SLICE_SECONDS = 0.002
 """How long a share may work on the event loop before it has to wait for its turn."""
-_UNSLICED_SECONDS = 0.015
-"""How long `in_slices` works before it first gives way. Ordinary play is over by then."""
+UNSLICED_SECONDS = 0.015
+"""How long work that is mostly short goes on before it first gives way. Ordinary play is over by then."""
 _SMALL = 2000
 """The characters of text that any work gets through in about a slice."""
 
@@ -114,17 +114,17 @@ def _turns() -> _Turns:
     return _latest[0]
 
 
-def slice_is_over() -> bool:
+def slice_is_over(seconds: float = SLICE_SECONDS) -> bool:
     """Returns whether the caller has had a whole slice since the event loop last looked for requests."""
     turns, now = _turns(), time.monotonic()
     if not turns.busy_since:
         turns.loop.call_soon(turns.busy_since.clear)
-    return now - turns.busy_since.setdefault(current_share.get(), now) > SLICE_SECONDS
+    return now - turns.busy_since.setdefault(current_share.get(), now) > seconds
 
 
-async def give_way() -> None:
+async def give_way(seconds: float = SLICE_SECONDS) -> None:
     """Waits for the caller's next slice, if the present one is over."""
-    if slice_is_over():
+    if slice_is_over(seconds):
         turns, share = _turns(), current_share.get()
         await asyncio.sleep(0)
         await turns.slices.acquire(share)
@@ -141,7 +141,7 @@ async def paced(items: Iterable[T]) -> AsyncIterator[T]:
 async def in_slices(work: Callable[[], T]) -> T:
     """Does work on the event loop, and gives way at its pauses once it or other work of its share is long."""
     steps, is_busy = in_steps(work), _turns().slices.serves(current_share.get())
-    long_after = time.monotonic() + (0 if is_busy else _UNSLICED_SECONDS)
+    long_after = time.monotonic() + (0 if is_busy else UNSLICED_SECONDS)
     while True:
         try:
             next(steps)

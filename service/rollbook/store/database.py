@@ -74,6 +74,7 @@ class Database:
     def __init__(self, url: str, *, pool_size: int = 10, prepared_statements: bool | None = None) -> None:
         self.url = url
         self.pool = ConnectionPool(partial(Connection.open, url, prepared_statements), pool_size)
+        self._pool_size = pool_size
         self.pooled = False
         """Whether the latest connection went through a pooler."""
         self._workers: TTLCache[str, int] = TTLCache(100_000, ttl=60)
@@ -85,6 +86,11 @@ class Database:
     @property
     def disk_is_full(self) -> bool:
         return time.monotonic() < self._full_until
+
+    @property
+    def can_spare_a_connection(self) -> bool:
+        """Whether one may wait while others write. On Citus each campaign would take one, and leave none."""
+        return self._pool_size > 1 and not self.distributed
 
     @property
     def shares_served(self) -> int:

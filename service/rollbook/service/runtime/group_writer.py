@@ -8,6 +8,7 @@ then. So its dice are those that it would have got by waiting, however they or a
 from collections.abc import Awaitable
 from typing import NoReturn
 
+from rollbook.base.shares import UNSLICED_SECONDS, give_way
 from rollbook.campaign.entry import Draw
 from rollbook.service.runtime.crowds import crowd
 from rollbook.service.runtime.groups import CachedCampaign
@@ -25,6 +26,12 @@ class _NoDatabase:
         raise CacheMiss
 
 
+async def _then_give_way(in_step: Awaitable[None]) -> None:
+    """Keeps one campaign's many writes, each of which is short, from holding up the others together."""
+    await in_step
+    await give_way(UNSLICED_SECONDS)
+
+
 class GroupWriter(Writer):
     def __init__(
         self, reader: Reader, cached: CachedCampaign, entropy: str, place: Place, *, in_step: bool
@@ -36,7 +43,8 @@ class GroupWriter(Writer):
 
     def end_phase(self) -> Awaitable[None]:
         """Lets other writes catch up, unless the next in its queue may be waiting for this one."""
-        return crowd.keep_in_step(self._in_step and not self.rows)
+        in_step = crowd.keep_in_step(self._in_step and not self.rows)
+        return in_step if self._place.has_turn and not self._cached.unsaved else _then_give_way(in_step)
 
     async def _before_first_entry(self, draw: Draw | None) -> None:
         await self._place.wait_for_turn()
@@ -51,4 +59,4 @@ class GroupWriter(Writer):
         reader.head = cached.head.copy()
         self.ledger.start_at(reader.head)
         self.about = reader.size
-        self.draws = draws | {draw.lane: draw.n + 1} if draw else dict(draws)
+        self.draws = draws | ({draw.lane: draw.n + 1} if draw else {})

@@ -117,7 +117,7 @@ class Groups:
         if not cached or cached.backoff or credentials not in cached.viewers:
             return None
         if in_turn and (cached.is_stale or (cached.shared and not cached.unsaved)):
-            cached.reserving = self._reservations.reserve(campaign_id)
+            cached.reserving = self._reservations.reserve(campaign_id, is_shared=bool(cached.shared))
             cached.catch_up(await cached.reserving)
         elif cached.reserving:
             await cached.reserving

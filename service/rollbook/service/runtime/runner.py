@@ -7,7 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
 
 from pydantic.alias_generators import to_camel
 
-from rollbook.base.errors import Refusal
+from rollbook.base.errors import Refusal, Unavailable
 from rollbook.base.shapes import Input
 from rollbook.base.shares import by_size
 from rollbook.campaign.access import ONLOOKER
@@ -249,6 +249,8 @@ class Write(Generic[RequestT, AnswerT]):
         try:
             require_role(viewer, self.writers)
             outcome = await self._play(writer, request, keyed)
+        except Unavailable:
+            raise
         except (Refusal, CacheMiss):
             return None
         if not writer.ledger.only_grew():
