@@ -28,6 +28,8 @@ _MOST_CACHED = 1000
 """Campaigns and their characters, together."""
 _MOST_EACH = 100
 """Of one campaign's characters, encounters, tokens or counters."""
+_MOST_BYTES = 8000
+"""Of a write. A campaign's larger ones would slow every batch, so after one the next few go by the lock."""
 _WARY_WRITES = 8
 """For so many writes after another process has written to a campaign, it is expected to again."""
 _NO_DRAWS = dict.fromkeys(Lane, 0)
@@ -50,7 +52,7 @@ class CachedCampaign:
     early_draws: dict[str, dict[Lane, int]] = field(default_factory=dict)
     """The same, with the draws of the writes that wait for their turn."""
     backoff: int = 0
-    """How many more writes go by the lock, since the cache would most likely be wrong."""
+    """How many more writes go by the lock, since they are likely to be large, or the cache wrong."""
     shared: int = 0
     """How many more writes first reserve the log, since another process makes plain ones too."""
     reserving: asyncio.Future[LogEnd | None] | None = None
@@ -159,7 +161,7 @@ class Groups:
         if (cached := self._cache.get(campaign_id)) and cached.unsaved:
             await asyncio.wait([cached.unsaved[-1][1]])
 
-    def submit(self, cached: CachedCampaign, write: UnsavedWrite) -> asyncio.Future[Head | None]:
+    def submit(self, cached: CachedCampaign, write: UnsavedWrite, size: int) -> asyncio.Future[Head | None]:
         """Queues a write. The result is the head that its batch left, or None if the write was rejected.
 
         It fails with `Unavailable` if that is not known.
@@ -169,6 +171,8 @@ class Groups:
             saved.set_result(None)
             return saved
         cached.head = write.after
+        if size > _MOST_BYTES:
+            cached.backoff = _WARY_WRITES
         cached.unsaved.append((write, saved))
         self._saving.add(write.after.campaign_id, cached)
         return saved

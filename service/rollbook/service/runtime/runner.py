@@ -258,7 +258,8 @@ class Write(Generic[RequestT, AnswerT]):
         keys = keyed.spellings if keyed else ()
         assumed = Preconditions(credentials[0], key_holder(viewer), keys, entropy, cached.draws_for(entropy))
         cached.keep_draws(entropy, writer.draws)
-        return writer, outcome, groups.submit(cached, writer.ledger.take_write(assumed))
+        size = sum(each.size for each in writer.rows)
+        return writer, outcome, groups.submit(cached, writer.ledger.take_write(assumed), size)
 
 
 def writes(
