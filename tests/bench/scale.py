@@ -26,6 +26,11 @@ class Stopwatch:
         assert response.status < 300, answer
         return (time.perf_counter() - start) * 1000
 
+    def after_a_write(self, table, *request):
+        """Keeps the server from answering with what it found the last time."""
+        self.milliseconds(table, "/rolls", {"expression": "d6"})
+        return self.milliseconds(table, *request)
+
 
 def requests(table):
     middle = table.size // 2
@@ -43,7 +48,7 @@ def requests(table):
 def compare(watch, short, long):
     for name in requests(short):
         pairs = [
-            [watch.milliseconds(each, *requests(each)[name]) for each in (short, long)] for _ in range(200)
+            [watch.after_a_write(each, *requests(each)[name]) for each in (short, long)] for _ in range(200)
         ]
         before, after = map(median, zip(*pairs, strict=True))
         figure = f"{after / before:.2f} times ({after:.1f} ms against {before:.1f})"
@@ -57,7 +62,7 @@ def search(watch, table):
         ("one play session's statistics", "/statistics?playSession=2", 300),
         ("all the statistics", "/statistics", None),
     ):
-        taken = median(watch.milliseconds(table, path) for _ in range(9))
+        taken = median(watch.after_a_write(table, path) for _ in range(9))
         limit = (f"{target} ms", taken < target) if target else ()
         report(f"{name}, in {table.size:,} entries", f"{taken:.0f} ms", *limit)
 
