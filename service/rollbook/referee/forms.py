@@ -1,7 +1,8 @@
 """Reading a form or a chosen move as the system's own input, and naming its fields in a refusal."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any, Literal
@@ -29,21 +30,17 @@ FormsUsed = dict[str, Form]
 """By the dotted path of the system's own input, such as `sheet.twoD6`."""
 
 
-class naming_fields:
-    """Gives a refusal raised inside the key of the form's field that it is about."""
-
-    def __init__(self, used: FormsUsed) -> None:
-        self._used = used
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _kind: object, error: object, _trace: object) -> None:
-        if isinstance(error, Refusal):
-            for path, form in reversed(self._used.items()):
-                if inner := (error.field or "").partition(f"{path}.")[2]:
-                    error.field = form.key_at(inner)
-                    break
+@contextmanager
+def naming_fields(used: FormsUsed) -> Iterator[None]:
+    """Gives a refusal the key of the form's field that it is about."""
+    try:
+        yield
+    except Refusal as refusal:
+        for path, form in reversed(used.items()):
+            if inner := (refusal.field or "").partition(f"{path}.")[2]:
+                refusal.field = form.key_at(inner)
+                break
+        raise
 
 
 @lru_cache(maxsize=64)
