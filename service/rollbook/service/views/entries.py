@@ -119,7 +119,7 @@ class Entry(Shape):
         """Read only when needed, since that costs more than all the other fields."""
         return None if self.row is None else self.row.detail()
 
-    @property
+    @cached_property
     def data_in_words(self) -> Detail | None:
         """Its data as it is put into words, with namesakes told apart."""
         told: Detail | None = self.data and self.names.within(self.data)

@@ -65,7 +65,7 @@ class Spreadsheet:
         return codecs.BOM_UTF8 + _row(COLUMNS)
 
     def lines(self, entry: Entry) -> bytes:
-        facts = told.facts() if (told := entry.data_in_words) else Facts()
+        facts = entry.data_in_words.facts() if entry.data_in_words else Facts()
         if isinstance(entry.data, EncounterDetail):
             self._encounter_names[entry.encounter_id] = entry.data.after.name
         changes = [
