@@ -21,7 +21,7 @@ from rollbook.store.tables import character
 
 ACROSS_CAMPAIGNS = {
     *("campaigns._LIST", "campaigns._LIST_OWN", "campaigns._COUNT", "campaigns._COUNT_OWN", "hosts._COUNTS"),
-    *("requests._FIND", "listening._ENDS", "webhooks._DUE", "reservations._SEVERAL"),
+    *("requests._FIND", "listening._ENDS", "webhooks._DUE", "reservations._ENDS_OF_SEVERAL"),
 }
 """The operator's and the hosts', two searches in the background, and a batch that Citus is never sent."""
 OF_CITUS = {"WORKER_OF", "HOLD_SHARD"}

@@ -12,17 +12,21 @@ from tests.harness.table import Table
 
 
 def test_a_log_is_reserved_by_one_transaction_at_a_time(not_on_citus, server):
-    ids = [Table(server).id for _ in range(4)]
+    first, second, third = (Table(server).id for _ in range(3))
 
-    async def reserve():
-        async with Database(server.database_url) as database, database.transaction() as ours:
-            first = await reserve_logs(ours, ids, 3)
-            async with database.transaction() as theirs:
-                second = await reserve_logs(theirs, ids, 3)
-                none = await reserve_logs(theirs, ids[:1], 3)
-            return set(first), set(second), none, set(await reserve_logs(ours, ids[3:], 3))
+    async def reserve(database, *ids):
+        async with database.transaction() as theirs:
+            return await reserve_logs(theirs, ids)
 
-    assert asyncio.run(reserve()) == ({*ids[:3]}, {ids[3]}, {}, {ids[3]})
+    async def take_turns():
+        async with Database(server.database_url) as database:
+            async with database.transaction() as ours:
+                assert await reserve_logs(ours, [first, second])
+                assert await reserve(database, third)
+                assert not await reserve(database, second, third)
+            assert await reserve(database, first, second, third)
+
+    asyncio.run(take_turns())
 
 
 def test_two_servers_roll_in_the_same_campaigns_even_beside_a_third_that_froze_in_its_turn(server):
@@ -35,7 +39,7 @@ def test_two_servers_roll_in_the_same_campaigns_even_beside_a_third_that_froze_i
 
     async def play(second):
         async with Database(server.database_url) as database, database.transaction() as frozen:
-            assert await reserve_logs(frozen, [tables[0].id], 1)
+            assert await reserve_logs(frozen, [tables[0].id])
             await asyncio.to_thread(roll_everywhere, second)
 
     with running(database_url=server.database_url) as second:

@@ -136,6 +136,15 @@ def test_play_goes_on_through_pgbouncer_in_transaction_mode(start_server, pgboun
     crowd.assert_nothing_lost_or_doubled(tmp_path)
 
 
+def test_two_servers_take_turns_on_a_campaign_through_pgbouncer(start_server, pgbouncer, tmp_path):
+    table = Table(start_server(database_url=pgbouncer))
+    gms = [table.gm, table.gm.through(table.api, start_server(database_url=pgbouncer))]
+    with ThreadPoolExecutor(8) as threads:
+        indexes = sorted(threads.map(lambda gm: gm.roll(expression="d20").entry.index, gms * 60))
+    assert indexes == list(range(indexes[0], indexes[0] + 120))
+    assert_log_verifies(table.gm, tmp_path)
+
+
 def test_a_write_without_a_key_whose_commit_is_in_doubt_is_not_played_again(relayed):
     server, relay = relayed
     gm = Table(server).gm

@@ -1,8 +1,9 @@
 """A plain write in the making, on the cache of its campaign.
 
-It may begin before its turn, so that a busy campaign's writes keep in step. It then draws as if those ahead
-had finished. Its first entry waits for the turn, and is recorded only if the same would have been played
-then. So its dice are those that it would have got by waiting, however they or anybody's have fallen.
+It may begin before its turn, so that a busy campaign's writes keep in step. Its dice wait only for the log's
+reservation, if there is one, and are drawn as if the writes ahead had finished. Its first entry waits for the
+turn, and is recorded only if the same would have been played then. So its dice are those that it would have
+got by waiting, however they or anybody's have fallen.
 """
 
 from collections.abc import Awaitable
@@ -38,7 +39,7 @@ class GroupWriter(Writer):
     ) -> None:
         reader.db = _NoDatabase()
         reader.state.take_from(cached.state)
-        super().__init__(reader, cached.draws_ahead(entropy, afresh=place.has_turn))
+        super().__init__(reader, {})
         self._cached, self._entropy, self._place, self._in_step = cached, entropy, place, in_step
 
     def end_phase(self) -> Awaitable[None]:
@@ -46,12 +47,17 @@ class GroupWriter(Writer):
         in_step = crowd.keep_in_step(self._in_step and not self.rows)
         return in_step if self._place.has_turn and not self._cached.unsaved else _then_give_way(in_step)
 
+    async def _before_first_dice(self) -> None:
+        await self._cached.catch_up()
+        self.draws = self._cached.draws_ahead(self._entropy, afresh=self._place.has_turn)
+
     async def _before_first_entry(self, draw: Draw | None) -> None:
         await self._place.wait_for_turn()
         reader, cached = self.reader, self._cached
         draws = cached.draws_for(self._entropy)
         if (
             not reader.service.groups.is_current(cached)
+            or cached.reserving
             or (draw and draw.n != draws[draw.lane])
             or (reader.history.has_told_size and reader.size != cached.head.tree.size)
         ):

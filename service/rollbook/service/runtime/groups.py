@@ -56,7 +56,7 @@ class CachedCampaign:
     shared: int = 0
     """How many more writes first reserve the log, since another process makes plain ones too."""
     reserving: asyncio.Future[LogEnd | None] | None = None
-    """The latest reservation, which is for all the writes that were queued by then."""
+    """The reservation that the queued writes wait for."""
     is_stale: bool = False
     """Whether `head` is not to be built on."""
     unsaved: list[tuple[UnsavedWrite, asyncio.Future[Head | None]]] = field(default_factory=list)
@@ -75,8 +75,16 @@ class CachedCampaign:
             self.draws = {key: each for key, each in self.draws.items() if key == self.head.entropy}
         self.draws[entropy] = draws
 
-    def catch_up(self, end: LogEnd | None) -> None:
-        """Takes in the plain writes of other processes. It is stale if more than that has happened."""
+    async def catch_up(self) -> None:
+        """Waits for the reservation, if there is one, and takes in the plain writes of other processes."""
+        if reserving := self.reserving:
+            end = await reserving
+            if self.reserving is reserving:
+                self.reserving = None
+                self._move_to(end)
+
+    def _move_to(self, end: LogEnd | None) -> None:
+        """Goes on from where the log now ends. It is stale if more than plain writes has happened."""
         if end is None or end.last_change != self.saved.last_change:
             self.shared, self.is_stale = 0, True
         elif end.tree == self.saved.tree:
@@ -120,9 +128,8 @@ class Groups:
             return None
         if in_turn and (cached.is_stale or (cached.shared and not cached.unsaved)):
             cached.reserving = self._reservations.reserve(campaign_id, is_shared=bool(cached.shared))
-            cached.catch_up(await cached.reserving)
-        elif cached.reserving:
-            await cached.reserving
+        if cached.is_stale:
+            await cached.catch_up()
         return None if cached.is_stale else cached
 
     def is_current(self, cached: CachedCampaign) -> bool:

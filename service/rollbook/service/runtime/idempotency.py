@@ -70,6 +70,13 @@ def _cleared(shape: Input) -> Iterator[str]:
                 yield f"{api_name(type(shape), name)}.{inner}"
 
 
+class KeyUse(NamedTuple):
+    """What is kept of a request that has a key."""
+
+    key: str
+    fingerprint: bytes
+
+
 class KeyedRequest(NamedTuple):
     """A request that has an idempotency key."""
 
@@ -103,7 +110,10 @@ class KeyedRequest(NamedTuple):
         quoted = _QUOTED.fullmatch(self.key)
         return re.sub(r"\\(.)", r"\1", quoted[1]) if quoted else self.key
 
-    def fingerprint(self) -> bytes:
+    def use(self) -> KeyUse:
+        return KeyUse(self.bare_key, self._fingerprint())
+
+    def _fingerprint(self) -> bytes:
         """Hashes the request as the APIs name it. Defaults are left out, since only GraphQL fills them in."""
         return self._hash(self.request.model_dump(exclude_defaults=True), _DEFAULTS)
 
@@ -116,7 +126,7 @@ class KeyedRequest(NamedTuple):
 
         In 1.x `visibility` was PUBLIC by default, there was no `reveal`, and a roll could be `strict`.
         """
-        yield self.fingerprint()
+        yield self._fingerprint()
         public = getattr(self.request, "visibility", None) is Visibility.PUBLIC
         unsaid = {"reveal", "visibility"} if public else {"reveal"}
         sent = self.request.model_dump(exclude_defaults=True, exclude=unsaid)
@@ -149,15 +159,15 @@ def key_holder(viewer: Viewer) -> str:
     return " ".join(filter(None, (viewer.via, viewer.member_id))) or OPERATOR
 
 
-def conclude(writer: Writer, keyed: KeyedRequest | None) -> WriteResult:
+def conclude(writer: Writer, use: KeyUse | None) -> WriteResult:
     """Adds a write's key to what it will save."""
     reader = writer.reader
-    if keyed:
+    if use:
         warnings = [(each.field, *each.text) for each in writer.warnings]
         start = writer.rows[0].index if writer.rows else reader.size
         done = StoredResult(
             reader.campaign_id,
-            keyed.fingerprint(),
+            use.fingerprint,
             start,
             start + len(writer.rows),
             writer.about,
@@ -165,7 +175,7 @@ def conclude(writer: Writer, keyed: KeyedRequest | None) -> WriteResult:
             bool(writer.token),
             orjson.dumps(warnings).decode() if warnings else None,
         )
-        writer.ledger.remember(key_holder(writer.viewer), keyed.bare_key, done)
+        writer.ledger.remember(key_holder(writer.viewer), use.key, done)
     return WriteResult(writer.rows, writer.about, writer.subject, writer.token, writer.warnings)
 
 

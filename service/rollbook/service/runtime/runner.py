@@ -181,9 +181,10 @@ class Write(Generic[RequestT, AnswerT]):
         if typed := expressions_in(request):
             stored = stored_for(request, writer.state, writer.viewer)
             await by_size(sum(len(text) for _, text in typed), partial(require_clear, typed, stored))
+        use = keyed.use() if keyed else None  # Before the dice, from which on another server may be waiting.
         await writer.end_phase()
         await self.act(writer, request)
-        return conclude(writer, keyed)
+        return conclude(writer, use)
 
     async def _under_lock(
         self, caller: Caller, campaign_id: str, request: RequestT, keyed: KeyedRequest | None

@@ -66,6 +66,9 @@ class Writer:
         """Goes straight on, since the campaign's lock is held."""
         return crowd.keep_in_step(False)
 
+    async def _before_first_dice(self) -> None:
+        """Does nothing, since a write under the lock has begun with the true counters."""
+
     async def _before_first_entry(self, draw: Draw | None) -> None:
         """Does nothing, since a write under the lock has begun at the true end of the log."""
 
@@ -81,6 +84,8 @@ class Writer:
             lambda situation: (situation, begin(situation, rule, request)), only_seen=False, long=long
         )
         await self.end_phase()
+        if not self.rows:
+            await self._before_first_dice()
         entry = await self._play(situation, prepared)
         while following := await self.reader.work_out(partial(_after, ruling, entry)):
             await give_way()

@@ -99,7 +99,7 @@ async def commit_new_campaign(
                 await repeat(writer, keyed, earlier)
             else:
                 writer = await begin(db)
-                conclude(writer, keyed)
+                conclude(writer, keyed.use() if keyed else None)
                 await writer.save()
         return writer
 
