@@ -70,5 +70,5 @@ def create_app(service: Service, settings: Settings) -> Starlette:
         ],
         lifespan=lifespan,
     )
-    app.state.callers = Callers(service, RateLimit(settings.rate_limit))
+    app.state["callers"] = Callers(service, RateLimit(settings.rate_limit))
     return app

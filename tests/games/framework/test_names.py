@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from rollbook.base.errors import InvalidInput
-from rollbook.games.framework.names import did_you_mean, fold_name, refuse_twins
+from rollbook.games.framework.names import did_you_mean, fold_name, refuse_twins, search_words
 
 
 @pytest.mark.parametrize(
@@ -38,3 +38,17 @@ def test_the_second_of_two_matching_names_is_the_one_at_fault():
     with pytest.raises(InvalidInput, match='"Long Bow" and "longBow"') as refusal:
         refuse_twins(["Long Bow", "axe", "longBow"], "weapons")
     assert refusal.value.field == "weapons.2.name"
+
+
+@pytest.mark.parametrize("beside", ["", " ё"], ids=["alone", "beside an accent"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Мой «Топор» −2 мой", ["мой", "«топор»", "-2"]),
+        ("Straße ﬁre", ["strasse", "fire"]),
+        ("Café за\u0301мок мои\u0306", ["cafe", "замок", "мой"]),
+        ("Ｄ６\tx⁻²", ["d6", "x-2"]),
+    ],
+)
+def test_a_word_is_found_alike_whatever_else_its_text_holds(text, words, beside):
+    assert search_words(text + beside) == words + ["е"] * bool(beside)

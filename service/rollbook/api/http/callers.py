@@ -59,5 +59,5 @@ class Callers:
 
 
 def callers_of(connection: HTTPConnection) -> Callers:
-    callers: Callers = connection.app.state.callers
+    callers: Callers = connection.app.state["callers"]
     return callers

@@ -87,6 +87,8 @@ def as_read(detail: Detail) -> Detail:
     if not isinstance(detail, OfSystem):
         return detail
     shape = specialise(type(detail), detail.game)
+    if shape is type(detail):
+        return detail
     return shape.model_validate(detail, from_attributes=True, by_alias=False, by_name=True)
 
 

@@ -13,7 +13,8 @@ from rollbook.base.shapes import Shape
 _JOINTS = re.compile(r"[\s_\-]+")
 
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_MAY_HAVE_ACCENTS = re.compile("[^ -~а-я«»—→]")
+_NOT_PLAIN = re.compile("[^ -~а-я«»“”—→−]")
+"""Normal forms change nothing of a text without these."""
 
 _TWINS = Phrase(
     '"{one}" and "{other}" are the same name. Remove or rename one.',
@@ -33,10 +34,10 @@ def fold_text(text: str) -> str:
 
 def search_words(text: str) -> list[str]:
     """Returns the distinct words of a text, without case, accents or stress marks. `й` stays a letter."""
-    folded = fold_text(" ".join(dict.fromkeys(text.split()))).replace("−", "-")
-    if _MAY_HAVE_ACCENTS.search(folded):
-        folded = _ACCENTS.sub("", unicodedata.normalize("NFD", folded).replace("и\u0306", "й"))
-    return list(dict.fromkeys(folded.split()))
+    if _NOT_PLAIN.search(folded := text.casefold()):
+        folded = unicodedata.normalize("NFD", fold_text(" ".join(dict.fromkeys(text.split()))))
+        folded = _ACCENTS.sub("", folded.replace("и\u0306", "й"))
+    return list(dict.fromkeys(folded.replace("−", "-").split()))
 
 
 @lru_cache(maxsize=4096)

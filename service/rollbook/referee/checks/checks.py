@@ -10,6 +10,7 @@ from rollbook.base.shapes import Id, Int
 from rollbook.campaign.access import Audience, Visibility, roll_audience, visibility_of
 from rollbook.campaign.details.plays import FollowUpDetail
 from rollbook.campaign.details.rolls import CheckDetail, CheckSide, OpposedCheckDetail
+from rollbook.campaign.slots import specialise
 from rollbook.dice.source import Dice
 from rollbook.games.framework.checks import OpposedSide
 from rollbook.games.framework.vitals import Price
@@ -107,7 +108,7 @@ def _one_check(
     price = stakes(situation, aim, given, spend, audience, forced=side.forced)
 
     def play(dice: Dice) -> CheckDetail:
-        return CheckDetail(
+        return specialise(CheckDetail, situation.game)(
             given=withheld_check(situation, side.character, given),
             result=situation.game.checks.play(given, dice),
             spend=spend,
