@@ -69,6 +69,7 @@ class Endpoint:
         request.state.query = query
         await crowd.line_up()
         sent = await by_size(len(body) // 10, lambda: query.request(decode(body) if body.strip() else {}))
+        await crowd.keep_in_step(takes_body)
         return await self.handle(request, caller, sent)
 
 

@@ -11,7 +11,7 @@ from rollbook.store.database import Database
 
 T = TypeVar("T")
 
-_MOST_PHASES = 13
+_MOST_PHASES = 17
 """From a request's arrival to its batch."""
 
 
@@ -40,6 +40,9 @@ class Batches(Generic[T]):
         self._busy: set[str] = set()
         self._is_gathering = False
         self._tasks: set[asyncio.Task[None]] = set()
+
+    def is_working(self) -> bool:
+        return bool(self._busy)
 
     def add(self, campaign_id: str, item: T) -> None:
         self._due[item] = campaign_id

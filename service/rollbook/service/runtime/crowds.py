@@ -6,13 +6,14 @@ a quarter less time if it lets the others catch up between phases. One that is a
 
 import asyncio
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from types import coroutine
 
 _FEWEST = 3
 _LASTS_SECONDS = 1
 FULL = 16
 """So many requests in step wait for no others."""
+_MOST_DELAY_SECONDS = 0.02
 _MOST_ROUNDS = 3
 """Of the event loop, for which a request waits at the start."""
 
@@ -20,6 +21,8 @@ _MOST_ROUNDS = 3
 class _Crowd:
     _until = 0.0
     _arrived = 0
+    _steps = 0
+    """Changes in every round of the event loop in which somebody is in step."""
     _gate: asyncio.Event | None = None
 
     def count(self, at_once: int) -> None:
@@ -31,7 +34,9 @@ class _Crowd:
     def keep_in_step(self, may_wait: bool = True) -> Generator[None, None, None]:
         """Ends a phase. A bare `yield` waits for the event loop's next round, as `asyncio.sleep(0)` does."""
         if may_wait and time.monotonic() < self._until:
+            self._steps += 1
             yield
+            self._steps += 1
 
     async def line_up(self) -> None:
         """Ends a request's first phase. Those that arrive within a few rounds of it go on together."""
@@ -40,10 +45,27 @@ class _Crowd:
             if self._gate is None:
                 self._gate = asyncio.Event()
                 asyncio.get_running_loop().call_soon(self._open, self._gate, 0, _MOST_ROUNDS)
+            self._steps += 1
             await self._gate.wait()
+
+    def let_pass(self, then: Callable[[], None], *, until: Callable[[], bool]) -> None:
+        """Calls `then` when `until` holds or nobody is in step any more, and before long in any case."""
+        loop, now = asyncio.get_running_loop(), time.monotonic()
+
+        def look(steps: int | None) -> None:
+            if steps == self._steps or until() or time.monotonic() > now + _MOST_DELAY_SECONDS:
+                then()
+            else:
+                loop.call_soon(look, self._steps)
+
+        if now < self._until:
+            loop.call_soon(look, None)
+        else:
+            then()
 
     def _open(self, gate: asyncio.Event, arrived: int, rounds: int) -> None:
         """Lets those at the gate go on, unless the last round brought more and there is room for others."""
+        self._steps += 1
         if rounds and arrived < self._arrived < FULL:
             asyncio.get_running_loop().call_soon(self._open, gate, self._arrived, rounds - 1)
         else:

@@ -43,8 +43,8 @@ class GroupWriter(Writer):
         self._cached, self._entropy, self._place, self._in_step = cached, entropy, place, in_step
 
     def end_phase(self) -> Awaitable[None]:
-        """Lets other writes catch up, unless the next in its queue may be waiting for this one."""
-        in_step = crowd.keep_in_step(self._in_step and not self.rows)
+        """Lets other writes catch up, unless this one is long, or the next in its queue is waiting for it."""
+        in_step = crowd.keep_in_step(self._in_step and len(self.rows) <= 1)
         return in_step if self._place.has_turn and not self._cached.unsaved else _then_give_way(in_step)
 
     async def _before_first_dice(self) -> None:
@@ -53,6 +53,7 @@ class GroupWriter(Writer):
 
     async def _before_first_entry(self, draw: Draw | None) -> None:
         await self._place.wait_for_turn()
+        self._in_step &= self._place.is_last
         reader, cached = self.reader, self._cached
         draws = cached.draws_for(self._entropy)
         if (

@@ -7,6 +7,7 @@ what is rejected, unless all that happened is that another process made plain wr
 import asyncio
 import logging
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from cachetools import LRUCache
 
@@ -36,6 +37,8 @@ _NO_DRAWS = dict.fromkeys(Lane, 0)
 
 Credentials = tuple[bytes, str | None]
 """The hash of a token, and whom it acts for."""
+Saving = asyncio.Future[Head | None]
+"""The head that a write's batch left, or None if the write was rejected."""
 
 
 @dataclass(slots=True, eq=False)
@@ -59,7 +62,7 @@ class CachedCampaign:
     """The reservation that the queued writes wait for."""
     is_stale: bool = False
     """Whether `head` is not to be built on."""
-    unsaved: list[tuple[UnsavedWrite, asyncio.Future[Head | None]]] = field(default_factory=list)
+    unsaved: list[tuple[UnsavedWrite, Saving]] = field(default_factory=list)
 
     def draws_for(self, entropy: str) -> dict[Lane, int]:
         return self.draws.get(entropy, _NO_DRAWS)
@@ -97,7 +100,7 @@ class CachedCampaign:
     def next_writes(self) -> list[UnsavedWrite]:
         return [write for write, _ in self.unsaved[: batch_size(len(self.unsaved))]]
 
-    def take_results(self, count: int) -> list[asyncio.Future[Head | None]]:
+    def take_results(self, count: int) -> list[Saving]:
         """Removes the oldest unsaved writes, and returns what their callers wait for."""
         taken, self.unsaved = self.unsaved[:count], self.unsaved[count:]
         return [result for _, result in taken]
@@ -168,11 +171,8 @@ class Groups:
         if (cached := self._cache.get(campaign_id)) and cached.unsaved:
             await asyncio.wait([cached.unsaved[-1][1]])
 
-    def submit(self, cached: CachedCampaign, write: UnsavedWrite, size: int) -> asyncio.Future[Head | None]:
-        """Queues a write. The result is the head that its batch left, or None if the write was rejected.
-
-        It fails with `Unavailable` if that is not known.
-        """
+    def submit(self, cached: CachedCampaign, write: UnsavedWrite, size: int) -> Saving:
+        """Queues a write. The result fails with `Unavailable` if it is not known whether that was saved."""
         saved = asyncio.get_running_loop().create_future()
         if cached.is_stale:
             saved.set_result(None)
@@ -196,12 +196,12 @@ class Groups:
         except Exception as error:
             # Postgres refused the statement. Under the lock, the write that caused it fails alone.
             logger.debug("A group of writes was refused: %s", type(error).__name__)
+        answers: list[tuple[Saving, Head]] = []
         for campaign_id, sent in writes.items():
             cached = batch[campaign_id]
             if campaign_id in saved:
                 cached.saved = sent[-1].after
-                for result in cached.take_results(len(sent)):
-                    result.set_result(cached.saved)
+                answers += [(result, cached.saved) for result in cached.take_results(len(sent))]
                 if cached.unsaved:
                     self._saving.add(campaign_id, cached)
                 continue
@@ -209,3 +209,10 @@ class Groups:
                 for result in cached.take_results(len(sent)):
                     result.set_exception(outage)
             cached.reject_unsaved()
+        # The next batch is sent first, so that Postgres works on it while this one is answered.
+        crowd.let_pass(partial(_answer, answers), until=self._saving.is_working)
+
+
+def _answer(answers: list[tuple[Saving, Head]]) -> None:
+    for result, head in answers:
+        result.set_result(head)

@@ -47,6 +47,10 @@ class Place:
             if called := queue[0]._called:
                 called.set()
 
+    @property
+    def is_last(self) -> bool:
+        return _queues[self._campaign_id][-1] is self
+
     async def wait_for_turn(self) -> None:
         if not self.has_turn:
             self._called = asyncio.Event()

@@ -177,6 +177,7 @@ class Write(Generic[RequestT, AnswerT]):
             return await self._under_lock(caller, campaign_id, request, keyed)
 
     async def _play(self, writer: Writer, request: RequestT, keyed: KeyedRequest | None) -> WriteResult:
+        await writer.end_phase()
         writer.require_commitment(getattr(request, "commitment", None))
         if typed := expressions_in(request):
             stored = stored_for(request, writer.state, writer.viewer)
@@ -184,6 +185,7 @@ class Write(Generic[RequestT, AnswerT]):
         use = keyed.use() if keyed else None  # Before the dice, from which on another server may be waiting.
         await writer.end_phase()
         await self.act(writer, request)
+        await writer.end_phase()
         return conclude(writer, use)
 
     async def _under_lock(

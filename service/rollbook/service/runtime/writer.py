@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from typing import Any, TypeVar
 
-from rollbook.audit.seals import SALT_BYTES, in_the_open, under_seal
+from rollbook.audit.seals import SALT_BYTES, Written, in_the_open, under_seal
 from rollbook.audit.seeds import DiceStream, commitment, lane_seed
 from rollbook.base.errors import Conflict
 from rollbook.base.language import Phrase
@@ -120,22 +120,22 @@ class Writer:
         if prepared.main:
             self.about = self.reader.size
         thrown = {"dice": tuple(dice.drawn), "physical": dice.physical, "draw": draw if drew else None}
-        return await by_size(
-            size, partial(self.record, detail, prepared.audience, chance, summaries, **thrown)
-        )
+        entry, written = await by_size(size, partial(self._next_entry, detail, prepared.audience, **thrown))
+        await self.end_phase()
+        self.rows.append(await by_size(size, partial(self.ledger.add, entry, written, chance, summaries)))
+        return entry
 
     async def chance_of(self, detail: Detail) -> Fraction | None:
         return await work_out_chance(partial(detail.chance, self.state.settings.setup))
 
-    def record(
-        self,
-        detail: Detail,
-        audience: Audience = None,
-        chance: Fraction | None = None,
-        summaries: Phrase | None = None,
-        **dice: Any,
-    ) -> LogEntry:
-        """Appends an entry and applies it to the state. The entries of one write share their time."""
+    def record(self, detail: Detail, audience: Audience = None) -> LogEntry:
+        """Appends an entry that has no dice, and applies it to the state."""
+        entry, written = self._next_entry(detail, audience)
+        self.rows.append(self.ledger.add(entry, written))
+        return entry
+
+    def _next_entry(self, detail: Detail, audience: Audience, **dice: Any) -> tuple[LogEntry, Written]:
+        """Returns an entry and its bytes. The entries of one write share their time."""
         head = self.reader.head
         time = head.time if self.rows else max(log_time(datetime.now(UTC)), head.time)
         entry = LogEntry(
@@ -147,11 +147,9 @@ class Writer:
             via=self.viewer.via,
             **dice,
         )
-        written = (
-            in_the_open(entry) if audience is None else under_seal(entry, secrets.token_bytes(SALT_BYTES))
-        )
-        self.rows.append(self.ledger.add(entry, written, chance, summaries))
-        return entry
+        if audience is None:
+            return entry, in_the_open(entry)
+        return entry, under_seal(entry, secrets.token_bytes(SALT_BYTES))
 
     async def issue_token(self, member_id: str) -> None:
         self.subject, self.token = member_id, new_token(self.reader.campaign_id)
