@@ -6,11 +6,11 @@ it keeps no write out, and nobody holds one or waits for one for long.
 
 import asyncio
 from collections.abc import Awaitable, Callable, Collection
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from rollbook.service.runtime.background import surviving
 from rollbook.service.runtime.batches import Batches
-from rollbook.service.runtime.queue import turn_to_write
+from rollbook.service.runtime.queue import Place
 from rollbook.store.database import Database
 from rollbook.store.reservations import PATIENCE_SECONDS, LogEnd, read_ends, reserve_logs
 from rollbook.store.statement import Executor
@@ -60,7 +60,9 @@ class Reservations:
         """Waits until those that are queued by now are played and saved, but not for long."""
         with suppress(TimeoutError):
             async with asyncio.timeout(_HOLD_SECONDS):
-                await asyncio.gather(*map(_let_queue_pass, campaign_ids))
+                with ExitStack() as places:
+                    for place in [places.enter_context(Place(each)) for each in campaign_ids]:
+                        await place.wait_for_turn()
                 for campaign_id in campaign_ids:
                     await self._wait_until_saved(campaign_id)
 
@@ -69,11 +71,6 @@ async def _tell_ends(db: Executor, wishes: dict[str, _Wish]) -> None:
     ends = await read_ends(db, wishes)
     for campaign_id, wish in wishes.items():
         _answer(wish, ends.get(campaign_id))
-
-
-async def _let_queue_pass(campaign_id: str) -> None:
-    async with turn_to_write(campaign_id):
-        pass
 
 
 def _answer(wish: _Wish, end: LogEnd | None) -> None:
