@@ -3,8 +3,9 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
+from rollbook.service.runtime.reservations import Reservations
 from rollbook.store.database import Database
-from rollbook.store.reservations import reserve_logs
+from rollbook.store.reservations import read_ends, reserve_logs
 from tests.audit.evening import export
 from tests.audit.forgery import verify
 from tests.harness.server import running
@@ -27,6 +28,20 @@ def test_a_log_is_reserved_by_one_transaction_at_a_time(not_on_citus, server):
             assert await reserve(database, first, second, third)
 
     asyncio.run(take_turns())
+
+
+def test_a_reservation_goes_on_without_its_locks_if_it_waits_in_vain(not_on_citus, server):
+    ids = [Table(server).id for _ in range(2)]
+
+    async def reserve():
+        async with Database(server.database_url) as database, database.transaction() as frozen:
+            assert await reserve_logs(frozen, ids[:1])
+            reservations = Reservations(database, lambda _: asyncio.sleep(0))
+            ends = await asyncio.gather(*(reservations.reserve(each, is_shared=True) for each in ids))
+            return dict(zip(ids, ends, strict=True)), await read_ends(database, ids)
+
+    told, stored = asyncio.run(reserve())
+    assert told == stored
 
 
 def test_two_servers_roll_in_the_same_campaigns_even_beside_a_third_that_froze_in_its_turn(server):

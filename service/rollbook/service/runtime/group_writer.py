@@ -13,7 +13,7 @@ from rollbook.base.shares import UNSLICED_SECONDS, give_way
 from rollbook.campaign.entry import Draw
 from rollbook.service.runtime.crowds import crowd
 from rollbook.service.runtime.groups import CachedCampaign
-from rollbook.service.runtime.queue import Place
+from rollbook.service.runtime.queue import Place, last_in_queue
 from rollbook.service.runtime.reader import Reader
 from rollbook.service.runtime.writer import Writer
 
@@ -39,7 +39,7 @@ class GroupWriter(Writer):
     ) -> None:
         reader.db = _NoDatabase()
         reader.state.take_from(cached.state)
-        super().__init__(reader, {})
+        super().__init__(reader, dict(cached.draws_for(entropy)))
         self._cached, self._entropy, self._place, self._in_step = cached, entropy, place, in_step
 
     def end_phase(self) -> Awaitable[None]:
@@ -53,12 +53,12 @@ class GroupWriter(Writer):
 
     async def _before_first_entry(self, draw: Draw | None) -> None:
         await self._place.wait_for_turn()
-        self._in_step &= self._place.is_last
+        self._in_step &= last_in_queue(self.reader.campaign_id) is self._place
         reader, cached = self.reader, self._cached
         draws = cached.draws_for(self._entropy)
         if (
             not reader.service.groups.is_current(cached)
-            or cached.reserving
+            or cached.reserving  # It was made after these dice.
             or (draw and draw.n != draws[draw.lane])
             or (reader.history.has_told_size and reader.size != cached.head.tree.size)
         ):

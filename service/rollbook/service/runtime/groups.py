@@ -121,6 +121,8 @@ class Groups:
         )
         # While one statement waits for the disk, the next gathers.
         self._saving = Batches(database, self._save, lambda cached: len(cached.unsaved), at_once=2)
+        self._awaited: set[Saving] = set()
+        """Those for which a reservation, or a write under the lock, is waiting."""
         self._reservations = Reservations(database, self.wait_until_saved)
 
     async def usable_cache(
@@ -169,7 +171,9 @@ class Groups:
     async def wait_until_saved(self, campaign_id: str) -> None:
         """Waits until the campaign's writes are saved or rejected."""
         if (cached := self._cache.get(campaign_id)) and cached.unsaved:
-            await asyncio.wait([cached.unsaved[-1][1]])
+            self._awaited.add(last := cached.unsaved[-1][1])
+            last.add_done_callback(self._awaited.discard)
+            await asyncio.wait([last])
 
     def submit(self, cached: CachedCampaign, write: UnsavedWrite, size: int) -> Saving:
         """Queues a write. The result fails with `Unavailable` if it is not known whether that was saved."""
@@ -209,8 +213,10 @@ class Groups:
                 for result in cached.take_results(len(sent)):
                     result.set_exception(outage)
             cached.reject_unsaved()
-        # The next batch is sent first, so that Postgres works on it while this one is answered.
-        crowd.let_pass(partial(_answer, answers), until=self._saving.is_working)
+        if self._awaited:
+            _answer(answers)
+        else:  # The next batch is sent first, so that Postgres works on it while this one is answered.
+            crowd.let_pass(partial(_answer, answers), until=self._saving.is_working)
 
 
 def _answer(answers: list[tuple[Saving, Head]]) -> None:

@@ -6,7 +6,7 @@ Only Postgres's lock orders all processes.
 import asyncio
 import time
 from collections import defaultdict, deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Self
 
@@ -30,6 +30,7 @@ class Place:
         self._campaign_id = campaign_id
         self._until = time.monotonic() + PATIENCE_SECONDS
         self._called: asyncio.Event | None = None
+        self.when_left: Callable[[], None] | None = None
 
     def __enter__(self) -> Self:
         queue = _queues[self._campaign_id]
@@ -40,16 +41,14 @@ class Place:
     def __exit__(self, *_: object) -> None:
         queue = _queues[self._campaign_id]
         queue.remove(self)
+        if self.when_left:
+            self.when_left()
         if not queue:
             del _queues[self._campaign_id]
         elif self.has_turn:
             queue[0].has_turn = True
             if called := queue[0]._called:
                 called.set()
-
-    @property
-    def is_last(self) -> bool:
-        return _queues[self._campaign_id][-1] is self
 
     async def wait_for_turn(self) -> None:
         if not self.has_turn:
@@ -59,6 +58,10 @@ class Place:
                     await self._called.wait()
             except TimeoutError:
                 raise Unavailable(_BUSY) from None
+
+
+def last_in_queue(campaign_id: str) -> Place | None:
+    return _queues[campaign_id][-1] if campaign_id in _queues else None
 
 
 @asynccontextmanager

@@ -182,7 +182,7 @@ class Write(Generic[RequestT, AnswerT]):
         if typed := expressions_in(request):
             stored = stored_for(request, writer.state, writer.viewer)
             await by_size(sum(len(text) for _, text in typed), partial(require_clear, typed, stored))
-        use = keyed.use() if keyed else None  # Before the dice, from which on another server may be waiting.
+        use = keyed.use() if keyed else None  # Before the dice, since they may keep another server waiting.
         await writer.end_phase()
         await self.act(writer, request)
         await writer.end_phase()
