@@ -5,8 +5,8 @@ import gc
 import sys
 import time
 
-_PAUSE_SECONDS = 0.1
-_PAUSES_BETWEEN_COUNTS = 10
+_PAUSE_SECONDS = 0.2
+_PAUSES_BETWEEN_COUNTS = 5
 """Counting the objects goes over all the memory."""
 _FULL_SECONDS = 600
 _NEVER = 2**31 - 1

@@ -135,7 +135,7 @@ class Entry(Shape):
         return tuple(Effect(character_id=each.character.id, **vars(each)) for each in by_character(logged))
 
     @computed_field  # type: ignore[prop-decorator]
-    @cached_property
+    @property
     def summary(self) -> str:
         """One line of plain text for people: who, what, the dice, the arithmetic, the result."""
         return self.summary_in(self.language)
