@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import Any
 
 from rollbook.api.http.bodies import encode
-from rollbook.campaign.entry import log_time
 
 logger = logging.getLogger(__name__)
 
@@ -34,7 +33,7 @@ _unwritten: deque[bytes] = deque(maxlen=10_000)
 
 
 def _line(level: str, fields: dict[str, Any]) -> bytes:
-    line = {"time": log_time(datetime.now(UTC)).replace("Z", "+00:00"), "level": level, **fields}
+    line = {"time": datetime.now(UTC).isoformat(timespec="milliseconds"), "level": level, **fields}
     if current := request_id.get():
         line["requestId"] = current
     return encode(line) + b"\n"
